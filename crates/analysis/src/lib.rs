@@ -1,0 +1,11 @@
+//! What gherkinz finds out about a machine: checks, proofs, searches, comparisons and test cases.
+//!
+//! Works alike on drafted and hand-written Z, and prints nothing.
+
+pub mod animate;
+pub mod check;
+pub mod derive;
+pub mod diff;
+pub mod find;
+pub mod induction;
+pub mod verify;

@@ -1,0 +1,10 @@
+//! Between scenarios and Z: gives sentences their Z names and types, and words Z as scenarios.
+//!
+//! Infers no rule, and builds no schema.
+
+mod model;
+mod resolve;
+pub mod wording;
+
+pub use model::*;
+pub use resolve::*;

@@ -1,0 +1,19 @@
+//! The meaning of Z: values, the reference evaluator, solving, replay and state search.
+//!
+//! Knows no Gherkin.
+
+mod enumerate;
+mod evaluate;
+pub mod explore;
+pub mod replay;
+mod sat;
+mod solve;
+mod trace;
+mod value;
+mod world;
+
+pub use evaluate::*;
+pub use solve::*;
+pub use trace::*;
+pub use value::*;
+pub use world::*;

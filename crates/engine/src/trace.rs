@@ -1,0 +1,28 @@
+use gherkinz_z::Name;
+
+use crate::Binding;
+
+/// A state, and the calls made from it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Trace {
+    pub start: Binding,
+    pub steps: Vec<Transition>,
+}
+
+/// One call and its result.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Transition {
+    pub operation: Name,
+    /// The first case that allows it.
+    pub case: Name,
+    pub inputs: Binding,
+    pub outputs: Binding,
+    /// The state after, by unprimed names.
+    pub after: Binding,
+}
+
+impl Trace {
+    pub fn last_state(&self) -> &Binding {
+        self.steps.last().map_or(&self.start, |step| &step.after)
+    }
+}

@@ -1,0 +1,3 @@
+//! Turns Gherkin feature files into Z specifications, and checks them.
+
+pub mod commands;

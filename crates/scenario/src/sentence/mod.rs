@@ -1,0 +1,1 @@
+//! Step text to the predicate IR.

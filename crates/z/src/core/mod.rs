@@ -1,0 +1,13 @@
+//! The typed core: one small term language with no schemas, generics or abbreviations left in it.
+
+mod build;
+mod machine;
+mod name;
+mod rewrite;
+mod term;
+mod types;
+
+pub use machine::*;
+pub use name::Name;
+pub use term::*;
+pub use types::*;

@@ -1,0 +1,67 @@
+use std::fmt;
+
+use ustr::Ustr;
+
+/// An interned Z name with its decoration, as LaTeX spells it: `credit'`, `amount?`, `max\_size`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(Ustr);
+
+impl Name {
+    pub fn new(text: &str) -> Self {
+        Self(Ustr::from(text))
+    }
+
+    pub fn as_str(self) -> &'static str {
+        self.0.as_str()
+    }
+
+    #[must_use]
+    pub fn decorated(self, decoration: &str) -> Self {
+        Self::new(&[self.as_str(), decoration].concat())
+    }
+
+    #[must_use]
+    pub fn primed(self) -> Self {
+        self.decorated("'")
+    }
+
+    /// The name without its last prime, if it ends in one.
+    pub fn unprimed(self) -> Option<Self> {
+        self.as_str().strip_suffix('\'').map(Self::new)
+    }
+
+    /// The name without any of `'`, `?` and `!`.
+    pub fn base(self) -> &'static str {
+        self.as_str().trim_end_matches(['\'', '?', '!'])
+    }
+
+    pub fn is_primed(self) -> bool {
+        self.as_str().ends_with('\'')
+    }
+
+    pub fn is_input(self) -> bool {
+        self.as_str().ends_with('?')
+    }
+
+    pub fn is_output(self) -> bool {
+        self.as_str().ends_with('!')
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,139 @@
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Name, Type, Variable};
+
+/// A typed predicate or expression. Cloning is cheap.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term(Arc<(Kind, Type)>);
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Bool(bool),
+    Int(i64),
+    /// A state variable, input, output, global constant or bound variable.
+    Var(Name),
+    /// Element `index` of the term's named type: a free type's constant, or an individual of a
+    /// given set. `name` is only for printing.
+    Atom {
+        index: u32,
+        name: Name,
+    },
+    /// Every value of the element type: `\num`, a given set or a free type.
+    Carrier,
+    Op(Op, Vec<Term>),
+    Bind(Binder, Scope),
+}
+
+/// The part that quantifiers and comprehensions share: `declarations | filter @ body`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Scope {
+    /// Each variable with the set it ranges over. The sets are read outside the scope.
+    pub declarations: Vec<(Variable, Term)>,
+    pub filter: Term,
+    pub body: Term,
+}
+
+/// `\lambda` is a comprehension of pairs, and `\LET` is substituted away.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Binder {
+    ForAll,
+    Exists,
+    ExistsOne,
+    Comprehension,
+    Mu,
+}
+
+/// The toolkit's operators. Operands stand in the order in which Z writes them.
+#[rustfmt::skip]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Op {
+    // Logic. `And` and `Or` take any number of operands. They and `Implies` read from the left,
+    // so a guard protects what follows it.
+    Not, And, Or, Implies, Iff, If,
+    // Relations between values.
+    Eq, Neq, Lt, Le, Gt, Ge, In, NotIn, SubsetEq, Subset,
+    Disjoint, Partition, Prefix, Suffix, InSeq, InBag, SubBagEq,
+    // Numbers. `Div` rounds down, and `Mod` takes the sign of the divisor.
+    Neg, Add, Sub, Mul, Div, Mod, Min, Max, Card, Upto, Nat, Nat1,
+    // Displays. A `Tuple` of binding type holds its fields in name order; a pair is a maplet.
+    Tuple, SetOf, SeqOf, BagOf,
+    /// A component of a tuple or a field of a binding, counted from 0.
+    Project(u32),
+    /// A free type's constructor applied to its argument.
+    Construct { index: u32, name: Name },
+    // Sets.
+    Union, Intersect, Minus, BigUnion, BigIntersect, Cross, Power, Power1, Finset, Finset1,
+    // Relations and functions.
+    Apply, Dom, Ran, Id, Inverse, Image, Compose, DomRestrict, RanRestrict, DomSubtract,
+    RanSubtract, Override, Iterate, Closure, ReflexiveClosure,
+    /// One of the arrows between two sets.
+    Arrow(Arrow),
+    // Sequences.
+    Seq, Seq1, InjectiveSeq, Concat, Head, Last, Tail, Front, Reverse, Filter, Extract, Squash,
+    Flatten,
+    // Bags.
+    Bag, BagCount, BagUnion, BagMinus, BagScale, Items,
+}
+
+/// What an arrow demands of a relation. With nothing set it is `\rel`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Arrow {
+    pub functional: bool,
+    pub total: bool,
+    pub injective: bool,
+    pub surjective: bool,
+    pub finite: bool,
+}
+
+impl Arrow {
+    pub const RELATION: Arrow = Arrow {
+        functional: false,
+        total: false,
+        injective: false,
+        surjective: false,
+        finite: false,
+    };
+    pub const PARTIAL_FUNCTION: Arrow = Arrow { functional: true, ..Arrow::RELATION };
+    pub const FUNCTION: Arrow = Arrow { total: true, ..Arrow::PARTIAL_FUNCTION };
+}
+
+impl Term {
+    pub fn new(kind: Kind, ty: Type) -> Term {
+        Term(Arc::new((kind, ty)))
+    }
+
+    pub fn kind(&self) -> &Kind {
+        &self.0.0
+    }
+
+    pub fn ty(&self) -> &Type {
+        &self.0.1
+    }
+
+    pub fn as_int(&self) -> Option<i64> {
+        if let Kind::Int(value) = self.kind() { Some(*value) } else { None }
+    }
+
+    pub fn as_var(&self) -> Option<Name> {
+        if let Kind::Var(name) = self.kind() { Some(*name) } else { None }
+    }
+
+    pub fn as_op(&self) -> Option<(Op, &[Term])> {
+        if let Kind::Op(op, operands) = self.kind() { Some((*op, operands)) } else { None }
+    }
+
+    /// The two operands, if this is `op` applied to two.
+    pub fn as_binary(&self, op: Op) -> Option<(&Term, &Term)> {
+        match self.as_op()? {
+            (found, [left, right]) if found == op => Some((left, right)),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Debug for Term {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind().fmt(f)
+    }
+}
