@@ -1,10 +1,38 @@
 //! The one module that knows the `gherkin` crate.
+//!
+//! The crate is quadratic in the length of its input, stops at the first error and misreads some
+//! valid files, so it never sees a file as written. `layout` checks the lines and reports every one
+//! that is out of place; `parse` hands the crate small canonical pieces of the rest; `expand` turns
+//! its trees into scenarios.
+
+mod dialect;
+mod expand;
+mod layout;
+mod line;
+mod parse;
+mod placeholder;
+mod slip;
+mod table;
+mod tag_filter;
 
 use gherkinz_diagnostic::{Diagnostic, FileId, Sources};
 
+pub use self::expand::MAX_EXPANDED_BYTES;
+pub use self::tag_filter::{MAX_TAG_EXPRESSION_LENGTH, TagFilter};
 use crate::Feature;
 
 /// Reads as much of a feature file as it can. A file with no `Feature:` in it gives `None`.
-pub fn read_feature(_sources: &Sources, _file: FileId) -> (Option<Feature>, Vec<Diagnostic>) {
-    todo!()
+pub fn read_feature(sources: &Sources, file: FileId) -> (Option<Feature>, Vec<Diagnostic>) {
+    let text = &sources.get(file).text;
+    let dialect = match dialect::Dialect::of_file(file, text) {
+        Ok(dialect) => dialect,
+        Err(error) => return (None, vec![error]),
+    };
+    let lines: Vec<_> = line::lines(file, text, &dialect).collect();
+    let mut diagnostics = Vec::new();
+    let blocks = layout::blocks(&lines, &dialect, &mut diagnostics);
+    let feature = expand::feature(&blocks, &dialect, &mut diagnostics);
+    diagnostics.sort_by_key(Diagnostic::span);
+    diagnostics.dedup();
+    (feature, diagnostics)
 }

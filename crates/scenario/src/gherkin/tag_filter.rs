@@ -1,0 +1,53 @@
+//! Selects scenarios by a Cucumber tag expression.
+
+use std::str::FromStr;
+
+use gherkin::tagexpr::TagOperation;
+
+use crate::Scenario;
+
+/// In bytes. It also bounds the nesting, which the crate parses by recursion.
+pub const MAX_TAG_EXPRESSION_LENGTH: usize = 2_000;
+
+const DECLARATION_TAGS: [&str; 5] = ["types", "initial", "invariant", "always", "reachable"];
+
+/// An expression such as `@fast and not (@wip or @manual)`.
+#[derive(Debug, Clone)]
+pub struct TagFilter(TagOperation);
+
+impl FromStr for TagFilter {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text.len() > MAX_TAG_EXPRESSION_LENGTH {
+            return Err(format!(
+                "a tag expression is limited to {MAX_TAG_EXPRESSION_LENGTH} bytes"
+            ));
+        }
+        text.trim().parse().map(Self).map_err(|_| {
+            format!("`{text}` is not a tag expression; write one like `@fast and not (@a or @b)`")
+        })
+    }
+}
+
+impl TagFilter {
+    /// Whether a scenario stays in the model.
+    ///
+    /// Declarations hold for whichever scenarios are chosen, so only a `not` removes one: `@fast`
+    /// keeps every invariant, and `not @wip` drops those tagged `@wip`.
+    pub fn keeps(&self, scenario: &Scenario) -> bool {
+        let declares = |tag: &String| DECLARATION_TAGS.iter().any(|d| d.eq_ignore_ascii_case(tag));
+        holds(&self.0, &scenario.tags, scenario.tags.iter().any(declares), true)
+    }
+}
+
+/// With `lenient`, a tag that is asked for, and not ruled out, counts as present.
+fn holds(operation: &TagOperation, tags: &[String], lenient: bool, wanted: bool) -> bool {
+    let part = |operation| holds(operation, tags, lenient, wanted);
+    match operation {
+        TagOperation::And(left, right) => part(left) && part(right),
+        TagOperation::Or(left, right) => part(left) || part(right),
+        TagOperation::Not(inner) => !holds(inner, tags, lenient, !wanted),
+        TagOperation::Tag(tag) => (lenient && wanted) || tags.contains(tag),
+    }
+}
