@@ -1,5 +1,5 @@
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// Names one text in [`Sources`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,19 +42,35 @@ pub struct Source {
 impl Source {
     /// The line and column of a byte offset, both counted from 1.
     pub fn position(&self, offset: usize) -> (usize, usize) {
-        let starts = self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
-        });
+        let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset);
         let before = self.text.get(starts[line - 1]..offset).unwrap_or_default();
         (line, before.chars().count() + 1)
     }
+
+    /// The line of a byte offset, counted from 1.
+    pub fn line(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    /// The bytes of the whole lines that a range touches, without the last line end.
+    pub fn lines_around(&self, range: Range<usize>) -> Range<usize> {
+        let starts = self.line_starts();
+        let end = starts.get(self.line(range.end)).map_or(self.text.len(), |next| next - 1);
+        starts[self.line(range.start) - 1]..end
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        })
+    }
 }
 
-/// Every text of a run.
+/// Every text of a run. Clones share the texts.
 #[derive(Debug, Clone, Default)]
 pub struct Sources {
-    files: Vec<Source>,
+    files: Vec<Arc<Source>>,
 }
 
 impl Sources {
@@ -64,12 +80,17 @@ impl Sources {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        self.files.push(Source { name: name.into(), text, line_starts: OnceLock::new() });
+        self.files.push(Arc::new(Source { name: name.into(), text, line_starts: OnceLock::new() }));
         FileId(self.files.len() as u32 - 1)
     }
 
     pub fn get(&self, file: FileId) -> &Source {
         &self.files[file.0 as usize]
+    }
+
+    /// A text that can outlive these sources.
+    pub fn share(&self, file: FileId) -> Arc<Source> {
+        Arc::clone(&self.files[file.0 as usize])
     }
 
     pub fn text(&self, span: Span) -> &str {
@@ -78,7 +99,7 @@ impl Sources {
 
     /// The line on which a span starts, counted from 1.
     pub fn line(&self, span: Span) -> usize {
-        self.get(span.file).position(span.range().start).0
+        self.get(span.file).line(span.range().start)
     }
 }
 
@@ -93,6 +114,8 @@ mod tests {
             let file = sources.add("f", text);
             assert_eq!(sources.get(file).text, "a\nöb");
             assert_eq!(sources.get(file).position(4), (2, 2));
+            assert_eq!(sources.get(file).lines_around(0..0), 0..1);
+            assert_eq!(sources.get(file).lines_around(4..5), 2..5);
         }
     }
 }

@@ -1,3 +1,8 @@
 //! Turns Gherkin feature files into Z specifications, and checks them.
 
 pub mod commands;
+pub mod input;
+pub mod output;
+pub mod report;
+pub mod terminal;
+pub mod threads;

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod animate;
+pub mod args;
 mod check;
 mod diff;
 mod explain;
@@ -14,6 +15,9 @@ mod verify;
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use crate::report::Status;
+use crate::{terminal, threads};
 
 #[derive(Parser)]
 #[command(name = "gherkinz", version, about)]
@@ -40,30 +44,25 @@ enum Command {
     Tests(tests::Args),
 }
 
-/// How a command ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    Success = 0,
-    /// A contradiction, a failed check or stale output.
-    Finding = 1,
-    /// It could not run, or could not read its input.
-    Error = 2,
-    /// Undecided within the limits.
-    Undecided = 3,
+pub fn main() -> ExitCode {
+    let command = Command::parse();
+    let result = threads::run(None, || command.run()).and_then(|result| result);
+    ExitCode::from(result.unwrap_or_else(|error| terminal::fail(&error)) as u8)
 }
 
-pub fn main() -> ExitCode {
-    let result = match Command::parse() {
-        Command::Generate(args) => generate::run(&args),
-        Command::Explain(args) => explain::run(&args),
-        Command::Verify(args) => verify::run(&args),
-        Command::Check(args) => check::run(&args),
-        Command::Animate(args) => animate::run(&args),
-        Command::Find(args) => find::run(&args),
-        Command::Questions(args) => questions::run(&args),
-        Command::Diff(args) => diff::run(&args),
-        Command::Trace(args) => trace::run(&args),
-        Command::Tests(args) => tests::run(&args),
-    };
-    ExitCode::from(result.unwrap_or(Status::Error) as u8)
+impl Command {
+    fn run(&self) -> anyhow::Result<Status> {
+        match self {
+            Command::Generate(args) => generate::run(args),
+            Command::Explain(args) => explain::run(args),
+            Command::Verify(args) => verify::run(args),
+            Command::Check(args) => check::run(args),
+            Command::Animate(args) => animate::run(args),
+            Command::Find(args) => find::run(args),
+            Command::Questions(args) => questions::run(args),
+            Command::Diff(args) => diff::run(args),
+            Command::Trace(args) => trace::run(args),
+            Command::Tests(args) => tests::run(args),
+        }
+    }
 }

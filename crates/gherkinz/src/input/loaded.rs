@@ -1,0 +1,156 @@
+//! A model as a machine, whether it was drafted or written by hand.
+
+use gherkinz_bind::Model;
+use gherkinz_bind::wording::Wording;
+use gherkinz_diagnostic::{Diagnostic, FileId, Sources, Span};
+use gherkinz_draft::{Draft, Origin};
+use gherkinz_engine::Bounds;
+use gherkinz_z::tree::Specification;
+use gherkinz_z::{Conjunct, Machine, Name};
+use itertools::Itertools;
+
+use super::{Document, Parsed, Settings};
+use crate::report::{Finding, Rejected};
+
+#[derive(Debug, Clone)]
+pub struct Loaded {
+    pub parsed: Parsed,
+    /// The draft's own, then those of `gherkinz.toml`, then those of the command line.
+    pub bounds: Bounds,
+    /// What did not stop the loading.
+    pub warnings: Vec<Diagnostic>,
+    z: Z,
+}
+
+#[derive(Debug, Clone)]
+enum Z {
+    Drafted(Box<Drafted>),
+    Written(Box<(Specification, Machine)>),
+}
+
+/// What only a model made from features has.
+#[derive(Debug, Clone)]
+pub struct Drafted {
+    pub model: Model,
+    pub draft: Draft,
+}
+
+impl Loaded {
+    /// Loads feature files in any order, or one `.tex` file, without touching the disk.
+    pub fn from_documents(documents: Vec<Document>, settings: &Settings) -> anyhow::Result<Self> {
+        Parsed::new(documents, settings)?.load()
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.parsed.sources
+    }
+
+    pub fn machine(&self) -> &Machine {
+        match &self.z {
+            Z::Drafted(drafted) => &drafted.draft.machine,
+            Z::Written(written) => &written.1,
+        }
+    }
+
+    pub fn tree(&self) -> &Specification {
+        match &self.z {
+            Z::Drafted(drafted) => &drafted.draft.specification,
+            Z::Written(written) => &written.0,
+        }
+    }
+
+    pub fn drafted(&self) -> Option<&Drafted> {
+        match &self.z {
+            Z::Drafted(drafted) => Some(drafted),
+            Z::Written(_) => None,
+        }
+    }
+
+    /// The team's own wording for a draft, and the Z names for a `.tex` file.
+    pub fn wording(&self) -> Wording {
+        match self.drafted() {
+            Some(drafted) => Wording::of_model(&drafted.model),
+            None => Wording::of_machine(self.machine()),
+        }
+    }
+
+    pub fn origin(&self, conjunct: &Conjunct) -> Option<&Origin> {
+        Some(self.drafted()?.draft.origin(conjunct.origin?))
+    }
+
+    /// Where a conjunct came from: its first step or scenario, or its place in the `.tex` file.
+    pub fn place(&self, conjunct: &Conjunct) -> Option<Span> {
+        let Some(origin) = self.origin(conjunct) else { return conjunct.span };
+        origin.steps.first().copied().or(origin.scenarios.first().map(|heading| heading.span))
+    }
+
+    /// Where an operation is defined in the `.tex` file, or first called in a scenario.
+    pub fn operation_place(&self, operation: Name) -> Option<Span> {
+        let Some(drafted) = self.drafted() else {
+            return self.machine().operation(operation)?.span;
+        };
+        let mut calls = drafted.model.scenarios.iter().flat_map(|scenario| &scenario.script.calls);
+        calls.find(|call| call.operation == operation).map(|call| call.span)
+    }
+
+    pub fn finding(&self, diagnostic: Diagnostic) -> Finding {
+        Finding::new(self.sources(), diagnostic)
+    }
+
+    /// An error that stops the command and shows these diagnostics.
+    pub fn reject(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> anyhow::Error {
+        Rejected::new(self.sources(), diagnostics).into()
+    }
+
+    pub(super) fn specification(parsed: Parsed, file: FileId) -> anyhow::Result<Self> {
+        let reject = |diagnostics| Rejected::new(&parsed.sources, diagnostics);
+        let tree = gherkinz_z::read(&parsed.sources, file).map_err(reject)?;
+        let machine = gherkinz_z::elaborate(&tree).map_err(reject)?;
+        let z = Z::Written(Box::new((tree, machine)));
+        Self { parsed, bounds: Bounds::default(), warnings: Vec::new(), z }.bounded()
+    }
+
+    pub(super) fn draft(
+        parsed: Parsed,
+        model: Model,
+        mut warnings: Vec<Diagnostic>,
+    ) -> anyhow::Result<Self> {
+        let draft = match gherkinz_draft::draft(&model) {
+            Ok(draft) => draft,
+            Err(errors) => {
+                return Err(Rejected::new(&parsed.sources, [warnings, errors].concat()).into());
+            }
+        };
+        warnings.extend(draft.warnings.iter().cloned());
+        let bounds = draft.bounds.clone();
+        let z = Z::Drafted(Box::new(Drafted { model, draft }));
+        Self { parsed, bounds, warnings, z }.bounded()
+    }
+
+    fn bounded(mut self) -> anyhow::Result<Self> {
+        let sizes = self.parsed.settings.sizes.clone();
+        if let Some(size) = self.parsed.settings.set_size {
+            self.bounds.set_size = size;
+            self.bounds.sizes.clear();
+        }
+        for (set, size) in sizes {
+            let name = self.given_set(&set)?;
+            self.bounds.sizes.insert(name, size);
+        }
+        Ok(self)
+    }
+
+    fn given_set(&self, wanted: &str) -> anyhow::Result<Name> {
+        let sets = self.machine().types.iter().filter(|set| set.branches.is_empty());
+        let sets = sets.map(|set| set.name).collect_vec();
+        let plain = |name: &str| name.replace('\\', "");
+        sets.iter().copied().find(|set| plain(set.as_str()) == plain(wanted)).ok_or_else(|| {
+            let hint = match &sets[..] {
+                [] => "this model has no given sets".to_owned(),
+                _ => format!("its given sets are {}", plain(&sets.iter().join(", "))),
+            };
+            let message = format!("a size is given for `{wanted}`, which is not a given set");
+            self.reject([Diagnostic::error(message).hint(hint)])
+        })
+    }
+}
