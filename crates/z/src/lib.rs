@@ -3,9 +3,21 @@
 //! Knows no Gherkin, and evaluates nothing.
 
 mod core;
+mod print;
+mod quote;
+mod reserved;
+#[allow(dead_code)]
+mod toolkit;
+#[allow(dead_code)]
 pub mod tree;
 
 pub use self::core::*;
+pub use print::{
+    BoxKind, Item, Layout, Notation, Row, lay_out, print_formula, print_name, print_term,
+    print_type,
+};
+pub use quote::quote;
+pub use reserved::{B_RESERVED, FUZZ_RESERVED, PROZ_RESERVED, is_reserved};
 
 use gherkinz_diagnostic::{Diagnostic, FileId, Sources};
 
@@ -27,21 +39,4 @@ pub fn read_predicate(
     _variables: &[Variable],
 ) -> Result<Term, Vec<Diagnostic>> {
     todo!()
-}
-
-/// Writes a core term as a formula that elaborates back to it.
-pub fn quote(_term: &Term) -> tree::Formula {
-    todo!()
-}
-
-/// The symbols that a formula is printed with.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Notation {
-    Latex,
-    Unicode,
-}
-
-/// Prints a core term on one line.
-pub fn print_term(term: &Term, _notation: Notation) -> String {
-    format!("{term:?}")
 }

@@ -24,6 +24,36 @@ impl Term {
         Term::new(Kind::Carrier, Type::set(ty))
     }
 
+    /// The set of all values of a type, spelled out from `\num` and the named types.
+    pub fn whole(ty: &Type) -> Term {
+        match ty {
+            Type::Bool | Type::Int | Type::Named(_) => Term::carrier(ty.clone()),
+            Type::Set(element) => Term::op(Op::Power, [Term::whole(element)]),
+            Type::Tuple(parts) => {
+                Term::op(Op::Cross, parts.iter().map(Term::whole).collect::<Vec<_>>())
+            }
+            Type::Binding(fields) => {
+                let field = |(name, ty): &(Name, Type)| Variable { name: *name, ty: ty.clone() };
+                let declarations = fields.iter().map(|f| (field(f), Term::whole(&f.1))).collect();
+                let body = Term::binding(fields.iter().map(|f| (f.0, field(f).term())).collect());
+                Term::bind(Binder::Comprehension, declarations, Term::bool(true), body)
+            }
+        }
+    }
+
+    /// A tuple, or the part itself if there is only one.
+    pub fn tuple(mut parts: Vec<Term>) -> Term {
+        if parts.len() == 1 { parts.remove(0) } else { Term::op(Op::Tuple, parts) }
+    }
+
+    /// A value of schema type, from its fields in any order.
+    pub fn binding(mut fields: Vec<(Name, Term)>) -> Term {
+        fields.sort_by_key(|(name, _)| *name);
+        let ty = fields.iter().map(|(name, value)| (*name, value.ty().clone())).collect();
+        let values = fields.into_iter().map(|(_, value)| value).collect();
+        Term::new(Kind::Op(Op::Tuple, values), Type::Binding(ty))
+    }
+
     pub fn set_of(element: Type, members: Vec<Term>) -> Term {
         Term::new(Kind::Op(Op::SetOf, members), Type::set(element))
     }

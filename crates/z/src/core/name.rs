@@ -35,6 +35,20 @@ impl Name {
         self.as_str().trim_end_matches(['\'', '?', '!'])
     }
 
+    /// The word, and all the strokes and subscripts after it: `x_1'` gives `x` and `_1'`.
+    pub fn split_decoration(self) -> (&'static str, &'static str) {
+        let text = self.as_str();
+        let mut word = text.as_bytes();
+        loop {
+            word = match word {
+                [.., b'\\', b'_', b'0'..=b'9'] => break,
+                [rest @ .., b'\'' | b'?' | b'!'] | [rest @ .., b'_', b'0'..=b'9'] => rest,
+                _ => break,
+            };
+        }
+        text.split_at(word.len())
+    }
+
     pub fn is_primed(self) -> bool {
         self.as_str().ends_with('\'')
     }
