@@ -29,6 +29,11 @@ impl Value {
         Value::Tuple(Arc::new([left, right]))
     }
 
+    /// The items paired with their positions, from 1.
+    pub fn sequence(items: impl IntoIterator<Item = Value>) -> Value {
+        Value::Set((1..).zip(items).map(|(at, item)| Value::pair(Value::Int(at), item)).collect())
+    }
+
     pub fn as_int(&self) -> Option<i64> {
         if let Value::Int(value) = self { Some(*value) } else { None }
     }

@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::RangeInclusive;
 
-use gherkinz_z::{Machine, Name, Term, Type, TypeDefinition};
+use gherkinz_z::{Branch, Kind, Machine, Name, Op, Term, Type, TypeDefinition};
 
 use crate::{Binding, Value};
 
@@ -27,6 +28,35 @@ impl Default for Bounds {
 impl Bounds {
     pub fn size(&self, given_set: Name) -> u32 {
         self.sizes.get(&given_set).copied().unwrap_or(self.set_size)
+    }
+
+    /// The numbers tried for a range with these ends. An open end is that of `integers`, unless
+    /// the other end lies beyond it: then as many numbers are tried, starting from that end.
+    pub fn window(&self, low: Option<i64>, high: Option<i64>) -> RangeInclusive<i64> {
+        let (least, most) = (*self.integers.start(), *self.integers.end());
+        let width = most.saturating_sub(least);
+        match (low, high) {
+            (Some(low), None) if low > most => low..=low.saturating_add(width),
+            (None, Some(high)) if high < least => high.saturating_sub(width)..=high,
+            _ => low.unwrap_or(least)..=high.unwrap_or(most),
+        }
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (name, size) in &self.sizes {
+            write!(f, "{} of size {size}, ", name.as_str().replace("\\_", "_"))?;
+        }
+        write!(
+            f,
+            "{}given sets of size {}, unbounded numbers in {}..{}, unbounded sequences up to length {}",
+            if self.sizes.is_empty() { "" } else { "other " },
+            self.set_size,
+            self.integers.start(),
+            self.integers.end(),
+            self.sequence_length,
+        )
     }
 }
 
@@ -57,7 +87,59 @@ impl World {
     }
 
     /// The literal for a value. A given set's elements are named `PERSON1`, `PERSON2`, ….
-    pub fn literal(&self, _value: &Value, _ty: &Type) -> Term {
-        todo!()
+    pub fn literal(&self, value: &Value, ty: &Type) -> Term {
+        let display = |op, operands| Term::new(Kind::Op(op, operands), ty.clone());
+        let branch = |index: u32| self.branches(ty).get(index as usize);
+        match value {
+            Value::Bool(value) => Term::bool(*value),
+            Value::Int(value) => Term::int(*value),
+            Value::Atom(index) => {
+                let set = if let Type::Named(name) = ty { name.as_str() } else { "" };
+                let numbered = || Name::new(&format!("{set}{}", index + 1));
+                let name = branch(*index).map_or_else(numbered, |branch| branch.name);
+                Term::new(Kind::Atom { index: *index, name }, ty.clone())
+            }
+            Value::Variant(index, argument) => {
+                let branch = branch(*index).expect("a variant belongs to a free type");
+                let domain = branch.argument.as_ref().and_then(|set| set.ty().element());
+                let argument = domain.map(|ty| self.literal(argument, ty));
+                display(
+                    Op::Construct { index: *index, name: branch.name },
+                    Vec::from_iter(argument),
+                )
+            }
+            Value::Tuple(parts) => {
+                let parts = parts.iter().zip(component_types(ty));
+                display(Op::Tuple, parts.map(|(part, ty)| self.literal(part, ty)).collect())
+            }
+            Value::Set(members) => {
+                let literal = |member| Some(self.literal(member, ty.element()?));
+                display(Op::SetOf, members.iter().filter_map(literal).collect())
+            }
+        }
+    }
+
+    /// A free type's branches. Other types have none.
+    pub fn branches(&self, ty: &Type) -> &[Branch] {
+        let definition = self.types.iter().find(|definition| Type::Named(definition.name) == *ty);
+        definition.map_or(&[], |definition| &definition.branches)
+    }
+
+    /// The number of values of a given set, or of a free type without constructors.
+    pub fn atoms(&self, name: Name) -> Option<u32> {
+        match self.branches(&Type::Named(name)) {
+            [] => Some(self.bounds.size(name)),
+            branches if branches.iter().any(|branch| branch.argument.is_some()) => None,
+            constants => Some(constants.len() as u32),
+        }
+    }
+}
+
+/// The types of a tuple's components, or of a binding's fields.
+pub(crate) fn component_types(ty: &Type) -> Vec<&Type> {
+    match ty {
+        Type::Tuple(parts) => parts.iter().collect(),
+        Type::Binding(fields) => fields.iter().map(|(_, ty)| ty).collect(),
+        Type::Bool | Type::Int | Type::Named(_) | Type::Set(_) => Vec::new(),
     }
 }

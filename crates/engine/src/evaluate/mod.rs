@@ -1,33 +1,87 @@
 //! The reference evaluator, which defines what a term means.
+//!
+//! `∧`, `∨`, `⇒` and `if` read from the left and stop when the result is known. Every other
+//! operator needs all its operands, and a quantifier all its instances, to have a value.
+//! A comprehension that is only applied or tested for a member is evaluated at that point alone.
 
-use gherkinz_z::Term;
+mod binder;
+mod error;
+mod listing;
+mod relation;
+mod sequence;
+mod set;
+mod subsets;
+mod term;
+
+use gherkinz_z::{Name, Term};
+
+pub use error::{EvalError, Fault};
+pub(crate) use error::{Halt, Outcome};
+pub(crate) use term::{floor_div, floor_mod};
 
 use crate::{Binding, Value, World};
 
-/// Why a term has no value. `term` is the smallest part at fault.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct EvalError {
-    pub fault: Fault,
-    pub term: Term,
-}
+/// The most members that a set may have if it must be listed.
+pub const MAX_LISTED: usize = 1 << 20;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fault {
-    /// Z gives it no value: division by zero, a function outside its domain, `min` of nothing.
-    Undefined,
-    /// A number left the 64-bit range.
-    Overflow,
-    /// A set is infinite, or too large to list.
-    TooLarge,
-    /// A variable has no value.
-    Unbound,
-}
+/// The most values that one evaluation may try for its quantifiers and sets.
+pub const MAX_EVALUATION_STEPS: u64 = 20_000_000;
 
-pub fn evaluate(_term: &Term, _world: &World, _binding: &Binding) -> Result<Value, EvalError> {
-    todo!()
+pub fn evaluate(term: &Term, world: &World, binding: &Binding) -> Result<Value, EvalError> {
+    let mut evaluator = Evaluator::new(world, binding, MAX_EVALUATION_STEPS);
+    evaluator.value(term).map_err(|halt| halt.into_error(term))
 }
 
 /// Evaluates a predicate.
 pub fn holds(predicate: &Term, world: &World, binding: &Binding) -> Result<bool, EvalError> {
     Ok(evaluate(predicate, world, binding)? == Value::Bool(true))
+}
+
+/// The variables in force, and the work that may still be done.
+pub(crate) struct Evaluator<'a> {
+    pub world: &'a World,
+    known: &'a Binding,
+    /// Bound variables and chosen unknowns, innermost last.
+    pub locals: Vec<(Name, Value)>,
+    pub steps_left: u64,
+    /// Whether the bounds have stood in for an infinite set since this was last cleared.
+    pub cut: bool,
+    /// The free types whose values are being listed, innermost last.
+    unfolding: Vec<Name>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(world: &'a World, known: &'a Binding, steps: u64) -> Self {
+        let (locals, unfolding) = (Vec::new(), Vec::new());
+        Self { world, known, locals, steps_left: steps, cut: false, unfolding }
+    }
+
+    pub fn lookup(&self, name: Name) -> Outcome<&Value> {
+        let local = self.locals.iter().rev().find(|(key, _)| *key == name).map(|(_, value)| value);
+        local
+            .or_else(|| self.known.get(name))
+            .or_else(|| self.world.constants.get(name))
+            .ok_or(Halt::Fault(Fault::Unbound))
+    }
+
+    pub fn spend(&mut self, steps: u64) -> Outcome {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        if self.steps_left == 0 { Err(Halt::Exhausted) } else { Ok(()) }
+    }
+
+    /// Runs `action`, and forgets the variables that it binds.
+    pub fn scoped<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        let depth = self.locals.len();
+        let result = action(self);
+        self.locals.truncate(depth);
+        result
+    }
+
+    /// Runs `action` with other bound variables in place of the present ones.
+    fn among<T>(&mut self, locals: &[(Name, Value)], action: impl FnOnce(&mut Self) -> T) -> T {
+        let present = std::mem::replace(&mut self.locals, locals.to_vec());
+        let result = action(self);
+        self.locals = present;
+        result
+    }
 }
