@@ -73,22 +73,20 @@ impl<'a> Slip<'a> {
         let mut after = after.iter().take(LOOK_AHEAD).filter(|line| !line.is_ignored());
         match self.line.kind {
             Kind::Heading(meant) if meant.has_steps() => {
-                let next = after.find(|line| line.kind != Kind::Other);
-                let before_step = next.is_some_and(|line| {
-                    matches!(line.kind, Kind::Step(keyword) if keyword.is_some() || self.is_plain())
-                });
-                !before_step || (heading.has_steps() && !self.is_plain())
+                let mut kinds = after
+                    .map(|line| Slip::find(line, dialect).map_or(line.kind, |slip| slip.line.kind));
+                // A list of bullets is no evidence, unless the heading is all but right.
+                let before_step = match kinds.find(|kind| *kind != Kind::Other) {
+                    Some(Kind::Step(keyword)) => keyword.is_some() || self.fault == Fault::Form,
+                    _ => false,
+                };
+                !before_step || (heading.has_steps() && self.fault == Fault::NoColon)
             }
             Kind::Step(keyword) if heading.has_steps() => {
                 self.step_is_prose(keyword, description, after.next(), dialect)
             }
             _ => true,
         }
-    }
-
-    /// Whether it has the shape of a heading, colon and all.
-    fn is_plain(&self) -> bool {
-        self.fault != Fault::NoColon
     }
 
     fn step_is_prose(

@@ -6,8 +6,10 @@ use gherkin::tagexpr::TagOperation;
 
 use crate::Scenario;
 
-/// In bytes. It also bounds the nesting, which the crate parses by recursion.
-pub const MAX_TAG_EXPRESSION_LENGTH: usize = 2_000;
+/// The most tags in an expression.
+const MAX_TAGS: usize = 1_000;
+/// The most brackets and `not`s, which the crate parses by recursion.
+const MAX_NESTING: usize = 100;
 
 const DECLARATION_TAGS: [&str; 5] = ["types", "initial", "invariant", "always", "reachable"];
 
@@ -19,9 +21,12 @@ impl FromStr for TagFilter {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if text.len() > MAX_TAG_EXPRESSION_LENGTH {
+        let words = text.split([' ', '\t', '(', ')']).filter_map(|word| word.split('@').next());
+        let nesting =
+            text.matches('(').count() + words.flat_map(|word| word.matches("not")).count();
+        if text.matches('@').count() > MAX_TAGS || nesting > MAX_NESTING {
             return Err(format!(
-                "a tag expression is limited to {MAX_TAG_EXPRESSION_LENGTH} bytes"
+                "a tag expression is limited to {MAX_TAGS} tags, and {MAX_NESTING} brackets or `not`s"
             ));
         }
         text.trim().parse().map(Self).map_err(|_| {
