@@ -13,6 +13,7 @@ mod value;
 mod world;
 
 pub use evaluate::*;
+pub use sat::open_range;
 pub use solve::*;
 pub use trace::*;
 pub use value::*;

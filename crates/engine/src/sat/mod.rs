@@ -1,5 +1,99 @@
-use crate::{Answer, Query, World};
+//! Answers a query by turning it into a Boolean circuit for a SAT solver.
+//!
+//! `facts` works out how large each unknown can be, `encode` builds the circuit from the pieces in
+//! `number`, `set` and `sequence`, and `problem` searches it. The reference evaluator checks every
+//! assignment before it is returned.
 
-pub(crate) fn solve(_world: &World, _query: &Query) -> Answer {
-    todo!()
+mod cadical;
+mod circuit;
+mod definitions;
+mod encode;
+mod facts;
+mod limits;
+mod number;
+mod problem;
+mod sequence;
+mod set;
+mod shape;
+mod symbol;
+mod word;
+
+use std::collections::BTreeSet;
+
+use gherkinz_z::{Name, Term};
+
+pub use limits::open_range;
+
+use crate::{Answer, Binding, Completeness, EvalError, Query, World, holds};
+use circuit::{Encoded, TooLarge};
+use encode::is_partial;
+use problem::{Goal, Problem};
+
+/// Listing one more solution counts as this many conflicts, so that no query runs on for ever.
+const SOLUTION_COST: u32 = 10;
+
+pub(crate) fn solve(world: &World, query: &Query) -> Answer {
+    let mut answer =
+        Answer { solutions: Vec::new(), completeness: Completeness::Undecided, undefined: None };
+    answer.completeness = search(world, query, &mut answer).unwrap_or(Completeness::Undecided);
+    answer
+}
+
+fn search(world: &World, query: &Query, answer: &mut Answer) -> Encoded<Completeness> {
+    let mut problem = Problem::new(world, query, &query.conjuncts, Goal::AllHold)?;
+    let mut budget = query.budget.conflicts;
+    while answer.solutions.len() < query.limit {
+        if let Some(last) = answer.solutions.last() {
+            budget = budget.checked_sub(SOLUTION_COST).ok_or(TooLarge)?;
+            problem.exclude(last)?;
+        }
+        let Some(solution) = problem.next(budget)? else {
+            answer.undefined = find_undefined(world, query)?;
+            return Ok(match problem.is_cut_short {
+                true => Completeness::WithinBounds,
+                false => Completeness::Complete,
+            });
+        };
+        match check(world, query, &solution) {
+            Ok(true) => answer.solutions.push(solution),
+            rejected => {
+                // The circuit's numbers are exact, but the evaluator's can overflow.
+                answer.undefined = rejected.err().map(|error| (error, solution));
+                return Err(TooLarge);
+            }
+        }
+    }
+    Ok(Completeness::Limited)
+}
+
+fn check(world: &World, query: &Query, assignment: &Binding) -> Result<bool, EvalError> {
+    holds(&Term::and(query.conjuncts.iter().cloned()), world, &query.known.with(assignment))
+}
+
+fn find_undefined(world: &World, query: &Query) -> Encoded<Option<(EvalError, Binding)>> {
+    let conjuncts: Vec<Term> = query.conjuncts.iter().flat_map(Term::conjuncts).collect();
+    let Some(last) = conjuncts.iter().rposition(is_partial) else { return Ok(None) };
+    let facts = facts_that_hide_no_fault(&conjuncts, query);
+    let query = Query { conjuncts: conjuncts[..=last].to_vec(), ..query.clone() };
+    let mut problem = Problem::new(world, &query, &facts, Goal::Undefined)?;
+    let Some(assignment) = problem.next(query.budget.conflicts)? else { return Ok(None) };
+    let error = check(world, &query, &assignment).err().ok_or(TooLarge)?;
+    Ok(Some((error, assignment)))
+}
+
+/// A conjunct does not guard those before it, so it may narrow only unknowns that they leave alone.
+fn facts_that_hide_no_fault(conjuncts: &[Term], query: &Query) -> Vec<Term> {
+    let (mut seen, mut exposed) = (BTreeSet::<Name>::new(), BTreeSet::new());
+    let mut facts = Vec::new();
+    for conjunct in conjuncts {
+        let mut unknowns = conjunct.free_names();
+        unknowns.retain(|name| query.unknowns.iter().any(|unknown| unknown.name == *name));
+        seen.extend(&unknowns);
+        if is_partial(conjunct) {
+            exposed.clone_from(&seen);
+        } else if unknowns.is_disjoint(&exposed) {
+            facts.push(conjunct.clone());
+        }
+    }
+    facts
 }

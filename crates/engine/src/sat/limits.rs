@@ -1,0 +1,79 @@
+//! How far the search goes where the predicates leave a number or a collection open.
+
+use std::ops::RangeInclusive;
+
+use gherkinz_z::{Kind, Op, Term};
+
+use crate::{Binding, Value, World};
+
+/// An open number is searched at least this far from zero.
+const MIN_REACH: i64 = 1_000_000;
+/// … and this many times further than any number in the query, to allow for rates and units.
+const HEADROOM: i64 = 1_000;
+/// An open collection grows to suit the sizes in the query, up to this many members.
+const MAX_OPEN_LENGTH: u64 = 32;
+
+pub struct Limits {
+    pub integers: RangeInclusive<i64>,
+    /// The most members of a sequence, or of a set whose possible members are too many to list.
+    pub length: usize,
+}
+
+/// The range that SAT searches for a number that the predicates leave open.
+///
+/// A query that includes these terms is searched at least this far.
+pub fn open_range(world: &World, terms: &[Term]) -> RangeInclusive<i64> {
+    Limits::new(world, terms, &Binding::default()).integers
+}
+
+impl Limits {
+    pub fn new(world: &World, terms: &[Term], known: &Binding) -> Self {
+        let ends = [world.bounds.integers.start(), world.bounds.integers.end()];
+        let values = world.constants.iter().chain(known.iter()).map(|(_, value)| value);
+        let mut largest =
+            (values.map(magnitude).chain(ends.map(|end| end.unsigned_abs()))).fold(0, u64::max);
+        let mut longest = 0;
+        let value_of = |term: &Term| match term.kind() {
+            Kind::Int(value) => Some(Value::Int(*value)),
+            Kind::Var(name) => known.get(*name).or(world.constants.get(*name)).cloned(),
+            _ => None,
+        };
+        for term in terms {
+            term.any(&mut |term| {
+                largest = largest.max(term.as_int().map_or(0, i64::unsigned_abs));
+                longest = longest.max(length_needed(term, &value_of));
+                false
+            });
+        }
+        let wanted = i64::try_from(largest).unwrap_or(i64::MAX).saturating_mul(HEADROOM);
+        let mut reach = MIN_REACH;
+        while reach < wanted {
+            reach = reach.saturating_mul(10);
+        }
+        let length = longest.min(MAX_OPEN_LENGTH).max(world.bounds.sequence_length.into());
+        Self { integers: -reach..=reach, length: length as usize }
+    }
+}
+
+/// One more than a size that the term shows, or compares a count with.
+fn length_needed(term: &Term, value_of: &dyn Fn(&Term) -> Option<Value>) -> u64 {
+    match term.as_op() {
+        Some((Op::SetOf | Op::SeqOf, members)) => members.len() as u64 + 1,
+        Some((Op::Eq | Op::Neq | Op::Lt | Op::Le | Op::Gt | Op::Ge, sides))
+            if term.any(&mut |part| matches!(part.as_op(), Some((Op::Card, _)))) =>
+        {
+            let sizes = sides.iter().filter_map(|side| value_of(side)?.as_int());
+            sizes.map(|size| size.unsigned_abs() + 1).fold(0, u64::max)
+        }
+        _ => value_of(term).and_then(|set| Some(set.as_set()?.len() as u64 + 1)).unwrap_or(0),
+    }
+}
+
+fn magnitude(value: &Value) -> u64 {
+    match value {
+        Value::Int(value) => value.unsigned_abs(),
+        Value::Variant(_, argument) => magnitude(argument),
+        Value::Tuple(parts) | Value::Set(parts) => parts.iter().map(magnitude).fold(0, u64::max),
+        Value::Bool(_) | Value::Atom(_) => 0,
+    }
+}

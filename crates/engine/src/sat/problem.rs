@@ -1,0 +1,148 @@
+//! A query as a circuit, and the search for small solutions of it.
+
+use gherkinz_z::{Name, Term};
+
+use super::cadical::{Outcome, Solver};
+use super::circuit::{Bit, Circuit, Encoded, Model, TooLarge};
+use super::definitions::in_order;
+use super::encode::{Encoder, Unknown};
+use super::facts::Facts;
+use super::limits::Limits;
+use super::symbol::Symbol;
+use crate::{Binding, Query, World};
+
+/// Making a solution smaller may pass over the circuit's gates this many times in all.
+const SHRINKING_WORK: usize = 4_000_000;
+/// … and may meet this many conflicts for any one bit.
+const SHRINKING_CONFLICTS: u32 = 100;
+
+#[derive(Clone, Copy)]
+pub enum Goal {
+    AllHold,
+    /// Evaluation from the left meets a conjunct that is undefined.
+    Undefined,
+}
+
+pub struct Problem {
+    circuit: Circuit,
+    unknowns: Vec<(Name, Symbol)>,
+    preferences: Vec<Bit>,
+    /// `None` if encoding alone showed that there is no solution.
+    solver: Option<Solver>,
+    /// Whether the limits left out some values of an unknown.
+    pub is_cut_short: bool,
+}
+
+impl Problem {
+    /// Only values that satisfy `facts` need be searched.
+    pub fn new(world: &World, query: &Query, facts: &[Term], goal: Goal) -> Encoded<Problem> {
+        let limits = Limits::new(world, &query.conjuncts, &query.known);
+        let mut encoder = Encoder::new(world, &limits);
+        let known = world.constants.iter().chain(query.known.iter());
+        encoder.globals.extend(known.map(|(name, value)| (name, Symbol::constant(value))));
+        let mut all = Unknown::default();
+        let goal = match declare(&mut encoder, query, facts, &mut all)? {
+            true => encode_goal(&mut encoder, &query.conjuncts, goal)?,
+            false => Bit::FALSE,
+        };
+        let Encoder { circuit, mut globals, .. } = encoder;
+        let symbol = |name| Some((name, globals.remove(&name)?));
+        let unknowns =
+            query.unknowns.iter().map(|unknown| unknown.name).filter_map(symbol).collect();
+        let mut preferences = [all.signs, all.preferences].concat();
+        preferences.retain(|bit| *bit != Bit::TRUE);
+        let solver = (goal != Bit::FALSE).then(|| {
+            let mut solver = Solver::new(&circuit, &preferences);
+            all.demands.iter().chain([&goal]).for_each(|bit| solver.require(&circuit, *bit));
+            solver
+        });
+        Ok(Problem { circuit, unknowns, preferences, solver, is_cut_short: all.is_cut_short })
+    }
+
+    /// The smallest solution not yet given, as far as a little extra search can tell.
+    pub fn next(&mut self, conflicts: u32) -> Encoded<Option<Binding>> {
+        let Some(solver) = &mut self.solver else { return Ok(None) };
+        let left = conflicts.checked_sub(solver.conflicts()).ok_or(TooLarge)?;
+        let model = match solver.solve(&self.circuit, &[], left) {
+            Outcome::Satisfied(model) => shrink(solver, &self.circuit, &self.preferences, model),
+            Outcome::Unsatisfiable => return Ok(None),
+            Outcome::OutOfBudget => return Err(TooLarge),
+        };
+        let value = |(name, symbol): &(Name, Symbol)| Some((*name, symbol.value(&model)?));
+        self.unknowns.iter().map(value).collect::<Option<_>>().map(Some).ok_or(TooLarge)
+    }
+
+    pub fn exclude(&mut self, solution: &Binding) -> Encoded<()> {
+        let mut same = Vec::new();
+        for (name, symbol) in &self.unknowns {
+            let value = Symbol::constant(solution.get(*name).ok_or(TooLarge)?);
+            same.push(self.circuit.equal(symbol, &value)?);
+        }
+        let repeated = self.circuit.all(same);
+        if let Some(solver) = &mut self.solver {
+            solver.require(&self.circuit, !repeated);
+        }
+        Ok(())
+    }
+}
+
+/// Gives each unknown its symbol, and says whether each can have a value.
+fn declare(
+    encoder: &mut Encoder,
+    query: &Query,
+    facts: &[Term],
+    all: &mut Unknown,
+) -> Encoded<bool> {
+    let facts: Vec<Term> = facts.iter().flat_map(Term::conjuncts).collect();
+    for unknown in &query.unknowns {
+        encoder.globals.remove(&unknown.name);
+    }
+    let known = |term: &Term| encoder.known_shape(term);
+    let shapes = Facts::new(&facts, &known);
+    let order: Vec<_> = (in_order(&query.unknowns, &facts).into_iter())
+        .map(|(variable, definition)| (variable, definition, shapes.shape(&variable.term())))
+        .collect();
+    for (variable, definition, shape) in order {
+        let symbol = match definition {
+            // Where the definition is undefined, so is the conjunct that it came from.
+            Some(definition) => Some(encoder.isolated(|encoder| encoder.value(definition))?.0),
+            None => encoder.fresh(&shape, &variable.ty, all)?,
+        };
+        let Some(symbol) = symbol else {
+            all.is_cut_short = false;
+            return Ok(false);
+        };
+        encoder.globals.insert(variable.name, symbol);
+    }
+    Ok(true)
+}
+
+fn encode_goal(encoder: &mut Encoder, conjuncts: &[Term], goal: Goal) -> Encoded<Bit> {
+    let all = Term::and(conjuncts.iter().cloned());
+    let (holds, fault) = encoder.isolated(|encoder| encoder.predicate(&all))?;
+    Ok(match goal {
+        Goal::AllHold => encoder.circuit.and(holds, !fault),
+        Goal::Undefined => fault,
+    })
+}
+
+/// Grants each preference in turn, if those already granted allow it.
+fn shrink(solver: &mut Solver, circuit: &Circuit, preferences: &[Bit], mut model: Model) -> Model {
+    let mut attempts = SHRINKING_WORK / circuit.gates().len().max(1_000);
+    let mut settled = Vec::new();
+    for preference in preferences {
+        if !model.holds(*preference) {
+            let Some(left) = attempts.checked_sub(1) else { break };
+            attempts = left;
+            settled.push(*preference);
+            if let Outcome::Satisfied(smaller) =
+                solver.solve(circuit, &settled, SHRINKING_CONFLICTS)
+            {
+                model = smaller;
+            }
+            settled.pop();
+        }
+        settled.push(preference.negated_if(!model.holds(*preference)));
+    }
+    model
+}
