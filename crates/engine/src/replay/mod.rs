@@ -1,18 +1,34 @@
 //! Runs a script on a machine and judges the result.
+//!
+//! A script speaks for every value of what it leaves out, so it is run symbolically: known values
+//! go through the reference evaluator, and only what remains open is put to the solver.
 
+mod blocked;
+mod defined;
+mod explain;
+mod judge;
+mod layout;
+mod path;
+mod plan;
+mod run;
 mod script;
+mod search;
+mod simplify;
+mod sizes;
 
 use gherkinz_diagnostic::Diagnostic;
-use gherkinz_z::Machine;
+use gherkinz_z::{Machine, Name, Term};
 
 pub use script::{Call, Condition, Script, Stance};
 
 use crate::World;
+use judge::Depth;
+use layout::Layout;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
     Pass,
-    /// Every outcome is as expected, but only some values of what the script leaves out have one.
+    /// It passes for only some values of what the script leaves out.
     Conditional,
     /// The expected outcome is allowed, and so are others.
     UnderSpecified,
@@ -28,26 +44,32 @@ pub struct Outcome {
     pub sound: bool,
     /// For all but a pass: the step, the predicate and the values.
     pub explanation: Option<Diagnostic>,
+    /// For a conditional verdict: what the script would have to say of the starting state or of
+    /// the first call's inputs.
+    pub missing: Vec<Term>,
+    /// The cases that gave an expected outcome, each once, as the operation and its place in
+    /// [`gherkinz_z::Operation::cases`].
+    pub exercised: Vec<(Name, usize)>,
 }
 
 /// Replays scripts on one machine, sharing the preparation between them.
 pub struct Replayer<'a> {
-    _machine: &'a Machine,
-    _world: &'a World,
+    layout: Layout<'a>,
 }
 
 impl<'a> Replayer<'a> {
+    /// A constant that has no value in `world` takes every value that the axioms allow.
     pub fn new(machine: &'a Machine, world: &'a World) -> Self {
-        Self { _machine: machine, _world: world }
+        Self { layout: Layout::new(machine, world) }
     }
 
-    /// Given sets grow to hold the script's individuals.
-    pub fn replay(&self, _script: &Script) -> Outcome {
-        todo!()
+    /// Given sets grow to hold the script's individuals and one more.
+    pub fn replay(&self, script: &Script) -> Outcome {
+        judge::judge(&self.layout, script, Depth::Verdict)
     }
 
     /// Decides only [`Outcome::sound`], which is quicker.
-    pub fn check_sound(&self, _script: &Script) -> Result<(), Diagnostic> {
-        todo!()
+    pub fn check_sound(&self, script: &Script) -> Result<(), Diagnostic> {
+        judge::judge(&self.layout, script, Depth::Soundness).explanation.map_or(Ok(()), Err)
     }
 }

@@ -1,0 +1,119 @@
+//! What every script on one machine shares: its variables, its rules and its operations' plans.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use gherkinz_z::{Conjunct, Machine, Name, Op, Operation, Term, Type, Variable};
+use rustc_hash::FxHashMap;
+
+use super::plan::Plan;
+use crate::{World, evaluate};
+
+pub(super) struct Layout<'a> {
+    /// Has values for only those constants that are the same for every script.
+    pub world: World,
+    /// The state variables, and the constants that have no value.
+    pub free: FxHashMap<Name, &'a Variable>,
+    /// Each state variable, by its primed name.
+    pub before: FxHashMap<Name, &'a Variable>,
+    /// What holds of the free variables at any start: axioms, then the state's predicates.
+    pub rules: Vec<&'a Conjunct>,
+    rules_of: FxHashMap<Name, Vec<usize>>,
+    plans: FxHashMap<Name, (&'a Operation, OnceLock<Plan>)>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(machine: &'a Machine, world: &World) -> Self {
+        let world = with_settled_constants(machine, world);
+        let state = &machine.state.variables;
+        let open = machine.constants.variables.iter();
+        let open = open.filter(|constant| world.constants.get(constant.name).is_none());
+        let free: FxHashMap<_, _> = open.chain(state).map(|v| (v.name, v)).collect();
+        let rules: Vec<_> =
+            machine.constants.conjuncts.iter().chain(&machine.state.conjuncts).collect();
+        let mut rules_of: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
+        for (at, rule) in rules.iter().enumerate() {
+            for name in rule.term.free_names().into_iter().filter(|name| free.contains_key(name)) {
+                rules_of.entry(name).or_default().push(at);
+            }
+        }
+        let before = state.iter().map(|variable| (variable.name.primed(), variable)).collect();
+        let plans = machine.operations.iter().map(|op| (op.name, (op, OnceLock::new()))).collect();
+        Self { world, free, before, rules, rules_of, plans }
+    }
+
+    pub fn plan(&self, operation: Name) -> Option<&Plan> {
+        let (operation, plan) = self.plans.get(&operation)?;
+        Some(plan.get_or_init(|| Plan::new(operation, self)))
+    }
+
+    pub fn operation(&self, name: Name) -> Option<&'a Operation> {
+        Some(self.plans.get(&name)?.0)
+    }
+
+    /// The places in `rules` of those that mention any of the names.
+    pub fn rules_about(&self, names: impl IntoIterator<Item = Name>) -> BTreeSet<usize> {
+        names.into_iter().filter_map(|name| self.rules_of.get(&name)).flatten().copied().collect()
+    }
+
+    /// The primed name, if the term is `x' = x` for a state variable.
+    pub fn framed_by(&self, term: &Term) -> Option<Name> {
+        let (left, right) = term.as_binary(Op::Eq)?;
+        let (left, right) = (left.as_var()?, right.as_var()?);
+        let follows = |after, before| self.before.get(&after).is_some_and(|v| v.name == before);
+        [(left, right), (right, left)].into_iter().find(|&(a, b)| follows(a, b)).map(|(a, _)| a)
+    }
+}
+
+/// The variable and the expression, if the term is an equation for a variable that is `wanted`
+/// and whose other side mentions none.
+pub(super) fn equation<'t>(
+    term: &'t Term,
+    wanted: &dyn Fn(Name) -> bool,
+) -> Option<(Name, &'t Term)> {
+    let (left, right) = term.as_binary(Op::Eq)?;
+    [(left, right), (right, left)].into_iter().find_map(|(variable, expression)| {
+        let name = variable.as_var().filter(|name| wanted(*name))?;
+        (!expression.mentions(wanted)).then_some((name, expression))
+    })
+}
+
+/// The given sets that a type is built from.
+pub(super) fn given_sets(ty: &Type, world: &World) -> Vec<Name> {
+    match ty {
+        Type::Bool | Type::Int => Vec::new(),
+        Type::Named(name) => {
+            let given = world.types.iter().any(|t| t.name == *name && t.branches.is_empty());
+            given.then_some(*name).into_iter().collect()
+        }
+        Type::Set(element) => given_sets(element, world),
+        Type::Tuple(parts) => parts.iter().flat_map(|part| given_sets(part, world)).collect(),
+        Type::Binding(fields) => fields.iter().flat_map(|(_, ty)| given_sets(ty, world)).collect(),
+    }
+}
+
+/// Adds the constants that an equation defines. Drops those built from a given set, whose size
+/// and individuals differ from script to script.
+fn with_settled_constants(machine: &Machine, world: &World) -> World {
+    let constants = &machine.constants.variables;
+    let steady: BTreeSet<Name> =
+        constants.iter().filter(|c| given_sets(&c.ty, world).is_empty()).map(|c| c.name).collect();
+    let mut settled = world.clone();
+    settled.constants = world.constants.renamed(|name| steady.contains(&name).then_some(name));
+    let axioms: Vec<Term> = machine.constants.terms().flat_map(|term| term.conjuncts()).collect();
+    loop {
+        let mut grew = false;
+        for axiom in &axioms {
+            let found = equation(axiom, &|name| settled.constants.get(name).is_none());
+            if let Some((name, expression)) = found.filter(|(name, _)| steady.contains(name))
+                && let Ok(value) = evaluate(expression, &settled, &Default::default())
+            {
+                settled.constants.insert(name, value);
+                grew = true;
+            }
+        }
+        if !grew {
+            return settled;
+        }
+    }
+}
