@@ -11,7 +11,7 @@ const MIN_REACH: i64 = 1_000_000;
 /// … and this many times further than any number in the query, to allow for rates and units.
 const HEADROOM: i64 = 1_000;
 /// An open collection grows to suit the sizes in the query, up to this many members.
-const MAX_OPEN_LENGTH: u64 = 32;
+const MAX_OPEN_LENGTH: u64 = 64;
 
 pub struct Limits {
     pub integers: RangeInclusive<i64>,

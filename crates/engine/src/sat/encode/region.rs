@@ -10,8 +10,9 @@ use crate::sat::set::Set;
 use crate::sat::symbol::Symbol;
 
 pub(super) enum Region {
-    Listed(Set),
-    Everything,
+    /// The members, and whether a test for one is undefined.
+Listed(Set, Bit),
+Everything,
     Range(Number, Option<Number>),
     /// An operator that builds a set from sets, with its operands.
     Built(Op, Vec<Region>),
@@ -55,7 +56,11 @@ impl Encoder<'_> {
                 let sets = self.regions(scope.declarations.iter().map(|(_, set)| set))?;
                 Region::Such { scope: scope.clone(), sets, locals: self.locals.clone() }
             }
-            _ => Region::Listed(self.set(term)?),
+            Kind::Bind(Binder::Comprehension, _) => {
+let (set, fault) = self.isolated(|this| this.set(term))?;
+Region::Listed(set, fault)
+}
+_ => Region::Listed(self.set(term)?, Bit::FALSE),
         })
     }
 
@@ -69,7 +74,7 @@ impl Encoder<'_> {
     pub(super) fn holds_member(&mut self, region: &Region, value: &Symbol) -> Encoded<Bit> {
         let mut demands = Vec::new();
         match region {
-            Region::Listed(set) => return self.circuit.contains(set, value),
+            Region::Listed(set, fault) => { self.defined_only_if(!*fault); return self.circuit.contains(set, value); }
             Region::Everything => {}
             Region::Range(low, high) => {
                 demands.push(self.circuit.at_most(low, value.number()?)?);
