@@ -1,1 +1,137 @@
-//! find
+//! Finds states and steps that meet constraints, says why there are none, and finds paths to them.
+
+mod conflict;
+mod path;
+mod unroll;
+
+use std::ops::RangeInclusive;
+
+use gherkinz_engine::{
+    Binding, Budget, Completeness, EvalError, Query, Trace, Transition, World, solve,
+};
+use gherkinz_z::{Machine, Name, Operation, Schema, Term, Variable};
+
+pub use conflict::{Conflict, conflict_in, conflicts};
+pub use path::{MAX_PATH_STATES, MAX_SOLVED_STEPS, Path, equations, path_from_init};
+pub(crate) use unroll::{Goal, unroll};
+
+/// What to look for. The default is one valid state.
+#[derive(Debug, Clone)]
+pub struct Request<'a> {
+    /// With an operation, a solution is a state and one step from it.
+    pub operation: Option<&'a Operation>,
+    /// Over the state, and the operation's after-state, inputs and outputs.
+    pub constraints: Vec<Term>,
+    /// Values for any of those variables.
+    pub known: Binding,
+    /// The most solutions wanted. A higher limit gives the same ones first.
+    pub limit: usize,
+    /// For each case.
+    pub budget: Budget,
+}
+
+impl Default for Request<'_> {
+    fn default() -> Self {
+        Self {
+            operation: None,
+            constraints: Vec::new(),
+            known: Binding::default(),
+            limit: 1,
+            budget: Budget::default(),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Found {
+    /// Case by case, with small values first.
+    pub solutions: Vec<Trace>,
+    pub completeness: Completeness,
+    /// Values under which a predicate is undefined, if the search met any.
+    pub undefined: Option<(EvalError, Binding)>,
+}
+
+impl Found {
+    /// Whether the search ended with no solution.
+    pub fn is_unsatisfiable(&self) -> bool {
+        self.solutions.is_empty() && self.completeness <= Completeness::WithinBounds
+    }
+}
+
+pub fn find(machine: &Machine, world: &World, request: &Request) -> Found {
+    let mut found =
+        Found { solutions: Vec::new(), completeness: Completeness::Complete, undefined: None };
+    for schema in request.schemas(machine) {
+        let terms = schema.terms().chain(request.constraints.iter().cloned()).collect();
+        let answer = solve(world, &request.query(&schema.variables, terms));
+        found.completeness = found.completeness.max(answer.completeness);
+        found.undefined = found.undefined.or(answer.undefined);
+        for solution in answer.solutions {
+            let values = request.known.with(&solution);
+            let trace = trace_of(machine, request.operation.map(|op| (op, schema)), &values);
+            if !found.solutions.iter().any(|earlier| has_same_values(earlier, &trace)) {
+                found.solutions.push(trace);
+            }
+            if found.solutions.len() >= request.limit {
+                return Found { completeness: Completeness::Limited, ..found };
+            }
+        }
+    }
+    found
+}
+
+/// The range searched, at least, for a number that the machine's predicates leave open.
+pub fn open_range(machine: &Machine, world: &World) -> RangeInclusive<i64> {
+    gherkinz_engine::open_range(world, &[machine.state.predicate()])
+}
+
+impl Request<'_> {
+    /// The operation's cases, or the state.
+    fn schemas<'s>(&'s self, machine: &'s Machine) -> &'s [Schema] {
+        self.operation.map_or(std::slice::from_ref(&machine.state), |operation| &operation.cases)
+    }
+
+    fn query(&self, variables: &[Variable], conjuncts: Vec<Term>) -> Query {
+        let unknowns = variables.iter().filter(|variable| self.known.get(variable.name).is_none());
+        Query {
+            known: self.known.clone(),
+            limit: self.limit,
+            budget: self.budget,
+            ..Query::new(unknowns.cloned().collect(), conjuncts)
+        }
+    }
+}
+
+/// Sorts a solution's values into a state and, for a case, the step from it.
+pub(crate) fn trace_of(
+    machine: &Machine,
+    case: Option<(&Operation, &Schema)>,
+    values: &Binding,
+) -> Trace {
+    let pick = |variables: &[Variable], decorate: fn(Name) -> Name| -> Binding {
+        let value = |name| Some((name, values.get(decorate(name))?.clone()));
+        variables.iter().filter_map(|variable| value(variable.name)).collect()
+    };
+    let step = case.map(|(operation, case)| Transition {
+        operation: operation.name,
+        case: case.name,
+        inputs: pick(&operation.inputs, |name| name),
+        outputs: pick(&operation.outputs, |name| name),
+        after: pick(&machine.state.variables, Name::primed),
+    });
+    Trace { start: pick(&machine.state.variables, |name| name), steps: Vec::from_iter(step) }
+}
+
+/// Cases may overlap, so one step can be found under two names.
+fn has_same_values(a: &Trace, b: &Trace) -> bool {
+    let same = |(a, b): (&Transition, &Transition)| {
+        (&a.inputs, &a.outputs, &a.after) == (&b.inputs, &b.outputs, &b.after)
+    };
+    a.start == b.start && a.steps.iter().zip(&b.steps).all(same)
+}
+
+/// The same predicate about the state after a step.
+pub(crate) fn primed(machine: &Machine, term: &Term) -> Term {
+    let is_state = |name| machine.state.variables.iter().any(|variable| variable.name == name);
+    term.rename(&|name| is_state(name).then(|| name.primed()))
+}

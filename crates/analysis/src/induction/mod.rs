@@ -1,1 +1,178 @@
-//! induction
+//! Reasons from every valid state, reachable or not, so that the number of states does not matter.
+
+mod types;
+
+use gherkinz_engine::{Budget, Completeness, Query, Trace, World, solve};
+use gherkinz_z::{Conjunct, Machine, Name, Operation, Schema, Term};
+use rayon::prelude::*;
+
+pub use types::{TypeStop, contradictory_types, impossible_cases, stopped_by_types};
+
+use crate::find::{Goal, primed, trace_of, unroll};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Effort {
+    /// For each query.
+    pub budget: Budget,
+    /// The longest run from `Init` tried for a predicate that is not proved.
+    pub depth: usize,
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Self { budget: Budget::default(), depth: 8 }
+    }
+}
+
+/// What is known of one conjunct of `Invariant` or of an `Always…`.
+#[derive(Debug, Clone)]
+pub struct Proof {
+    pub schema: Name,
+    pub conjunct: Conjunct,
+    pub status: Status,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Status {
+    /// It holds of every run. `Complete` or `WithinBounds`.
+    Proved(Completeness),
+    /// A run from `Init` that breaks it.
+    Broken(Trace),
+    /// A step that breaks it, from a valid state that may be unreachable.
+    NotInductive(Trace),
+    /// The budget ran out, or a predicate may be undefined.
+    Undecided,
+}
+
+/// One proof for each conjunct of the invariant, then of each `Always…`, in order.
+pub fn prove(machine: &Machine, world: &World, effort: &Effort) -> Vec<Proof> {
+    let prover = Prover { machine, world, effort };
+    let invariant: Vec<Term> = machine.invariant.iter().flat_map(Schema::terms).collect();
+    let mut statuses = prover.invariant(&invariant);
+    let (assumed, trust) = proved(&invariant, &statuses);
+    for schema in &machine.always {
+        let terms: Vec<Term> = schema.terms().collect();
+        for (at, term) in terms.iter().enumerate() {
+            let broken = [&terms[..at], &[term.negated()]].concat();
+            let status = prover.no_step(&assumed, &broken, trust);
+            let goal = Term::and(broken);
+            statuses.push(prover.or_run(status, Goal::Step(&machine.operations, &goal)));
+        }
+    }
+    let schemas = machine.invariant.iter().chain(&machine.always);
+    let conjuncts = schemas.flat_map(|schema| schema.conjuncts.iter().map(|c| (schema.name, c)));
+    (conjuncts.zip(statuses))
+        .map(|((schema, conjunct), status)| Proof { schema, conjunct: conjunct.clone(), status })
+        .collect()
+}
+
+/// The terms that are proved so far, and the weakest of their proofs.
+fn proved(terms: &[Term], statuses: &[Status]) -> (Vec<Term>, Completeness) {
+    let (mut proved, mut weakest) = (Vec::new(), Completeness::Complete);
+    for (term, status) in terms.iter().zip(statuses) {
+        if let Status::Proved(completeness) = status {
+            proved.push(term.clone());
+            weakest = weakest.max(*completeness);
+        }
+    }
+    (proved, weakest)
+}
+
+struct Prover<'a> {
+    machine: &'a Machine,
+    world: &'a World,
+    effort: &'a Effort,
+}
+
+impl Prover<'_> {
+    /// Conjuncts may rely on each other, but not on one that fails. So each round assumes only
+    /// those that survived the round before.
+    fn invariant(&self, terms: &[Term]) -> Vec<Status> {
+        let mut statuses = vec![Status::Proved(Completeness::Complete); terms.len()];
+        loop {
+            let (assumed, _) = proved(terms, &statuses);
+            let standing = statuses.iter_mut().filter(|status| matches!(status, Status::Proved(_)));
+            for (at, status) in standing.enumerate() {
+                *status = self.inductive(&assumed, at);
+            }
+            let (survivors, weakest) = proved(terms, &statuses);
+            if survivors.len() < assumed.len() {
+                continue;
+            }
+            let settle = |(status, term): (Status, &Term)| match status {
+                Status::Proved(_) => Status::Proved(weakest),
+                failed => self.or_run(failed, Goal::State(&term.negated())),
+            };
+            return statuses.into_iter().zip(terms).map(settle).collect();
+        }
+    }
+
+    /// Whether `Init` establishes and each step preserves one of the assumed conjuncts.
+    fn inductive(&self, assumed: &[Term], at: usize) -> Status {
+        // Earlier conjuncts guard this one, and are checked in their own turn.
+        let broken = [&assumed[..at], &[assumed[at].negated()]].concat();
+        match self.refute(&[], &self.machine.init, None, &broken) {
+            Status::Proved(initially) => {
+                let after: Vec<Term> =
+                    broken.iter().map(|term| primed(self.machine, term)).collect();
+                self.no_step(assumed, &after, initially)
+            }
+            failed => failed,
+        }
+    }
+
+    /// Shows that no step from a state where `assumed` holds makes `broken` hold.
+    fn no_step(&self, assumed: &[Term], broken: &[Term], so_far: Completeness) -> Status {
+        // Put first, what is assumed also guards the operation's own predicates.
+        let before: Vec<Term> = self.machine.state.terms().chain(assumed.iter().cloned()).collect();
+        let operations = self.machine.operations.iter();
+        let cases: Vec<_> =
+            operations.flat_map(|op| op.cases.iter().map(move |c| (op, c))).collect();
+        let statuses: Vec<Status> = cases
+            .par_iter()
+            .map(|(op, case)| self.refute(&before, case, Some(op), broken))
+            .collect();
+        statuses.into_iter().fold(Status::Proved(so_far), |worst, status| match (worst, status) {
+            (Status::Proved(a), Status::Proved(b)) => Status::Proved(a.max(b)),
+            (Status::Proved(_), failed) | (Status::Undecided, failed @ Status::NotInductive(_)) => {
+                failed
+            }
+            (worst, _) => worst,
+        })
+    }
+
+    /// Shows that `Init`, or a case of an operation, has no solution with all these terms.
+    fn refute(
+        &self,
+        before: &[Term],
+        schema: &Schema,
+        operation: Option<&Operation>,
+        after: &[Term],
+    ) -> Status {
+        let own = schema.terms().filter(|term| !before.contains(term));
+        let conjuncts = before.iter().cloned().chain(own).chain(after.iter().cloned()).collect();
+        let query = Query::new(schema.variables.clone(), conjuncts);
+        let answer = solve(self.world, &Query { budget: self.effort.budget, ..query });
+        match (answer.solutions.first(), operation) {
+            (Some(values), None) => Status::Broken(trace_of(self.machine, None, values)),
+            (Some(values), Some(operation)) => {
+                Status::NotInductive(trace_of(self.machine, Some((operation, schema)), values))
+            }
+            _ if answer.is_unsatisfiable() && answer.undefined.is_none() => {
+                Status::Proved(answer.completeness)
+            }
+            _ => Status::Undecided,
+        }
+    }
+
+    /// Replaces a failed proof with a run from `Init`, if there is a short one.
+    fn or_run(&self, status: Status, goal: Goal) -> Status {
+        let Effort { budget, depth } = *self.effort;
+        match status {
+            Status::NotInductive(_) | Status::Undecided if depth > 0 => {
+                unroll(self.machine, self.world, goal, depth, budget).map_or(status, Status::Broken)
+            }
+            _ => status,
+        }
+    }
+}

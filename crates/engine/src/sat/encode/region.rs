@@ -11,8 +11,8 @@ use crate::sat::symbol::Symbol;
 
 pub(super) enum Region {
     /// The members, and whether a test for one is undefined.
-Listed(Set, Bit),
-Everything,
+    Listed(Set, Bit),
+    Everything,
     Range(Number, Option<Number>),
     /// An operator that builds a set from sets, with its operands.
     Built(Op, Vec<Region>),
@@ -57,10 +57,10 @@ impl Encoder<'_> {
                 Region::Such { scope: scope.clone(), sets, locals: self.locals.clone() }
             }
             Kind::Bind(Binder::Comprehension, _) => {
-let (set, fault) = self.isolated(|this| this.set(term))?;
-Region::Listed(set, fault)
-}
-_ => Region::Listed(self.set(term)?, Bit::FALSE),
+                let (set, fault) = self.isolated(|this| this.set(term))?;
+                Region::Listed(set, fault)
+            }
+            _ => Region::Listed(self.set(term)?, Bit::FALSE),
         })
     }
 
@@ -74,7 +74,10 @@ _ => Region::Listed(self.set(term)?, Bit::FALSE),
     pub(super) fn holds_member(&mut self, region: &Region, value: &Symbol) -> Encoded<Bit> {
         let mut demands = Vec::new();
         match region {
-            Region::Listed(set, fault) => { self.defined_only_if(!*fault); return self.circuit.contains(set, value); }
+            Region::Listed(set, fault) => {
+                self.defined_only_if(!*fault);
+                return self.circuit.contains(set, value);
+            }
             Region::Everything => {}
             Region::Range(low, high) => {
                 demands.push(self.circuit.at_most(low, value.number()?)?);

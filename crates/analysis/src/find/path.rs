@@ -1,0 +1,100 @@
+//! Finds a run from `Init` to a state or step that meets a request.
+
+use gherkinz_engine::explore::{Exploration, Finding, Options, Problem, explore};
+use gherkinz_engine::{Binding, Fault, Trace, World};
+use gherkinz_z::{Conjunct, Machine, Operation, Role, Term, Variable};
+
+use super::{Goal, Request, find, unroll};
+
+/// The most states searched one by one.
+pub const MAX_PATH_STATES: u64 = 200_000;
+/// The longest run that is solved for where that search is not exhaustive.
+pub const MAX_SOLVED_STEPS: usize = 12;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Path {
+    /// For an operation, its last step is the one asked for.
+    Found(Trace),
+    /// Every state within the bounds and `Scope` was searched.
+    Unreachable,
+    Undecided,
+}
+
+pub fn path_from_init(machine: &Machine, world: &World, request: &Request) -> Path {
+    let variables = request.schemas(machine).first().map_or(&[][..], |schema| &schema.variables);
+    let fixed = equations(world, variables, &request.known);
+    let condition = Term::and(fixed.chain(request.constraints.iter().cloned()));
+    let options =
+        Options { max_states: Some(MAX_PATH_STATES), budget: request.budget, ..Options::default() };
+    let (trace, search) = match request.operation {
+        Some(operation) => search_for_step(machine, world, operation, &condition, options),
+        None => search_for_state(machine, world, &condition, options),
+    };
+    let misses_states = |finding: &Finding| matches!(&finding.problem, Problem::Undefined { error, .. } if error.fault != Fault::Undefined);
+    let is_finished = search.stopped.is_none() && !search.findings.iter().any(misses_states);
+    let is_exhaustive = is_finished
+        && search.outside_scope == 0
+        && !search.initial_states_cut
+        && search.operations.iter().all(|operation| operation.cut.is_empty());
+    let goal = match request.operation {
+        Some(operation) => Goal::Step(std::slice::from_ref(operation), &condition),
+        None => Goal::State(&condition),
+    };
+    let depth = if is_exhaustive { 0 } else { MAX_SOLVED_STEPS };
+    match trace.or_else(|| unroll(machine, world, goal, depth, request.budget)) {
+        Some(trace) => Path::Found(trace),
+        None if is_finished => Path::Unreachable,
+        None => Path::Undecided,
+    }
+}
+
+/// `x = value` for each of the variables that has one.
+pub fn equations<'a>(
+    world: &'a World,
+    variables: &'a [Variable],
+    values: &'a Binding,
+) -> impl Iterator<Item = Term> + 'a {
+    variables.iter().filter_map(|variable| {
+        Some(Term::equal(variable.term(), world.literal(values.get(variable.name)?, &variable.ty)))
+    })
+}
+
+fn search_for_state(
+    machine: &Machine,
+    world: &World,
+    condition: &Term,
+    options: Options,
+) -> (Option<Trace>, Exploration) {
+    let options = Options { targets: vec![condition.clone()], stop_at_targets: true, ..options };
+    let mut search = explore(machine, std::slice::from_ref(world), &options);
+    (search.targets.pop().flatten().map(|path| path.trace), search)
+}
+
+/// Adds the constrained operation to the machine, and sees where it first applies.
+fn search_for_step(
+    machine: &Machine,
+    world: &World,
+    operation: &Operation,
+    condition: &Term,
+    options: Options,
+) -> (Option<Trace>, Exploration) {
+    let mut probe = operation.clone();
+    for case in &mut probe.cases {
+        let (role, schema) = (Role::Written, case.name);
+        let added = |term| Conjunct { term, role, schema, span: None, origin: None };
+        case.conjuncts.extend(condition.conjuncts().into_iter().map(added));
+    }
+    let mut probed = machine.clone();
+    probed.operations.insert(0, probe.clone());
+    let search =
+        explore(&probed, std::slice::from_ref(world), &Options { graph: true, ..options.clone() });
+    let trace = search.graph.as_ref().and_then(|graph| {
+        let before = &graph.states[graph.edges.iter().find(|edge| edge.operation == 0)?.from];
+        let there = Term::and(equations(world, &machine.state.variables, before));
+        let mut trace = search_for_state(machine, world, &there, options).0?;
+        let last = Request { operation: Some(&probe), known: before.clone(), ..Request::default() };
+        trace.steps.extend(find(machine, world, &last).solutions.pop()?.steps);
+        Some(trace)
+    });
+    (trace, search)
+}
