@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use gherkinz_z::{Branch, Kind, Machine, Name, Op, Term, Type, TypeDefinition};
 
-use crate::{Binding, Value};
+use crate::{Binding, Budget, Completeness, EvalError, Prepared, Value};
 
 /// What makes a specification finite. Every result names the bounds that it holds within.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -73,17 +73,23 @@ pub struct World {
 pub struct Worlds {
     /// Empty if the axioms have no solution within the bounds.
     pub worlds: Vec<World>,
-    pub completeness: crate::Completeness,
+    pub completeness: Completeness,
 }
 
 impl World {
     /// Solves the machine's axioms, for at most `limit` valuations.
-    pub fn all(
-        _machine: &Machine,
-        _bounds: &Bounds,
-        _limit: usize,
-    ) -> Result<Worlds, crate::EvalError> {
-        todo!()
+    pub fn all(machine: &Machine, bounds: &Bounds, limit: usize) -> Result<Worlds, EvalError> {
+        let bare = World { types: machine.types.clone(), bounds: bounds.clone(), ..World::default() };
+        let axioms: Vec<Term> = machine.constants.terms().collect();
+        let prepared = Prepared::new(&machine.constants.variables, &axioms);
+        // One more than wanted shows whether those wanted are all.
+        let answer = prepared.list(&bare, limit.saturating_add(1), Budget::default());
+        if let Some((error, _)) = answer.undefined {
+            return Err(error);
+        }
+        let valuations = answer.solutions.into_iter().take(limit);
+        let worlds = valuations.map(|constants| World { constants, ..bare.clone() }).collect();
+        Ok(Worlds { worlds, completeness: answer.completeness })
     }
 
     /// The literal for a value. A given set's elements are named `PERSON1`, `PERSON2`, ….

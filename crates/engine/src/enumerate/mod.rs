@@ -1,5 +1,154 @@
-use crate::{Answer, Query, World};
+//! Solving by enumeration: a planner orders the work, and the reference evaluator does it.
 
-pub(crate) fn solve(_world: &World, _query: &Query) -> Answer {
-    todo!()
+mod candidate;
+mod family;
+mod hazard;
+mod linear;
+mod normal;
+pub(crate) mod plan;
+mod planner;
+mod run;
+mod task;
+
+use std::sync::OnceLock;
+
+use gherkinz_z::{Name, Term, Variable};
+use rustc_hash::FxHashSet;
+
+pub(crate) use hazard::is_defined_given;
+pub(crate) use normal::demands;
+pub(crate) use run::Next;
+pub(crate) use task::HelperNames;
+
+use self::hazard::{Hazard, hazards};
+use self::plan::{Limits, Plan};
+use self::run::Run;
+use self::task::{Purpose, Task};
+use crate::evaluate::{Evaluator, Halt};
+use crate::{Answer, Binding, Budget, Completeness, EvalError, Fault, World};
+
+/// A query that is planned once, and can then be asked with any known values in any world.
+#[derive(Debug)]
+pub struct Prepared {
+    pub(crate) unknowns: Vec<Variable>,
+    pub(crate) conjuncts: Vec<Term>,
+    pub(crate) plan: Plan,
+    /// Predicates that the known values are sure to meet.
+    assumed: Vec<Term>,
+    /// Whether the plan may find one solution for several witnesses of a quantifier.
+    may_repeat: bool,
+    probes: OnceLock<Vec<Plan>>,
+}
+
+/// An answer, with what only the engine needs to know about it.
+pub(crate) struct Enumeration {
+    pub answer: Answer,
+    /// The unknowns that the bounds had to limit.
+    pub cut: Vec<Name>,
+    /// Whether the budget ran out, be it only while looking for undefined terms.
+    pub exhausted: bool,
+}
+
+impl Prepared {
+    /// The conjuncts are read from the left. All their other variables must be known when it is
+    /// asked, or be constants.
+    pub fn new(unknowns: &[Variable], conjuncts: &[Term]) -> Self {
+        Self::assuming(Vec::new(), unknowns, conjuncts)
+    }
+
+    pub(crate) fn assuming(assumed: Vec<Term>, unknowns: &[Variable], conjuncts: &[Term]) -> Self {
+        let is_binder = &mut |term: &Term| matches!(term.kind(), gherkinz_z::Kind::Bind(..));
+        Self {
+            unknowns: unknowns.to_vec(),
+            conjuncts: conjuncts.to_vec(),
+            plan: Task::new(unknowns, conjuncts).plan(),
+            assumed,
+            may_repeat: conjuncts.iter().any(|conjunct| conjunct.any(is_binder)),
+            probes: OnceLock::new(),
+        }
+    }
+
+    /// Answers as [`Method::Enumeration`](crate::Method::Enumeration) does.
+    pub fn enumerate(&self, world: &World, known: &Binding, limit: usize, budget: Budget) -> Answer {
+        self.search(&mut Evaluator::new(world, known, budget.steps), limit, false).answer
+    }
+
+    /// With `strict`, undefined terms are looked for even when the limit is reached.
+    pub(crate) fn search(&self, evaluator: &mut Evaluator, limit: usize, strict: bool) -> Enumeration {
+        let run = Run::default();
+        let mut solutions = Vec::new();
+        let mut seen = FxHashSet::default();
+        let outcome = run.plan(evaluator, &self.plan, &mut |evaluator| {
+            let solution = self.values(&evaluator.locals);
+            if solutions.len() < limit && (!self.may_repeat || seen.insert(solution.clone())) {
+                solutions.push(solution);
+            }
+            if solutions.len() < limit { Ok(()) } else { Err(Halt::Enough) }
+        });
+        let cut = run.cut.take();
+        let mut completeness = match outcome {
+            Ok(()) if cut.is_empty() => Completeness::Complete,
+            Ok(()) => Completeness::WithinBounds,
+            Err(Halt::Enough) => Completeness::Limited,
+            Err(_) => Completeness::Undecided,
+        };
+        let mut undefined = run.stuck.take().map(|(error, locals)| (error, self.values(&locals)));
+        let is_limited = completeness == Completeness::Limited;
+        if undefined.is_none() && (strict || !is_limited) {
+            let overflow_probes = run.overflowed.get().then(|| self.overflow_probes());
+            let probes = overflow_probes.iter().flatten().chain(self.probes());
+            undefined = probes.into_iter().find_map(|probe| self.probe(evaluator, probe));
+        }
+        // Such a term has a value, so solutions may lie behind it.
+        let is_stuck = undefined.as_ref().is_some_and(|(error, _)| error.fault != Fault::Undefined);
+        let exhausted = evaluator.steps_left == 0;
+        if !is_limited && (is_stuck || (exhausted && run.overflowed.get())) {
+            completeness = Completeness::Undecided;
+        }
+        Enumeration { answer: Answer { solutions, completeness, undefined }, cut, exhausted }
+    }
+
+    /// Plans whose solutions leave a term undefined, with all that is read before it true.
+    pub(crate) fn probes(&self) -> &[Plan] {
+        self.probes.get_or_init(|| {
+            let hazards = hazards(&self.assumed, &self.conjuncts);
+            hazards.into_iter().map(|hazard| self.plan_probe(hazard)).collect()
+        })
+    }
+
+    /// Nearly any conjunct can overflow, so these are only made once one has.
+    fn overflow_probes(&self) -> Vec<Plan> {
+        let hazards = self.conjuncts.iter().enumerate().map(|(at, conjunct)| Hazard {
+            context: self.conjuncts[..at].to_vec(),
+            subject: conjunct.clone(),
+        });
+        hazards.map(|hazard| self.plan_probe(hazard)).collect()
+    }
+
+    fn plan_probe(&self, Hazard { context, subject }: Hazard) -> Plan {
+        let mut task = Task::new(&self.unknowns, &context);
+        task.helpers = HelperNames::avoiding(&self.conjuncts);
+        task.add(subject, Purpose::Fail);
+        task.plan()
+    }
+
+    fn probe(&self, evaluator: &mut Evaluator, plan: &Plan) -> Option<(EvalError, Binding)> {
+        let run = Run::default();
+        let mut found = None;
+        let outcome = run.plan(evaluator, plan, &mut |evaluator| {
+            found = run.failure.take().map(|error| (error, self.values(&evaluator.locals)));
+            Err(Halt::Enough)
+        });
+        outcome.err().and(found)
+    }
+
+    fn values(&self, locals: &[(Name, crate::Value)]) -> Binding {
+        let value = |unknown: &Variable| locals.iter().rfind(|(name, _)| *name == unknown.name);
+        self.unknowns.iter().filter_map(value).cloned().collect()
+    }
+}
+
+/// Limits that the conjuncts put on one of the unknowns, which is a number.
+pub(crate) fn limits_of(number: &Variable, unknowns: &[Variable], conjuncts: &[Term]) -> Limits {
+    linear::System::new(&Task::new(unknowns, conjuncts)).limits(&number.term())
 }

@@ -1,15 +1,20 @@
 //! Quantifiers, comprehensions and `μ`.
 
+use std::rc::Rc;
+
 use gherkinz_z::{Binder, Kind, Name, Op, Scope, Term};
 use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::relation::{Images, rights, starting_with};
-use super::set::Set;
+use super::set::{Set, Size};
 use super::{Evaluator, Halt, MAX_LISTED, Outcome};
-use crate::Value;
+use crate::enumerate::{HelperNames, Next, demands};
+use crate::{Completeness, Prepared, Value};
 
-type Instance<'v, 'a> = &'v mut dyn FnMut(&mut Evaluator<'a>) -> Outcome;
+/// A binder with more combinations of values than this is solved, and not gone through.
+const MAX_TRIED_BLINDLY: u64 = 1024;
+
 
 impl<'a> Evaluator<'a> {
     pub(super) fn binder(&mut self, binder: Binder, scope: &Scope, term: &Term) -> Outcome<Value> {
@@ -20,7 +25,7 @@ impl<'a> Evaluator<'a> {
         let cut_before = std::mem::take(&mut self.cut);
         let mut found = 0;
         let mut last = None;
-        let outcome = self.each_instance(scope, &mut |this| {
+        let outcome = self.each_instance(term, &mut |this| {
             let body = this.value(&scope.body)?;
             found += usize::from(match binder {
                 Binder::Mu => true,
@@ -33,7 +38,7 @@ impl<'a> Evaluator<'a> {
         outcome?;
         match (binder, found) {
             (Binder::ForAll | Binder::Exists, 1..) => Ok(Value::Bool(binder == Binder::Exists)),
-            _ if cut => Err(Halt::TOO_LARGE),
+            (_, ..2) if cut => Err(Halt::TOO_LARGE),
             (Binder::Mu, _) => last.filter(|_| found == 1).ok_or(Halt::UNDEFINED),
             _ => Ok(Value::Bool(binder == Binder::ForAll || found == 1)),
         }
@@ -43,7 +48,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn comprehension(&mut self, term: &Term) -> Outcome<Vec<Value>> {
         let scope = scope_of(term)?;
         let mut members = Vec::new();
-        self.each_instance(scope, &mut |this| {
+        self.each_instance(term, &mut |this| {
             members.push(this.value(&scope.body)?);
             if members.len() > MAX_LISTED { Err(Halt::TOO_LARGE) } else { Ok(()) }
         })?;
@@ -54,7 +59,19 @@ impl<'a> Evaluator<'a> {
         let scope = scope_of(term)?;
         match self.body_at(scope, &scope.body, value)? {
             Some(body) => Ok(body.as_slice().contains(value)),
-            None => Ok(self.members(term)?.binary_search(value).is_ok()),
+            None => {
+                let member = HelperNames::avoiding(std::slice::from_ref(term)).variable(scope.body.ty());
+                let body = Term::equal(scope.body.clone(), member.term());
+                let Scope { declarations, filter, .. } = scope.clone();
+                self.scoped(|this| {
+                    this.locals.push((member.name, value.clone()));
+                    let exists = Term::bind(Binder::Exists, declarations, filter, body);
+                    let plans = this.plans.len();
+                    let found = this.truth(&exists);
+                    this.plans.truncate(plans);
+                    found
+                })
+            }
         }
     }
 
@@ -68,6 +85,8 @@ impl<'a> Evaluator<'a> {
         Ok(rights(starting_with(&self.members(term)?, key)).cloned().collect())
     }
 
+    /// The body, if any, of the one instance in which `part` of it may equal `value`.
+    /// `None` if `part` does not give away all the variables.
     fn body_at(
         &mut self,
         scope: &Scope,
@@ -98,9 +117,63 @@ impl<'a> Evaluator<'a> {
         scope.declarations.iter().map(|(_, set)| self.set(set)).collect()
     }
 
-    fn each_instance(&mut self, scope: &Scope, visit: Instance<'_, 'a>) -> Outcome {
+    /// Binds the variables in each way that passes the filter, or in enough ways to decide the
+    /// binder. Sets `cut` if the bounds had to limit them.
+    fn each_instance(&mut self, term: &Term, visit: Next<'_, 'a>) -> Outcome {
+        let Kind::Bind(binder, scope) = term.kind() else { return Err(Halt::UNDEFINED) };
         let ranges = self.ranges(scope)?;
-        self.each_combination(scope, &ranges, visit)
+        let combinations = ranges.iter().try_fold(1_u64, |all, range| match self.size(range) {
+            Size::Finite(size) => all.checked_mul(size),
+            Size::Infinite | Size::Unknown => None,
+        });
+        if matches!(ranges[..], [Set::Listed(_)]) || matches!(combinations, Some(..=MAX_TRIED_BLINDLY)) {
+            return self.each_combination(scope, &ranges, visit);
+        }
+        let limit = match binder {
+            Binder::ForAll | Binder::Exists => 1,
+            Binder::ExistsOne | Binder::Mu => 2,
+            Binder::Comprehension => MAX_LISTED + 1,
+        };
+        let prepared = self.plan_for(term, *binder, scope);
+        let cut_before = std::mem::take(&mut self.cut);
+        let search = prepared.search(self, limit, true);
+        self.cut = cut_before || search.answer.completeness == Completeness::WithinBounds;
+        if let Some((error, _)) = search.answer.undefined {
+            return Err(Halt::Error(error));
+        }
+        if search.exhausted {
+            return Err(Halt::Exhausted);
+        }
+        search.answer.solutions.iter().try_for_each(|solution| {
+            self.scoped(|this| {
+                for ((variable, _), unknown) in scope.declarations.iter().zip(&prepared.unknowns) {
+                    this.locals.extend(solution.get(unknown.name).map(|v| (variable.name, v.clone())));
+                }
+                visit(this)
+            })
+        })
+    }
+
+    /// A plan for the instances that matter: the witnesses, or the counterexamples of a `∀`.
+    fn plan_for(&mut self, term: &Term, binder: Binder, scope: &Scope) -> Rc<Prepared> {
+        if let Some((_, plan)) = self.plans.iter().find(|(planned, _)| planned == term) {
+            return plan.clone();
+        }
+        let body = match binder {
+            Binder::ForAll => Some(scope.body.negated()),
+            Binder::Exists | Binder::ExistsOne => Some(scope.body.clone()),
+            Binder::Comprehension | Binder::Mu => None,
+        };
+        // A variable keeps its name, for messages, unless a range means an outer one by it.
+        let mut helpers = HelperNames::avoiding(std::slice::from_ref(term));
+        let is_taken = |name| scope.declarations.iter().any(|(_, set)| set.mentions(&|n| n == name));
+        let declared = scope.declarations.iter().map(|(variable, _)| variable);
+        let unknowns = declared
+            .map(|v| if is_taken(v.name) { helpers.variable(&v.ty) } else { v.clone() })
+            .collect_vec();
+        let plan = Rc::new(Prepared::new(&unknowns, &demands(scope, &unknowns, body)));
+        self.plans.push((term.clone(), plan.clone()));
+        plan
     }
 
     /// `ranges` are those of the last declarations, whose variables have no value yet.
@@ -108,7 +181,7 @@ impl<'a> Evaluator<'a> {
         &mut self,
         scope: &Scope,
         ranges: &[Set],
-        visit: Instance<'_, 'a>,
+        visit: Next<'_, 'a>,
     ) -> Outcome {
         let Some((range, rest)) = ranges.split_first() else {
             return if self.truth(&scope.filter)? { visit(self) } else { Ok(()) };

@@ -13,13 +13,18 @@ mod set;
 mod subsets;
 mod term;
 
+use std::rc::Rc;
+
 use gherkinz_z::{Name, Term};
 
+pub(crate) use binder::read_off;
 pub use error::{EvalError, Fault};
 pub(crate) use error::{Halt, Outcome};
+pub(crate) use set::Set;
+pub(crate) use subsets::Shape;
 pub(crate) use term::{floor_div, floor_mod};
 
-use crate::{Binding, Value, World};
+use crate::{Binding, Prepared, Value, World};
 
 /// The most members that a set may have if it must be listed.
 pub const MAX_LISTED: usize = 1 << 20;
@@ -48,12 +53,14 @@ pub(crate) struct Evaluator<'a> {
     pub cut: bool,
     /// The free types whose values are being listed, innermost last.
     unfolding: Vec<Name>,
+    /// The plans made for binders whose ranges are too large to go through.
+    plans: Vec<(Term, Rc<Prepared>)>,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(world: &'a World, known: &'a Binding, steps: u64) -> Self {
-        let (locals, unfolding) = (Vec::new(), Vec::new());
-        Self { world, known, locals, steps_left: steps, cut: false, unfolding }
+        let (locals, unfolding, plans) = Default::default();
+        Self { world, known, locals, steps_left: steps, cut: false, unfolding, plans }
     }
 
     pub fn lookup(&self, name: Name) -> Outcome<&Value> {

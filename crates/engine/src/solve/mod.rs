@@ -2,7 +2,7 @@
 
 use gherkinz_z::{Term, Variable};
 
-use crate::{Binding, EvalError, World};
+use crate::{Binding, EvalError, Prepared, World};
 
 #[derive(Debug, Clone)]
 pub struct Query {
@@ -84,8 +84,22 @@ impl Answer {
 }
 
 pub fn solve(world: &World, query: &Query) -> Answer {
-    match query.method {
-        Method::Any | Method::Enumeration => crate::enumerate::solve(world, query),
+    let Query { unknowns, conjuncts, known, limit, budget, method } = query;
+    let prepared = || Prepared::new(unknowns, conjuncts);
+    match method {
+        Method::Any => prepared().solve(world, known, *limit, *budget),
+        Method::Enumeration => prepared().enumerate(world, known, *limit, *budget),
         Method::Sat => crate::sat::solve(world, query),
+    }
+}
+
+impl Prepared {
+    /// Answers as [`Method::Any`] does.
+    pub fn solve(&self, world: &World, known: &Binding, limit: usize, budget: Budget) -> Answer {
+        self.enumerate(world, known, limit, budget)
+    }
+
+    pub(crate) fn list(&self, world: &World, limit: usize, budget: Budget) -> Answer {
+        self.enumerate(world, &Binding::default(), limit, budget)
     }
 }

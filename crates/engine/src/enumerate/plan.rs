@@ -1,0 +1,116 @@
+//! A plan says in which order to compute, choose and check the unknowns.
+
+use std::sync::OnceLock;
+
+use gherkinz_z::{Name, Term};
+
+use super::task::Task;
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub steps: Vec<Step>,
+    pub then: Then,
+}
+
+/// Every term in a step has values for all its variables, but for those that the step binds.
+#[derive(Debug)]
+pub(crate) enum Step {
+    Check(Term),
+    /// A check that the limits of the last choice ensure, unless one of them overflowed.
+    Ensured(Term),
+    /// Passes if the term is undefined or overflows.
+    Fails(Term),
+    Assign(Name, Term),
+    Choose(Choice),
+}
+
+/// Tries values for some unknowns.
+#[derive(Debug, Clone)]
+pub(crate) struct Choice {
+    pub names: Vec<Name>,
+    /// A display of the names and of known terms, which must equal what the source offers.
+    pub pattern: Term,
+    pub source: Source,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Source {
+    Members(Term),
+    Numbers(Limits),
+    /// The members of `family` that include each of the `required` sets.
+    Sets { family: Term, required: Vec<Term>, size: Limits },
+}
+
+/// Inclusive limits on a number, which follow from the predicates.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Limits {
+    pub lows: Vec<Limit>,
+    pub highs: Vec<Limit>,
+    /// If one of these is false, no number will do.
+    pub conditions: Vec<Term>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Limit {
+    pub value: Term,
+    /// When the limit applies, if not always.
+    pub when: Option<Term>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Then {
+    Done,
+    /// Branches with no solution in common, each of which gives values to `names`.
+    Either { names: Vec<Name>, branches: Vec<Branch> },
+    /// Parts with no unknown in common.
+    Apart(Vec<Plan>),
+}
+
+/// Planned when first taken, since most combinations of branches never are.
+#[derive(Debug)]
+pub(crate) struct Branch {
+    task: Task,
+    plan: OnceLock<Plan>,
+}
+
+impl Branch {
+    pub(super) fn new(task: Task) -> Self {
+        Self { task, plan: OnceLock::new() }
+    }
+
+    pub fn plan(&self) -> &Plan {
+        self.plan.get_or_init(|| self.task.clone().plan())
+    }
+
+    /// The steps that taking it costs, whether or not it has been planned yet.
+    pub fn cost(&self) -> u64 {
+        self.task.goals.len() as u64
+    }
+}
+
+impl Choice {
+    /// Every term that the choice evaluates.
+    pub fn terms(&self) -> Vec<&Term> {
+        let mut terms = vec![&self.pattern];
+        match &self.source {
+            Source::Members(set) => terms.push(set),
+            Source::Numbers(limits) => terms.extend(limits.terms()),
+            Source::Sets { family, required, size } => {
+                terms.extend(required.iter().chain([family]).chain(size.terms()));
+            }
+        }
+        terms
+    }
+}
+
+impl Limits {
+    fn terms(&self) -> impl Iterator<Item = &Term> {
+        let limits = self.lows.iter().chain(&self.highs);
+        limits.flat_map(|limit| limit.when.iter().chain([&limit.value])).chain(&self.conditions)
+    }
+
+    /// Whether a side may have no limit.
+    pub fn may_be_open(&self) -> bool {
+        [&self.lows, &self.highs].iter().any(|side| side.iter().all(|limit| limit.when.is_some()))
+    }
+}

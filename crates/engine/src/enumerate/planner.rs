@@ -1,0 +1,251 @@
+//! Turns a task into a plan: check and compute what can be, then make the cheapest choice.
+
+use gherkinz_z::{Binder, Kind, Name, Op, Term};
+use itertools::Itertools;
+
+use super::candidate::{Candidate, Cost};
+use super::hazard::is_total;
+use super::normal::{alternatives, demands, sides};
+use super::plan::{Branch, Plan, Step, Then};
+use super::task::{Goal, Purpose, Task, definition};
+
+/// The most disjunctions split one inside another. Any more are only checked.
+const MAX_SPLITS: usize = 48;
+/// Trying this many values is as quick as splitting a disjunction whose branches compute some.
+const FEW_VALUES: f64 = 32.0;
+/// A choice between this many values is worth avoiding in any way there is.
+const MANY_VALUES: f64 = 1000.0;
+
+impl Task {
+    pub fn plan(self) -> Plan {
+        self.costed_plan().0
+    }
+
+    /// The plan, and the cost of its dearest choice.
+    fn costed_plan(mut self) -> (Plan, Cost) {
+        let mut steps = Vec::new();
+        let mut dearest = Cost::NOTHING;
+        let then = loop {
+            while self.compute(&mut steps) || self.merge_aliases() {}
+            let mut components = self.into_components();
+            if components.len() != 1 {
+                break apart(components, &mut dearest);
+            }
+            self = components.remove(0);
+
+            let candidates = self.candidates();
+            let best = self.cheapest(&candidates);
+            if let Some(at) = self.worth_opening(&candidates, best) {
+                dearest = dearest.max(best.cost);
+                match self.open_up(at) {
+                    Some(either) => break either,
+                    None => continue,
+                }
+            }
+            if best.cost.values() > MANY_VALUES && self.pin_application(best) {
+                continue;
+            }
+            dearest = dearest.max(best.cost);
+            self.choose(best.clone(), &mut steps);
+        };
+        (Plan { steps, then }, dearest)
+    }
+
+    /// Plans the goals that need no choice. Says whether it settled an unknown.
+    fn compute(&mut self, steps: &mut Vec<Step>) -> bool {
+        for Goal { term, purpose, .. } in self.goals.extract_if(.., |goal| goal.open.is_empty()) {
+            steps.push(match purpose {
+                Purpose::Solve | Purpose::Check | Purpose::Pin => Step::Check(term),
+                Purpose::Fail => Step::Fails(term),
+                Purpose::Copy(name) => Step::Assign(name, term),
+            });
+        }
+        // Plain copies come last: they cannot fail, and would be wasted on a step that does.
+        let computable = self.usable().filter_map(|(at, goal)| match goal.open[..] {
+            [name] => Some((at, name, definition(&goal.term, name)?.clone())),
+            _ => None,
+        });
+        let Some((at, name, value)) = computable.min_by_key(|(.., value)| value.as_var().is_some())
+        else {
+            return false;
+        };
+        self.goals.remove(at);
+        self.settle(name);
+        steps.push(Step::Assign(name, value));
+        true
+    }
+
+    /// Given `x = y`, solves for one of the two with all that is known of both.
+    fn merge_aliases(&mut self) -> bool {
+        let alias = self.usable().find_map(|(at, goal)| {
+            let (left, right) = goal.term.as_binary(Op::Eq).filter(|_| goal.open.len() == 2)?;
+            right.as_var().and(Some((at, left.as_var()?, right.clone())))
+        });
+        let Some((at, dropped, kept)) = alias else { return false };
+        self.goals.remove(at);
+        self.unknowns.retain(|variable| variable.name != dropped);
+        self.rewrite(dropped, |goal| goal.term.rename(&|n| kept.as_var().filter(|_| n == dropped)));
+        self.add(kept, Purpose::Copy(dropped));
+        true
+    }
+
+    /// Replaces the term of each goal that mentions the unknown.
+    fn rewrite(&mut self, name: Name, change: impl Fn(&Goal) -> Term) {
+        for at in 0..self.goals.len() {
+            let goal = &self.goals[at];
+            if goal.open.contains(&name) {
+                self.goals[at] = self.goal(change(goal), goal.purpose);
+            }
+        }
+    }
+
+    fn cheapest<'c>(&self, candidates: &'c [Candidate]) -> &'c Candidate {
+        let rank = |candidate: &Candidate| {
+            let name = candidate.choice.names[0];
+            let is_set = candidate.choice.pattern.ty().element().is_some();
+            let waits_for_pin = self.goals.iter().any(|goal| {
+                goal.purpose == Purpose::Pin && goal.open.len() > 1 && goal.open[0] == name
+            });
+            let class = match (self.is_defined(name), candidate.cost.is_finite()) {
+                (false, true) => 0,
+                (true, true) if !is_set => 1,
+                (false, false) => 2,
+                (true, _) => 3,
+            };
+            (waits_for_pin, class, is_set, candidate.cost)
+        };
+        candidates.iter().min_by_key(|candidate| rank(candidate)).expect("there is an unknown")
+    }
+
+    /// A disjunction or `∃` that is better taken apart than checked after trying its unknowns.
+    fn worth_opening(&self, candidates: &[Candidate], best: &Candidate) -> Option<usize> {
+        let values_of = |name: &Name| {
+            let offers = candidates.iter().filter(|candidate| candidate.choice.names.contains(name));
+            offers.map(|candidate| candidate.cost).min().map_or(1.0, Cost::values)
+        };
+        let scored = self.usable().filter_map(|(at, goal)| {
+            let branches = match goal.term.kind() {
+                Kind::Bind(Binder::Exists, scope) => {
+                    vec![Term::and([scope.filter.clone(), scope.body.clone()])]
+                }
+                _ => alternatives(&goal.term)?,
+            };
+            let free = || goal.open.iter().filter(|name| !self.is_defined(**name));
+            let computed = |branch: &Term| free().filter(|name| computes(branch, **name)).count();
+            let (fewest, most) = branches.iter().map(computed).minmax().into_option()?;
+            let values: f64 = free().map(values_of).product();
+            let worthwhile = values > if most > 0 { FEW_VALUES } else { MANY_VALUES };
+            (worthwhile || best.cost.values() > MANY_VALUES).then_some((fewest, most, at))
+        });
+        scored.max().map(|(.., at)| at).filter(|_| self.splits < MAX_SPLITS)
+    }
+
+    /// Splits a disjunction, or makes the variables of an `∃` unknowns.
+    fn open_up(&mut self, at: usize) -> Option<Then> {
+        let term = self.goals.remove(at).term;
+        if let Kind::Bind(_, scope) = term.kind() {
+            let helpers = scope.declarations.iter().map(|(v, _)| self.helper(&v.ty)).collect_vec();
+            for demand in demands(scope, &helpers, Some(scope.body.clone())) {
+                self.require(&demand);
+            }
+            // One witness does not show that every instance has a value.
+            if !is_total(&term) {
+                self.add(term, Purpose::Check);
+            }
+            return None;
+        }
+        let copies = self.goals.iter().filter_map(|goal| match goal.purpose {
+            Purpose::Copy(name) => Some(name),
+            _ => None,
+        });
+        let names = self.unknowns.iter().map(|variable| variable.name).chain(copies).collect();
+        self.splits += 1;
+        let mut branches = Vec::new();
+        for alternative in alternatives(&term)? {
+            let mut task = self.clone();
+            task.require(&alternative);
+            // Its own guards go first, so that a branch that does not apply is left at once.
+            task.goals.rotate_left(self.goals.len());
+            branches.push(Branch::new(task));
+            self.exclude(&alternative);
+        }
+        Some(Then::Either { names, branches })
+    }
+
+    /// Demands that a predicate be false, without giving the planner more to split.
+    fn exclude(&mut self, predicate: &Term) {
+        let first_new = self.goals.len();
+        self.require(&predicate.negated());
+        for goal in &mut self.goals[first_new..] {
+            if alternatives(&goal.term).is_some() {
+                goal.purpose = Purpose::Check;
+            }
+        }
+    }
+
+    /// Before trying every value of a function `f`, solves for an `f(k)` that the goals need.
+    fn pin_application(&mut self, function: &Candidate) -> bool {
+        let name = function.choice.names[0];
+        let is_pinned = |goal: &Goal, application: &Term| {
+            sides(&goal.term).any(|(side, other)| side == application && self.is_known(other))
+        };
+        let found = self.usable().find_map(|(_, goal)| {
+            self.needed_application(&goal.term, name).filter(|found| !is_pinned(goal, found))
+        });
+        let Some(application) = found.cloned() else { return false };
+        let value = self.helper(application.ty()).term();
+        self.rewrite(name, |goal| match goal.purpose {
+            Purpose::Solve => replaced(&goal.term, &application, &value),
+            _ => goal.term.clone(),
+        });
+        if let Some(range) = function.range() {
+            self.require(&Term::op(Op::In, [value.clone(), range.clone()]));
+        }
+        self.add(Term::equal(application, value), Purpose::Pin);
+        true
+    }
+
+    /// An application of the function to a known argument that no guard protects.
+    fn needed_application<'t>(&self, term: &'t Term, function: Name) -> Option<&'t Term> {
+        match term.as_op()? {
+            (Op::Apply, [f, key]) if f.as_var() == Some(function) && self.is_known(key) => Some(term),
+            (Op::And | Op::Or | Op::Implies | Op::If, _) => None,
+            (_, operands) => operands.iter().find_map(|term| self.needed_application(term, function)),
+        }
+    }
+
+    fn choose(&mut self, candidate: Candidate, steps: &mut Vec<Step>) {
+        let Candidate { choice, meets, .. } = candidate;
+        choice.names.iter().for_each(|name| self.settle(*name));
+        steps.push(Step::Choose(choice));
+        steps.extend(meets.iter().rev().map(|at| Step::Ensured(self.goals.remove(*at).term)));
+    }
+}
+
+/// Cheap parts go first, so that one with no solution is found before time is spent on others.
+fn apart(components: Vec<Task>, dearest: &mut Cost) -> Then {
+    if components.is_empty() {
+        return Then::Done;
+    }
+    let plans = components.into_iter().map(|task| {
+        let must_fail = task.goals.iter().any(|goal| goal.purpose == Purpose::Fail);
+        let (plan, cost) = task.costed_plan();
+        *dearest = cost.max(*dearest);
+        ((!must_fail, cost), plan)
+    });
+    Then::Apart(plans.sorted_by_key(|(key, _)| *key).map(|(_, plan)| plan).collect())
+}
+
+/// Whether some equation in the predicate has the variable alone on one side.
+fn computes(predicate: &Term, name: Name) -> bool {
+    predicate.any(&mut |part| definition(part, name).is_some())
+}
+
+/// Leaves binders alone, inside which `old` may mean something else.
+fn replaced(term: &Term, old: &Term, new: &Term) -> Term {
+    match term.kind() {
+        _ if term == old => new.clone(),
+        Kind::Op(..) => term.map_children(|child| replaced(child, old, new)),
+        _ => term.clone(),
+    }
+}

@@ -1,0 +1,138 @@
+//! The initial states of a machine, and the steps that it can take from a state.
+
+use std::collections::BTreeSet;
+
+use gherkinz_z::{Machine, Name, Operation, Role, Schema, Term, Variable};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::enumerate::is_defined_given;
+use crate::evaluate::Evaluator;
+use crate::{Answer, Binding, Budget, Completeness, EvalError, Prepared, Transition, World};
+
+/// The solutions of `Init`.
+pub fn initial_states(machine: &Machine, world: &World, limit: usize, budget: Budget) -> Answer {
+    let conjuncts = reading_order(&machine.init, |_| true);
+    let prepared = Prepared::new(&machine.state.variables, &conjuncts);
+    prepared.list(world, limit, budget)
+}
+
+/// Lists an operation's transitions, having planned each of its cases once.
+#[derive(Debug)]
+pub struct Stepper<'m> {
+    pub(crate) operation: &'m Operation,
+    state: &'m [Variable],
+    pub(crate) cases: Vec<Prepared>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Transitions {
+    /// Case by case, with small values first, and without repeats.
+    pub transitions: Vec<Transition>,
+    /// For each case, the indexes of the transitions that it allows.
+    pub by_case: Vec<Vec<usize>>,
+    pub completeness: Completeness,
+    /// The variables that the bounds had to limit.
+    pub cut: BTreeSet<Name>,
+    /// A term with no value, and values for the inputs, outputs and primed state that reach it.
+    pub undefined: Option<(EvalError, Binding)>,
+}
+
+impl<'m> Stepper<'m> {
+    pub fn new(machine: &'m Machine, operation: &'m Operation) -> Self {
+        let mut stepper = Self { operation, state: &machine.state.variables, cases: Vec::new() };
+        stepper.cases = stepper.plan_cases(&Binding::default());
+        stepper
+    }
+
+    /// The transitions from a valid state. `fixed` may give values to any of the inputs, outputs
+    /// and primed variables. The budget is for each case.
+    pub fn transitions(
+        &self,
+        world: &World,
+        state: &Binding,
+        fixed: &Binding,
+        limit: usize,
+        budget: Budget,
+    ) -> Transitions {
+        let replanned = (!fixed.is_empty()).then(|| self.plan_cases(fixed));
+        let known = state.with(fixed);
+        let mut found = Transitions {
+            transitions: Vec::new(),
+            by_case: vec![Vec::new(); self.cases.len()],
+            completeness: Completeness::Complete,
+            cut: BTreeSet::new(),
+            undefined: None,
+        };
+        let mut indexes = FxHashMap::default();
+        for (case, prepared) in replanned.as_ref().unwrap_or(&self.cases).iter().enumerate() {
+            let search = prepared.search(&mut Evaluator::new(world, &known, budget.steps), limit, false);
+            let Answer { solutions, completeness, undefined } = search.answer;
+            let completeness = if search.exhausted { Completeness::Undecided } else { completeness };
+            found.completeness = found.completeness.max(completeness);
+            found.cut.extend(search.cut);
+            found.undefined = found.undefined.or(undefined);
+            for solution in solutions {
+                let next = indexes.len();
+                if next == limit && !indexes.contains_key(&solution) {
+                    found.completeness = found.completeness.max(Completeness::Limited);
+                    continue;
+                }
+                found.by_case[case].push(*indexes.entry(solution).or_insert_with_key(|solution| {
+                    found.transitions.push(self.transition(case, &solution.with(fixed)));
+                    next
+                }));
+            }
+        }
+        found
+    }
+
+    fn transition(&self, case: usize, values: &Binding) -> Transition {
+        let among = |variables: &[Variable]| {
+            values.renamed(|name| variables.iter().map(|v| v.name).find(|found| *found == name))
+        };
+        let after = |v: &Variable| Some((v.name, values.get(v.name.primed())?.clone()));
+        Transition {
+            operation: self.operation.name,
+            case: self.operation.cases[case].name,
+            inputs: among(&self.operation.inputs),
+            outputs: among(&self.operation.outputs),
+            after: self.state.iter().filter_map(after).collect(),
+        }
+    }
+
+    /// The inputs, then the outputs, then the primed state.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = Variable> {
+        let Operation { inputs, outputs, .. } = self.operation;
+        inputs.iter().chain(outputs).cloned().chain(self.state.iter().map(Variable::primed))
+    }
+
+    fn plan_cases(&self, fixed: &Binding) -> Vec<Prepared> {
+        let names = self.variables().map(|variable| variable.name).collect_vec();
+        let unknowns = self.variables().filter(|v| fixed.get(v.name).is_none()).collect_vec();
+        let is_about_step = |term: &Term| term.mentions(&|name| names.contains(&name));
+        let plan = |case: &Schema| {
+            let of_state = case.conjuncts.iter().filter(|conjunct| conjunct.role == Role::State);
+            let assumed = of_state.map(|conjunct| conjunct.term.clone()).filter(|t| !is_about_step(t));
+            Prepared::assuming(assumed.collect(), &unknowns, &reading_order(case, is_about_step))
+        };
+        self.operation.cases.iter().map(plan).collect()
+    }
+}
+
+/// The conjuncts, with only the `wanted` ones of the state schema.
+///
+/// From the first of those that may be undefined, they go last: what matters is whether they have
+/// a value in the state that the schema describes, not in any state at all.
+fn reading_order(schema: &Schema, wanted: impl Fn(&Term) -> bool) -> Vec<Term> {
+    let (mut first, mut last) = (Vec::new(), Vec::new());
+    for conjunct in &schema.conjuncts {
+        let term = conjunct.term.clone();
+        match conjunct.role {
+            Role::State if !wanted(&term) => {}
+            Role::State if !last.is_empty() || !is_defined_given(&first, &term) => last.push(term),
+            Role::State | Role::Declared | Role::Frame | Role::Written => first.push(term),
+        }
+    }
+    [first, last].concat()
+}
