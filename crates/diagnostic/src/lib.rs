@@ -4,7 +4,7 @@
 
 mod source;
 
-pub use source::{FileId, Source, Sources, Span};
+pub use source::{FileId, Source, Sources, Span, with_unix_line_ends};
 
 /// What a diagnostic means for the run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

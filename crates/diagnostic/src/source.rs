@@ -76,10 +76,7 @@ pub struct Sources {
 impl Sources {
     /// Adds a text. Line ends become `\n` here, so that no reader has to know about them.
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
-        let mut text = text.into();
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
+        let text = with_unix_line_ends(text.into());
         self.files.push(Arc::new(Source { name: name.into(), text, line_starts: OnceLock::new() }));
         FileId(self.files.len() as u32 - 1)
     }
@@ -101,6 +98,11 @@ impl Sources {
     pub fn line(&self, span: Span) -> usize {
         self.get(span.file).line(span.range().start)
     }
+}
+
+/// Turns the line ends of Windows and of old Macs into `\n`.
+pub fn with_unix_line_ends(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 #[cfg(test)]

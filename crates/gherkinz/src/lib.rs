@@ -3,6 +3,7 @@
 pub mod commands;
 pub mod input;
 pub mod output;
+pub mod render;
 pub mod report;
 pub mod terminal;
 pub mod threads;

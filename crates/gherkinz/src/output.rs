@@ -4,7 +4,42 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use gherkinz_diagnostic::with_unix_line_ends;
+
+use crate::render::marker::{self, Provenance};
+
+/// What an output file holds now, with `\n` line ends. A missing file holds nothing.
+pub struct Existing(String);
+
+impl Existing {
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        if !path.is_file() {
+            return Ok(Self(String::new()));
+        }
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Self(with_unix_line_ends(encoding_rs::UTF_8.decode(&bytes).0.into_owned())))
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    /// Fails if replacing the file would lose somebody's work.
+    pub fn refuse_loss(&self, path: &Path) -> anyhow::Result<()> {
+        let reason = match marker::provenance(&self.0) {
+            _ if self.0.is_empty() => return Ok(()),
+            Provenance::Generated => return Ok(()),
+            Provenance::Edited => "was edited after gherkinz wrote it",
+            Provenance::OtherVersion => "was written by another version of gherkinz",
+            Provenance::Foreign => "was not written by gherkinz",
+        };
+        bail!(
+            "{} {reason}, so it is left as it is. Write to another file, or replace it with --force",
+            path.display()
+        )
+    }
+}
 
 /// Writes a file atomically, making its folder if need be. Refuses to replace one of `inputs`.
 pub fn write<'a>(

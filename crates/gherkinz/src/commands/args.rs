@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
-use clap::builder::TypedValueParser;
+use clap::ValueEnum;
+use clap::builder::{PossibleValue, TypedValueParser};
+use gherkinz_scenario::TagFilter;
 use itertools::Itertools;
 
 use crate::input::config::{FILE_NAME, MAX_SET_SIZE};
@@ -42,7 +44,7 @@ pub struct ProjectArgs {
     pub model: Option<String>,
     /// Use only the scenarios that match, such as "@fast and not @wip"
     #[arg(long, value_name = "EXPR")]
-    pub tags: Option<String>,
+    pub tags: Option<TagFilter>,
     /// Use this file instead of the nearest gherkinz.toml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
@@ -126,6 +128,28 @@ impl FormatArgs {
         run: impl FnMut(Selection) -> anyhow::Result<Report>,
     ) -> anyhow::Result<Status> {
         print_reports(self.format, command, models, run)
+    }
+}
+
+/// A report's format, or one of a command's own.
+#[derive(Clone, Copy)]
+pub enum WithExtra<E> {
+    Report(Format),
+    Extra(E),
+}
+
+impl<E: ValueEnum> ValueEnum for WithExtra<E> {
+    fn value_variants<'a>() -> &'a [Self] {
+        let formats = Format::value_variants().iter().copied().map(Self::Report);
+        // clap wants a list that lasts, and a generic type cannot have a static one.
+        formats.chain(E::value_variants().iter().cloned().map(Self::Extra)).collect_vec().leak()
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::Report(format) => format.to_possible_value(),
+            Self::Extra(extra) => extra.to_possible_value(),
+        }
     }
 }
 

@@ -1,8 +1,146 @@
+//! `gherkinz generate`: drafts a specification, and prints, writes or checks it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use gherkinz_diagnostic::{Diagnostic, Severity};
+use similar::TextDiff;
+
 use super::Status;
+use super::args::ModelArgs;
+use crate::input::{Loaded, Selection};
+use crate::output::Existing;
+use crate::render::{self, DocumentFormat};
+use crate::report::{Block, Rejected, count, text};
+use crate::{output, terminal};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Write to this file, or with `-` to standard output [default: the model's `output` in
+    /// gherkinz.toml, else standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// What to write [default: by the output's extension, else tex]
+    #[arg(long, value_enum)]
+    format: Option<DocumentFormat>,
+    /// Write nothing; print the difference and exit 1 if the output file is out of date
+    #[arg(long, conflicts_with = "force")]
+    check: bool,
+    /// Replace the output file even if it was edited, or gherkinz did not write it
+    #[arg(long)]
+    force: bool,
+    /// Draft from the scenarios that can be read, and list the others in the output
+    #[arg(long, conflicts_with = "strict")]
+    keep_going: bool,
+    /// Make every assumption, and every undeclared noun or word, an error
+    #[arg(long)]
+    strict: bool,
+}
 
-pub fn run(_args: &Args) -> anyhow::Result<Status> {
-    todo!()
+/// A finished document, and where it goes.
+struct Job {
+    loaded: Loaded,
+    content: String,
+    file: Option<(PathBuf, Existing)>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let models = args.model.all()?;
+    let places: Vec<_> = models.iter().map(|model| args.destination(model)).collect();
+    let printed = places.iter().filter(|place| place.is_none()).count();
+    ensure!(
+        !args.check || printed == 0,
+        "--check needs a file to compare with: give -o FILE, or an `output` in gherkinz.toml"
+    );
+    ensure!(
+        models.len() == 1 || (args.output.is_none() && printed <= 1),
+        "several models cannot go to one place: choose one with --model, or give each an \
+         `output` in gherkinz.toml"
+    );
+    // Every model is drafted before any is written, so that an error leaves all files alone.
+    let jobs = Rejected::gather(models.iter().zip(places).map(|(it, at)| args.prepare(it, at)))?;
+    let mut status = Status::Success;
+    for job in &jobs {
+        status = status.worst(args.finish(job)?);
+    }
+    // The process is about to end, and freeing a large model piece by piece would only delay that.
+    std::mem::forget(jobs);
+    Ok(status)
+}
+
+impl Args {
+    /// `None` is standard output. A configured file never gets a format other than its own.
+    fn destination(&self, model: &Selection) -> Option<PathBuf> {
+        match &self.output {
+            Some(path) => Some(path.clone()).filter(|path| path != Path::new("-")),
+            None => (model.output.clone())
+                .filter(|path| self.format.is_none_or(|format| format == DocumentFormat::of(path))),
+        }
+    }
+
+    fn prepare(&self, model: &Selection, path: Option<PathBuf>) -> anyhow::Result<Job> {
+        let loaded = model.parse()?.features_only()?.draft(self.keep_going)?;
+        if let Some(drafted) = loaded.drafted().filter(|_| self.strict || model.settings.strict) {
+            let errors = gherkinz_draft::strict_errors(&drafted.model, &drafted.draft);
+            if !errors.is_empty() {
+                return Err(loaded.reject(errors));
+            }
+        }
+        let format = self.format.or(path.as_deref().map(DocumentFormat::of)).unwrap_or_default();
+        let content = render::document(&loaded, format)?;
+        let Some(path) = path else { return Ok(Job { loaded, content, file: None }) };
+        output::refuse_input(&path, loaded.parsed.inputs())?;
+        let existing = Existing::read(&path)?;
+        if !self.force && !self.check {
+            existing.refuse_loss(&path)?;
+        }
+        Ok(Job { loaded, content, file: Some((path, existing)) })
+    }
+
+    fn finish(&self, Job { loaded, content, file }: &Job) -> anyhow::Result<Status> {
+        let demoted =
+            |found: &Diagnostic| Diagnostic { severity: Severity::Warning, ..found.clone() };
+        terminal::show(
+            &Rejected::new(loaded.sources(), loaded.warnings.iter().map(demoted)).findings,
+        );
+        let Some((path, existing)) = file else {
+            terminal::print(content)?;
+            return Ok(Status::Success);
+        };
+        let name = path.display();
+        if existing.text() == content {
+            terminal::note(&format!("{name} is up to date"));
+        } else if self.check {
+            terminal::print_styled(&difference(&name.to_string(), existing.text(), content))?;
+            terminal::note(&match existing.refuse_loss(path) {
+                Ok(()) => format!("{name} is out of date; run `gherkinz generate` without --check"),
+                Err(reason) => reason.to_string(),
+            });
+            return Ok(Status::Finding);
+        } else {
+            output::write(path, content, [])?;
+            terminal::note(&format!("Wrote {name}: {}", contents(loaded)?));
+        }
+        Ok(Status::Success)
+    }
+}
+
+fn difference(name: &str, old: &str, new: &str) -> String {
+    let diff = TextDiff::from_lines(old, new);
+    let unified = diff.unified_diff().header(name, &format!("{name} (generated)")).to_string();
+    text::block(&Block::code("diff", unified)) + "\n"
+}
+
+fn contents(loaded: &Loaded) -> anyhow::Result<String> {
+    let drafted = loaded.drafted().context("only feature files can be drafted")?;
+    let mut parts = vec![
+        count(drafted.draft.machine.operations.len(), "operation"),
+        count(drafted.draft.assumptions.len(), "assumption"),
+    ];
+    if !drafted.model.left_out.is_empty() {
+        parts.push(format!("{} left out", count(drafted.model.left_out.len(), "scenario")));
+    }
+    Ok(parts.join(", "))
 }

@@ -56,6 +56,11 @@ impl Parsed {
             parsed.features.extend(feature);
             parsed.diagnostics.extend(diagnostics);
         }
+        if let Some(filter) = &settings.tags {
+            for feature in &mut parsed.features {
+                feature.scenarios.retain(|scenario| filter.keeps(scenario));
+            }
+        }
         Ok(parsed)
     }
 
@@ -92,7 +97,8 @@ impl Parsed {
         }
         ensure!(
             self.features.iter().any(|feature| !feature.scenarios.is_empty()),
-            "there are no scenarios to draft from"
+            "there are no scenarios to draft from{}",
+            if self.settings.tags.is_some() { " that match the tags" } else { "" }
         );
         Loaded::draft(self, model, diagnostics)
     }

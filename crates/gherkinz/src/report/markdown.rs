@@ -3,14 +3,12 @@
 use itertools::Itertools;
 
 use super::text::printable;
-use super::{Block, Report, Section, Status, count};
+use super::{Block, Report, Section, Status, clipped, count};
 
 /// GitHub takes 65,536 characters in a comment. This counts bytes, and leaves room for a marker.
 const MAX_BYTES: usize = 64_000;
 /// Kept free for closing tags, and for saying what was left out.
 const RESERVE: usize = 1_000;
-/// Longer titles and summaries are cut.
-const MAX_TITLE_CHARS: usize = 500;
 
 pub(super) fn render(command: &str, reports: &[(String, Report)]) -> String {
     let heads = reports.iter().map(|(model, report)| head(command, model, report)).collect_vec();
@@ -108,10 +106,10 @@ impl Parts {
     }
 }
 
-/// One whole block, with a blank line after it.
-pub fn block(block: &Block) -> String {
-    let parts = parts(block);
-    parts.join(parts.lines.len())
+/// A code block, with no line end after it.
+pub fn fenced(language: &str, text: &str) -> String {
+    let parts = code(language, text);
+    parts.join(parts.lines.len()).trim_end().to_owned()
 }
 
 fn parts(block: &Block) -> Parts {
@@ -168,12 +166,5 @@ fn entity(c: char) -> String {
         // A word joiner keeps GitHub from taking a tag for a user, or `#1` for an issue.
         '@' | '#' => format!("{c}&#8288;"),
         _ => c.into(),
-    }
-}
-
-fn clipped(text: &str) -> String {
-    match text.char_indices().nth(MAX_TITLE_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
     }
 }

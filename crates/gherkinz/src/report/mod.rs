@@ -191,6 +191,15 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", groups.collect::<Vec<_>>().join(","), if number == 1 { "" } else { "s" })
 }
 
+/// A title or summary, cut to a length that fits wherever it may stand.
+pub fn clipped(text: &str) -> String {
+    const MAX_CHARS: usize = 500;
+    match text.char_indices().nth(MAX_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 /// Renders the reports of one run, each with the name of its model.
 pub fn render(
     format: Format,

@@ -1,15 +1,18 @@
 //! `gherkinz.toml`: a project's models and its vocabulary.
 
+mod vocabulary;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use gherkinz_diagnostic::{Diagnostic, FileId, Sources, Span};
-use gherkinz_scenario::Vocabulary;
+use gherkinz_scenario::{TagFilter, Vocabulary};
 use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
 
+use self::vocabulary::VocabularyTable;
 use super::parsed::common_folder;
 use super::{Document, Selection, walk};
 use crate::report::Rejected;
@@ -24,10 +27,12 @@ pub const MAX_SET_SIZE: u32 = 10_000;
 pub struct Settings {
     pub vocabulary: Vocabulary,
     /// A Cucumber tag expression that selects scenarios.
-    pub tags: Option<String>,
+    pub tags: Option<TagFilter>,
     /// The size of every given set that `sizes` does not name.
     pub set_size: Option<u32>,
     pub sizes: BTreeMap<String, u32>,
+    /// The title of the generated document.
+    pub title: Option<String>,
     /// Whether an assumption is an error when generating.
     pub strict: bool,
     /// Holds the configuration's text, for messages that point into it.
@@ -60,6 +65,7 @@ struct ModelTable {
     paths: Spanned<Strings>,
     output: Option<Spanned<PathBuf>>,
     spec: Option<PathBuf>,
+    title: Option<String>,
     tags: Option<Spanned<String>>,
     #[serde(default)]
     strict: bool,
@@ -70,14 +76,7 @@ struct ModelTable {
     vocabulary: VocabularyTable,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct VocabularyTable {
-    nouns: BTreeMap<String, String>,
-    verbs: BTreeMap<String, String>,
-}
-
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(untagged, expecting = "expected a string, or a list of strings")]
 enum Strings {
     One(String),
@@ -123,9 +122,11 @@ impl Config {
         })?;
 
         let mut reader = Reader { file, folder: &folder, outputs: BTreeMap::new(), errors: vec![] };
-        reader.extend(&mut settings.vocabulary, table.vocabulary);
+        settings.vocabulary = reader.vocabulary(table.vocabulary.clone());
         let models = table.models.into_iter();
-        let models = models.map(|(name, model)| reader.model(name, model, &settings)).collect();
+        let models = models
+            .map(|(name, model)| reader.model(name, model, &settings, &table.vocabulary))
+            .collect();
         if !reader.errors.is_empty() {
             return Err(Rejected::new(&sources, reader.errors));
         }
@@ -173,15 +174,22 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn model(&mut self, name: String, table: ModelTable, shared: &Settings) -> Selection {
-        let mut settings = Settings {
-            tags: table.tags.map(Spanned::into_inner),
+    fn model(
+        &mut self,
+        name: String,
+        table: ModelTable,
+        shared: &Settings,
+        vocabulary: &VocabularyTable,
+    ) -> Selection {
+        let settings = Settings {
+            vocabulary: self.vocabulary(table.vocabulary.over(vocabulary)),
+            title: table.title,
+            tags: table.tags.and_then(|tags| self.tags(&tags)),
             set_size: table.set_size.map(|size| self.size(&size)),
             sizes: table.sizes.into_iter().map(|(set, size)| (set, self.size(&size))).collect(),
             strict: table.strict,
             ..shared.clone()
         };
-        self.extend(&mut settings.vocabulary, table.vocabulary);
         let paths = table.paths.get_ref().as_slice();
         if paths.is_empty() {
             let error = Diagnostic::error(format!("the model `{name}` has no paths"));
@@ -213,9 +221,15 @@ impl Reader<'_> {
         *size.get_ref()
     }
 
-    fn extend(&mut self, vocabulary: &mut Vocabulary, table: VocabularyTable) {
-        vocabulary.nouns.extend(table.nouns);
-        vocabulary.verbs.extend(table.verbs);
+    fn tags(&mut self, tags: &Spanned<String>) -> Option<TagFilter> {
+        let span = self.span(tags);
+        let report = |message| self.errors.push(Diagnostic::error(message).at(span, ""));
+        tags.get_ref().parse().map_err(report).ok()
+    }
+
+    fn vocabulary(&mut self, table: VocabularyTable) -> Vocabulary {
+        let report = |errors| self.errors.extend(errors);
+        Vocabulary::new(table.into_source(self.file)).map_err(report).unwrap_or_default()
     }
 
     fn span<T>(&self, value: &Spanned<T>) -> Span {

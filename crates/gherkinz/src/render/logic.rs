@@ -1,0 +1,65 @@
+//! Scenarios as first-order formulas: `∃ before ∧ inputs ⇒ after`.
+
+use std::collections::BTreeSet;
+
+use gherkinz_bind::{DeclarationKind, Heading, Model};
+use gherkinz_engine::replay::{Condition, Script};
+use gherkinz_z::{Name, Notation, Op, Term, print_name, print_term};
+use itertools::Itertools;
+
+use crate::input::Parsed;
+
+/// Each formula on one line, under a comment that names its scenario.
+pub fn formulas(parsed: &Parsed, model: &Model) -> String {
+    let entry = |heading: &Heading, about: String, formula: String| {
+        let title = heading.title.split_whitespace().join(" ");
+        let file = parsed.citation(heading.span.file);
+        (heading.span, format!("-- {title} ({file}): {about}\n{formula}\n"))
+    };
+    let declared = model.declarations.chunk_by(|a, b| (&a.heading, a.kind) == (&b.heading, b.kind));
+    let declared = declared.map(|group| {
+        let formula = Term::and(group.iter().map(|it| it.condition.term.clone()));
+        entry(&group[0].heading, tag(group[0].kind).into(), print_term(&formula, Notation::Unicode))
+    });
+    let state: BTreeSet<Name> = model.state.iter().map(|noun| noun.variable.name).collect();
+    let scenarios = model.scenarios.iter().map(|scenario| {
+        let calls = scenario.script.calls.iter().map(|call| call.operation).join(", then ");
+        entry(&scenario.heading, calls, formula(&scenario.script, &state))
+    });
+    declared.chain(scenarios).sorted_by_key(|(span, _)| *span).map(|(_, text)| text).join("\n")
+}
+
+fn tag(kind: DeclarationKind) -> &'static str {
+    match kind {
+        DeclarationKind::Types => "@types",
+        DeclarationKind::Initial => "@initial",
+        DeclarationKind::Invariant => "@invariant",
+        DeclarationKind::Always => "@always",
+        DeclarationKind::Reachable => "@reachable",
+    }
+}
+
+/// The state gains a prime with each call. With several calls, inputs and outputs are numbered.
+fn formula(script: &Script, state: &BTreeSet<Name>) -> String {
+    let mut before = script.given.iter().map(|given| given.term.clone()).collect_vec();
+    let mut after = Vec::new();
+    for (index, call) in script.calls.iter().enumerate() {
+        let rename = |name: Name| {
+            if state.contains(&name.unprimed().unwrap_or(name)) {
+                return Some(name.decorated(&"'".repeat(index)));
+            }
+            let numbered = script.calls.len() > 1 && (name.is_input() || name.is_output());
+            let digits = || (index + 1).to_string().chars().map(|d| format!("_{d}")).join("");
+            numbered.then(|| name.decorated(&digits()))
+        };
+        let renamed = |condition: &Condition| condition.term.rename(&rename);
+        before.extend(call.conditions.iter().map(renamed));
+        after.extend(call.expected.iter().map(renamed));
+    }
+    let (before, after) = (Term::and(before), Term::and(after));
+    let names = before.free_names();
+    let bound = names.iter().filter(|name| state.contains(name) || name.base() != name.as_str());
+    let bound = bound.map(|&name| print_name(name, Notation::Unicode)).join(", ");
+    let implication = print_term(&Term::op(Op::Implies, [before, after]), Notation::Unicode);
+    if bound.is_empty() { implication } else { format!("∃ {bound} • {implication}") }
+}
