@@ -9,7 +9,9 @@ use gherkinz_z::tree::Specification;
 use gherkinz_z::{Conjunct, Machine, Name};
 use itertools::Itertools;
 
+use super::config::SET_SIZES;
 use super::{Document, Parsed, Settings};
+use crate::render::prob;
 use crate::report::{Finding, Rejected};
 
 #[derive(Debug, Clone)]
@@ -107,7 +109,10 @@ impl Loaded {
         let tree = gherkinz_z::read(&parsed.sources, file).map_err(reject)?;
         let machine = gherkinz_z::elaborate(&tree).map_err(reject)?;
         let z = Z::Written(Box::new((tree, machine)));
-        Self { parsed, bounds: Bounds::default(), warnings: Vec::new(), z }.bounded()
+        let mut bounds = Bounds::default();
+        let stated = prob::set_size_in(&parsed.sources.get(file).text);
+        bounds.set_size = stated.filter(|size| SET_SIZES.contains(size)).unwrap_or(bounds.set_size);
+        Self { parsed, bounds, warnings: Vec::new(), z }.bounded()
     }
 
     pub(super) fn draft(

@@ -6,7 +6,7 @@ mod glossary;
 pub mod logic;
 pub mod marker;
 mod page;
-mod prob;
+pub mod prob;
 
 use std::path::Path;
 

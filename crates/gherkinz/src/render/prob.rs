@@ -30,6 +30,14 @@ pub fn options(machine: &Machine, bounds: &Bounds) -> String {
     )
 }
 
+/// The set size in the probcli command that a file's comments give, as a draft's do.
+pub fn set_size_in(tex: &str) -> Option<u32> {
+    let comments = tex.lines().filter(|line| line.starts_with('%') && line.contains("probcli "));
+    let mut words = comments.flat_map(str::split_whitespace);
+    words.find(|&word| word == "DEFAULT_SETSIZE")?;
+    words.next()?.parse().ok()
+}
+
 /// The next power of ten, which small changes to the model leave alone.
 fn limit(counts: impl IntoIterator<Item = u64>) -> u64 {
     let most = counts.into_iter().fold(1, u64::max).min(MANY - 1);

@@ -3,6 +3,7 @@
 mod vocabulary;
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -21,6 +22,7 @@ pub const FILE_NAME: &str = "gherkinz.toml";
 
 /// The most elements in a given set.
 pub const MAX_SET_SIZE: u32 = 10_000;
+pub(super) const SET_SIZES: RangeInclusive<u32> = 1..=MAX_SET_SIZE;
 
 /// How a model's files are read and bounded.
 #[derive(Debug, Clone, Default)]
@@ -214,7 +216,7 @@ impl Reader<'_> {
     }
 
     fn size(&mut self, size: &Spanned<u32>) -> u32 {
-        if !(1..=MAX_SET_SIZE).contains(size.get_ref()) {
+        if !SET_SIZES.contains(size.get_ref()) {
             let error = Diagnostic::error(format!("a set's size is from 1 to {MAX_SET_SIZE}"));
             self.errors.push(error.at(self.span(size), ""));
         }
@@ -228,8 +230,9 @@ impl Reader<'_> {
     }
 
     fn vocabulary(&mut self, table: VocabularyTable) -> Vocabulary {
-        let report = |errors| self.errors.extend(errors);
-        Vocabulary::new(table.into_source(self.file)).map_err(report).unwrap_or_default()
+        let (vocabulary, errors) = table.build(self.file);
+        self.errors.extend(errors);
+        vocabulary
     }
 
     fn span<T>(&self, value: &Spanned<T>) -> Span {

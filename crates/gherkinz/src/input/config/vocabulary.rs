@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use gherkinz_diagnostic::{FileId, Span};
-use gherkinz_scenario::{Located, ParameterEntry, StepEntry, VocabularySource};
+use gherkinz_diagnostic::{Diagnostic, FileId, Span};
+use gherkinz_scenario::Vocabulary;
 use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
@@ -13,7 +13,7 @@ use super::Strings;
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct VocabularyTable {
-    steps: BTreeMap<Spanned<String>, Spanned<Strings>>,
+    steps: BTreeMap<Spanned<String>, Strings>,
     parameters: BTreeMap<Spanned<String>, Words>,
     nouns: BTreeMap<String, String>,
     verbs: BTreeMap<String, String>,
@@ -37,28 +37,23 @@ impl VocabularyTable {
         both
     }
 
-    pub fn into_source(self, file: FileId) -> VocabularySource {
-        let located =
-            |text: &String, range| Located { text: text.clone(), span: Span::new(file, range) };
-        let written = self.steps.iter().sorted_by_key(|(pattern, _)| pattern.span().start);
-        let steps = written.map(|(pattern, sentences)| StepEntry {
-            pattern: located(pattern.get_ref(), pattern.span()),
-            sentences: (sentences.get_ref().as_slice().iter())
-                .map(|sentence| located(sentence, sentences.span()))
-                .collect(),
-        });
-        let parameters = self.parameters.into_iter().map(|(name, words)| ParameterEntry {
-            name: located(name.get_ref(), name.span()),
-            words: match words {
+    /// The vocabulary of the entries that are sound, and what is wrong with the others.
+    pub fn build(self, file: FileId) -> (Vocabulary, Vec<Diagnostic>) {
+        let mut vocabulary = Vocabulary::default();
+        (vocabulary.nouns, vocabulary.verbs) = (self.nouns, self.verbs);
+        let mut errors = Vec::new();
+        for (name, words) in self.parameters {
+            let words = match words {
                 Words::Plain(words) => words.into_iter().map(|word| (word.clone(), word)).collect(),
-                Words::Translated(words) => words.into_iter().collect(),
-            },
-        });
-        VocabularySource {
-            steps: steps.collect(),
-            parameters: parameters.collect(),
-            nouns: self.nouns,
-            verbs: self.verbs,
+                Words::Translated(words) => words.into_iter().collect_vec(),
+            };
+            let at = Span::new(file, name.span());
+            errors.extend(vocabulary.add_parameter(name.get_ref(), &words, at).err());
         }
+        for (pattern, sentences) in self.steps.iter().sorted_by_key(|(key, _)| key.span().start) {
+            let at = Span::new(file, pattern.span());
+            errors.extend(vocabulary.add_step(pattern.get_ref(), sentences.as_slice(), at).err());
+        }
+        (vocabulary, errors)
     }
 }
