@@ -9,12 +9,15 @@ pub mod replay;
 mod sat;
 mod solve;
 mod trace;
+mod transitions;
 mod value;
 mod world;
 
+pub use enumerate::Prepared;
 pub use evaluate::*;
 pub use sat::open_range;
 pub use solve::*;
 pub use trace::*;
+pub use transitions::*;
 pub use value::*;
 pub use world::*;

@@ -66,9 +66,11 @@ impl<'m> Stepper<'m> {
         };
         let mut indexes = FxHashMap::default();
         for (case, prepared) in replanned.as_ref().unwrap_or(&self.cases).iter().enumerate() {
-            let search = prepared.search(&mut Evaluator::new(world, &known, budget.steps), limit, false);
+            let search =
+                prepared.search(&mut Evaluator::new(world, &known, budget.steps), limit, false);
             let Answer { solutions, completeness, undefined } = search.answer;
-            let completeness = if search.exhausted { Completeness::Undecided } else { completeness };
+            let completeness =
+                if search.exhausted { Completeness::Undecided } else { completeness };
             found.completeness = found.completeness.max(completeness);
             found.cut.extend(search.cut);
             found.undefined = found.undefined.or(undefined);
@@ -113,7 +115,8 @@ impl<'m> Stepper<'m> {
         let is_about_step = |term: &Term| term.mentions(&|name| names.contains(&name));
         let plan = |case: &Schema| {
             let of_state = case.conjuncts.iter().filter(|conjunct| conjunct.role == Role::State);
-            let assumed = of_state.map(|conjunct| conjunct.term.clone()).filter(|t| !is_about_step(t));
+            let assumed =
+                of_state.map(|conjunct| conjunct.term.clone()).filter(|t| !is_about_step(t));
             Prepared::assuming(assumed.collect(), &unknowns, &reading_order(case, is_about_step))
         };
         self.operation.cases.iter().map(plan).collect()

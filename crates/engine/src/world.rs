@@ -79,7 +79,8 @@ pub struct Worlds {
 impl World {
     /// Solves the machine's axioms, for at most `limit` valuations.
     pub fn all(machine: &Machine, bounds: &Bounds, limit: usize) -> Result<Worlds, EvalError> {
-        let bare = World { types: machine.types.clone(), bounds: bounds.clone(), ..World::default() };
+        let bare =
+            World { types: machine.types.clone(), bounds: bounds.clone(), ..World::default() };
         let axioms: Vec<Term> = machine.constants.terms().collect();
         let prepared = Prepared::new(&machine.constants.variables, &axioms);
         // One more than wanted shows whether those wanted are all.

@@ -79,7 +79,9 @@ impl Cost {
         match op {
             Op::Nat | Op::Nat1 | Op::Seq | Op::Seq1 | Op::Bag => Cost::INFINITE,
             Op::SetOf => Cost(operands.len() as u64),
-            Op::Upto => Cost::between(operands[0].as_int(), operands[1].as_int()).unwrap_or(Cost::RANGE),
+            Op::Upto => {
+                Cost::between(operands[0].as_int(), operands[1].as_int()).unwrap_or(Cost::RANGE)
+            }
             Op::Union | Op::Override => of(0).combine(of(1), u64::saturating_add),
             Op::Intersect => of(0).min(of(1)),
             Op::Minus | Op::Id | Op::Dom => of(0),
@@ -114,7 +116,9 @@ impl Candidate {
     pub fn range(&self) -> Option<&Term> {
         let Source::Sets { family, .. } = &self.choice.source else { return None };
         match family.as_op()? {
-            (Op::Arrow(_), [_, range]) | (Op::Seq | Op::Seq1 | Op::InjectiveSeq, [range]) => Some(range),
+            (Op::Arrow(_), [_, range]) | (Op::Seq | Op::Seq1 | Op::InjectiveSeq, [range]) => {
+                Some(range)
+            }
             _ => None,
         }
     }
@@ -127,11 +131,13 @@ impl Task {
         let mut candidates =
             self.unknowns.iter().map(|unknown| self.candidate_for(unknown, &system)).collect_vec();
         for (at, goal) in self.usable() {
-            let memberships = goal.term.as_binary(Op::In).map(|(element, set)| (element, set.clone()));
+            let memberships =
+                goal.term.as_binary(Op::In).map(|(element, set)| (element, set.clone()));
             let equations = sides(&goal.term)
                 .map(|(side, other)| (side, Term::set_of(other.ty().clone(), vec![other.clone()])));
             let matches = memberships.into_iter().chain(equations);
-            candidates.extend(matches.filter_map(|(pattern, set)| self.matching(at, goal, pattern, set)));
+            candidates
+                .extend(matches.filter_map(|(pattern, set)| self.matching(at, goal, pattern, set)));
         }
         // Among equals, a set that a predicate names is tried before a whole type.
         candidates.rotate_left(self.unknowns.len());

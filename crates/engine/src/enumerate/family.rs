@@ -50,7 +50,8 @@ impl Task {
             Some((Op::Arrow(arrow), [from, to])) => {
                 let domain = Term::op(Op::Dom, [set.clone()]);
                 let mut equations = facts.iter().flat_map(|fact| sides(fact));
-                let has_domain = equations.any(|(side, other)| *side == domain && self.is_known(other));
+                let has_domain =
+                    equations.any(|(side, other)| *side == domain && self.is_known(other));
                 let arrow = Arrow { total: arrow.total || has_domain, surjective: false, ..arrow };
                 Term::op(Op::Arrow(arrow), [within(Op::Dom, from), within(Op::Ran, to)])
             }
@@ -63,9 +64,11 @@ impl Task {
 
     /// Known sets that include this one.
     fn supersets(&self, set: &Term, facts: &[&Term]) -> impl Iterator<Item = Term> {
-        facts.iter().flat_map(|fact| inclusions(fact)).filter_map(|(part, whole)| {
+        facts.iter().flat_map(|fact| inclusions(fact)).filter_map(move |(part, whole)| {
             let superset = match part.as_binary(Op::Minus) {
-                Some((left, right)) if left == set => Term::op(Op::Union, [whole.clone(), right.clone()]),
+                Some((left, right)) if left == set => {
+                    Term::op(Op::Union, [whole.clone(), right.clone()])
+                }
                 _ => is_in_union(set, part).then(|| whole.clone())?,
             };
             self.is_known(&superset).then_some(superset)
@@ -87,7 +90,12 @@ impl Task {
                 Kind::Bind(Binder::ForAll, scope) if !scope.declares(set.as_var()?) => {
                     let member = required_member(set, &scope.body)?;
                     let declarations = scope.declarations.clone();
-                    Some(Term::bind(Binder::Comprehension, declarations, scope.filter.clone(), member))
+                    Some(Term::bind(
+                        Binder::Comprehension,
+                        declarations,
+                        scope.filter.clone(),
+                        member,
+                    ))
                 }
                 _ => required_member(set, fact).map(|member| Term::op(Op::SetOf, [member])),
             })

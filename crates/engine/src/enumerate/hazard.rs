@@ -63,13 +63,17 @@ impl Reader {
                 self.report(term);
                 false
             }
-            Kind::Op(_, operands) => operands.iter().filter(|operand| self.read(operand)).count() > 0,
+            Kind::Op(_, operands) => {
+                operands.iter().filter(|operand| self.read(operand)).count() > 0
+            }
             Kind::Bind(Binder::Mu, _) => {
                 self.report(term);
                 false
             }
             Kind::Bind(_, scope) => self.has_hazard(scope),
-            Kind::Bool(_) | Kind::Int(_) | Kind::Var(_) | Kind::Atom { .. } | Kind::Carrier => false,
+            Kind::Bool(_) | Kind::Int(_) | Kind::Var(_) | Kind::Atom { .. } | Kind::Carrier => {
+                false
+            }
         };
         let is_set = term.ty().element().is_some();
         if risky && !is_set {
@@ -125,8 +129,15 @@ impl Reader {
             }
             Filter => self.is_sequence(&operands[0]),
             Extract => self.is_sequence(&operands[1]),
-            Construct { .. } | Squash | Flatten | InBag | SubBagEq | BagCount | BagUnion
-            | BagMinus | BagScale => false,
+            Construct { .. }
+            | Squash
+            | Flatten
+            | InBag
+            | SubBagEq
+            | BagCount
+            | BagUnion
+            | BagMinus
+            | BagScale => false,
             Not | And | Or | Implies | Iff | If | Eq | Neq | Lt | Le | Gt | Ge | In | NotIn
             | SubsetEq | Subset | Disjoint | Partition | Neg | Add | Sub | Mul | Card | Upto
             | Nat | Nat1 | Tuple | SetOf | SeqOf | BagOf | Project(_) | Union | Intersect
@@ -161,7 +172,9 @@ impl Reader {
         use Op::*;
         match term.as_op() {
             Some((SeqOf | Concat | Reverse | Tail | Front | Filter | Extract | Squash, _)) => true,
-            _ => self.sets_with(term).any(|set| matches!(set.as_op(), Some((Seq | Seq1 | InjectiveSeq, _)))),
+            _ => self
+                .sets_with(term)
+                .any(|set| matches!(set.as_op(), Some((Seq | Seq1 | InjectiveSeq, _)))),
         }
     }
 

@@ -46,8 +46,8 @@ impl<'t> System<'t> {
     /// The goals that compare the unknown itself with something known.
     pub fn plain_comparisons(&self, unknown: &Term) -> Vec<usize> {
         let is_plain = |at: &usize| {
-            let mut operands = self.task.goals[*at].term.children();
-            operands.all(|operand| operand == unknown || self.task.is_known(operand))
+            let others = self.task.goals[*at].term.children().filter(|side| *side != unknown);
+            others.exactly_one().is_ok_and(|other| self.task.is_known(other))
         };
         self.comparisons.iter().copied().filter(is_plain).collect()
     }
@@ -94,11 +94,15 @@ impl<'t> System<'t> {
             row.parts.retain(|(quantity, _)| Some(*quantity) != target);
             let limit = |value| Limit { value, when: None };
             match coefficient {
-                0 => limits.conditions.push(Term::op(Op::Ge, [self.quotient(&row, 1), Term::int(0)])),
+                0 => {
+                    limits.conditions.push(Term::op(Op::Ge, [self.quotient(&row, 1), Term::int(0)]))
+                }
                 ..0 => limits.highs.push(limit(self.quotient(&row, -coefficient))),
                 1.. => {
                     let rounded_up = Sum::number(coefficient - 1).plus(-1, &row);
-                    limits.lows.extend(rounded_up.map(|sum| limit(self.quotient(&sum, coefficient))));
+                    limits
+                        .lows
+                        .extend(rounded_up.map(|sum| limit(self.quotient(&sum, coefficient))));
                 }
             }
         }
@@ -115,7 +119,9 @@ impl<'t> System<'t> {
             Some(match total {
                 None if coefficient > 0 => part,
                 None => Term::op(Op::Neg, [part]),
-                Some(total) => Term::op(if coefficient > 0 { Op::Add } else { Op::Sub }, [total, part]),
+                Some(total) => {
+                    Term::op(if coefficient > 0 { Op::Add } else { Op::Sub }, [total, part])
+                }
             })
         });
         let total = total.unwrap_or(Term::int(0));
@@ -163,7 +169,8 @@ impl<'t> System<'t> {
 
     fn quantity(&mut self, term: &Term) -> Sum {
         let found = self.quantities.iter().position(|(quantity, _)| quantity == term);
-        let sum = Sum { parts: smallvec![(found.unwrap_or(self.quantities.len()), 1)], constant: 0 };
+        let sum =
+            Sum { parts: smallvec![(found.unwrap_or(self.quantities.len()), 1)], constant: 0 };
         if found.is_none() {
             let known = self.task.is_known(term);
             self.quantities.push((term.clone(), known));
@@ -181,8 +188,11 @@ impl<'t> System<'t> {
             (Op::Card | Op::BagCount, _) => self.order(&zero, 0, value),
             (op @ (Op::Div | Op::Mod), [dividend, divisor]) => {
                 let divisor = divisor.as_int().filter(|divisor| *divisor > 0)?;
-                let rest =
-                    if op == Op::Mod { value.clone() } else { self.sum(dividend)?.plus(-divisor, value)? };
+                let rest = if op == Op::Mod {
+                    value.clone()
+                } else {
+                    self.sum(dividend)?.plus(-divisor, value)?
+                };
                 self.order(&zero, 0, &rest)?;
                 self.order(&rest, 1, &Sum::number(divisor))
             }
@@ -202,7 +212,8 @@ impl Sum {
 
     /// `self + factor * other`, if all its numbers can be negated.
     fn plus(&self, factor: i64, other: &Sum) -> Option<Sum> {
-        let add = |a: i64, b: i64| a.checked_add(b.checked_mul(factor)?).filter(|sum| *sum != i64::MIN);
+        let add =
+            |a: i64, b: i64| a.checked_add(b.checked_mul(factor)?).filter(|sum| *sum != i64::MIN);
         let mut parts = SmallVec::new();
         for both in self.parts.iter().merge_join_by(&other.parts, |a, b| a.0.cmp(&b.0)) {
             let (quantity, coefficient) = match both {
@@ -241,7 +252,8 @@ fn eliminate(mut rows: Vec<Sum>, quantity: usize) -> Vec<Sum> {
     let pairs = || lows.iter().cartesian_product(&highs);
     // With an equation to substitute, the other pairs would add nothing.
     let equation = pairs().find(|(low, high)| low.plus(1, high) == Some(Sum::default()));
-    let useful = pairs().filter(|(low, high)| equation.is_none_or(|(a, b)| a == *low || b == *high));
+    let useful =
+        pairs().filter(|(low, high)| equation.is_none_or(|(a, b)| a == *low || b == *high));
     let derived = useful.filter_map(|(low, high)| {
         Sum::default().plus(-high.coefficient(quantity), low)?.plus(low.coefficient(quantity), high)
     });

@@ -69,12 +69,23 @@ impl Prepared {
     }
 
     /// Answers as [`Method::Enumeration`](crate::Method::Enumeration) does.
-    pub fn enumerate(&self, world: &World, known: &Binding, limit: usize, budget: Budget) -> Answer {
+    pub fn enumerate(
+        &self,
+        world: &World,
+        known: &Binding,
+        limit: usize,
+        budget: Budget,
+    ) -> Answer {
         self.search(&mut Evaluator::new(world, known, budget.steps), limit, false).answer
     }
 
     /// With `strict`, undefined terms are looked for even when the limit is reached.
-    pub(crate) fn search(&self, evaluator: &mut Evaluator, limit: usize, strict: bool) -> Enumeration {
+    pub(crate) fn search(
+        &self,
+        evaluator: &mut Evaluator,
+        limit: usize,
+        strict: bool,
+    ) -> Enumeration {
         let run = Run::default();
         let mut solutions = Vec::new();
         let mut seen = FxHashSet::default();

@@ -36,7 +36,9 @@ pub(super) fn flatten(predicate: &Term, parts: &mut Vec<Term>) {
                 add(at_most(element, high));
             }
             (_, Some((Op::SetOf, [only]))) => add(Term::equal(element.clone(), only.clone())),
-            (_, Some((Op::Intersect, sets))) => sets.iter().for_each(|set| add(member(element, set))),
+            (_, Some((Op::Intersect, sets))) => {
+                sets.iter().for_each(|set| add(member(element, set)))
+            }
             (_, Some((Op::Minus, [left, right]))) => {
                 add(member(element, left));
                 add(member(element, right).negated());
@@ -69,7 +71,9 @@ fn push_negation(predicate: &Term) -> Option<Term> {
         (_, Some((Op::If, [condition, yes, no]))) => {
             Term::op(Op::If, [condition.clone(), yes.negated(), no.negated()])
         }
-        _ => Some(predicate.negated()).filter(|term| !matches!(term.as_op(), Some((Op::Not, _))))?,
+        _ => {
+            Some(predicate.negated()).filter(|term| !matches!(term.as_op(), Some((Op::Not, _))))?
+        }
     })
 }
 

@@ -38,7 +38,11 @@ pub(crate) enum Source {
     Members(Term),
     Numbers(Limits),
     /// The members of `family` that include each of the `required` sets.
-    Sets { family: Term, required: Vec<Term>, size: Limits },
+    Sets {
+        family: Term,
+        required: Vec<Term>,
+        size: Limits,
+    },
 }
 
 /// Inclusive limits on a number, which follow from the predicates.
@@ -61,7 +65,10 @@ pub(crate) struct Limit {
 pub(crate) enum Then {
     Done,
     /// Branches with no solution in common, each of which gives values to `names`.
-    Either { names: Vec<Name>, branches: Vec<Branch> },
+    Either {
+        names: Vec<Name>,
+        branches: Vec<Branch>,
+    },
     /// Parts with no unknown in common.
     Apart(Vec<Plan>),
 }

@@ -120,7 +120,8 @@ impl Task {
     /// A disjunction or `∃` that is better taken apart than checked after trying its unknowns.
     fn worth_opening(&self, candidates: &[Candidate], best: &Candidate) -> Option<usize> {
         let values_of = |name: &Name| {
-            let offers = candidates.iter().filter(|candidate| candidate.choice.names.contains(name));
+            let offers =
+                candidates.iter().filter(|candidate| candidate.choice.names.contains(name));
             offers.map(|candidate| candidate.cost).min().map_or(1.0, Cost::values)
         };
         let scored = self.usable().filter_map(|(at, goal)| {
@@ -208,9 +209,13 @@ impl Task {
     /// An application of the function to a known argument that no guard protects.
     fn needed_application<'t>(&self, term: &'t Term, function: Name) -> Option<&'t Term> {
         match term.as_op()? {
-            (Op::Apply, [f, key]) if f.as_var() == Some(function) && self.is_known(key) => Some(term),
+            (Op::Apply, [f, key]) if f.as_var() == Some(function) && self.is_known(key) => {
+                Some(term)
+            }
             (Op::And | Op::Or | Op::Implies | Op::If, _) => None,
-            (_, operands) => operands.iter().find_map(|term| self.needed_application(term, function)),
+            (_, operands) => {
+                operands.iter().find_map(|term| self.needed_application(term, function))
+            }
         }
     }
 

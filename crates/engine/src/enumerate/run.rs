@@ -24,7 +24,12 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub fn plan<'a>(&self, evaluator: &mut Evaluator<'a>, plan: &Plan, next: Next<'_, 'a>) -> Outcome {
+    pub fn plan<'a>(
+        &self,
+        evaluator: &mut Evaluator<'a>,
+        plan: &Plan,
+        next: Next<'_, 'a>,
+    ) -> Outcome {
         evaluator.scoped(|evaluator| self.steps(evaluator, &plan.steps, &plan.then, next))
     }
 
@@ -98,7 +103,9 @@ impl Run {
 
     fn fails(&self, evaluator: &mut Evaluator, term: &Term) -> Outcome<bool> {
         match evaluator.value(term) {
-            Err(Halt::Error(error)) if matches!(error.fault, Fault::Undefined | Fault::Overflow) => {
+            Err(Halt::Error(error))
+                if matches!(error.fault, Fault::Undefined | Fault::Overflow) =>
+            {
                 self.failure.replace(Some(error));
                 Ok(true)
             }

@@ -15,7 +15,6 @@ use crate::{Completeness, Prepared, Value};
 /// A binder with more combinations of values than this is solved, and not gone through.
 const MAX_TRIED_BLINDLY: u64 = 1024;
 
-
 impl<'a> Evaluator<'a> {
     pub(super) fn binder(&mut self, binder: Binder, scope: &Scope, term: &Term) -> Outcome<Value> {
         if binder == Binder::Comprehension {
@@ -60,7 +59,8 @@ impl<'a> Evaluator<'a> {
         match self.body_at(scope, &scope.body, value)? {
             Some(body) => Ok(body.as_slice().contains(value)),
             None => {
-                let member = HelperNames::avoiding(std::slice::from_ref(term)).variable(scope.body.ty());
+                let member =
+                    HelperNames::avoiding(std::slice::from_ref(term)).variable(scope.body.ty());
                 let body = Term::equal(scope.body.clone(), member.term());
                 let Scope { declarations, filter, .. } = scope.clone();
                 self.scoped(|this| {
@@ -126,7 +126,9 @@ impl<'a> Evaluator<'a> {
             Size::Finite(size) => all.checked_mul(size),
             Size::Infinite | Size::Unknown => None,
         });
-        if matches!(ranges[..], [Set::Listed(_)]) || matches!(combinations, Some(..=MAX_TRIED_BLINDLY)) {
+        if matches!(ranges[..], [Set::Listed(_)])
+            || matches!(combinations, Some(..=MAX_TRIED_BLINDLY))
+        {
             return self.each_combination(scope, &ranges, visit);
         }
         let limit = match binder {
@@ -147,7 +149,8 @@ impl<'a> Evaluator<'a> {
         search.answer.solutions.iter().try_for_each(|solution| {
             self.scoped(|this| {
                 for ((variable, _), unknown) in scope.declarations.iter().zip(&prepared.unknowns) {
-                    this.locals.extend(solution.get(unknown.name).map(|v| (variable.name, v.clone())));
+                    this.locals
+                        .extend(solution.get(unknown.name).map(|v| (variable.name, v.clone())));
                 }
                 visit(this)
             })
@@ -166,7 +169,8 @@ impl<'a> Evaluator<'a> {
         };
         // A variable keeps its name, for messages, unless a range means an outer one by it.
         let mut helpers = HelperNames::avoiding(std::slice::from_ref(term));
-        let is_taken = |name| scope.declarations.iter().any(|(_, set)| set.mentions(&|n| n == name));
+        let is_taken =
+            |name| scope.declarations.iter().any(|(_, set)| set.mentions(&|n| n == name));
         let declared = scope.declarations.iter().map(|(variable, _)| variable);
         let unknowns = declared
             .map(|v| if is_taken(v.name) { helpers.variable(&v.ty) } else { v.clone() })
@@ -177,12 +181,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `ranges` are those of the last declarations, whose variables have no value yet.
-    fn each_combination(
-        &mut self,
-        scope: &Scope,
-        ranges: &[Set],
-        visit: Next<'_, 'a>,
-    ) -> Outcome {
+    fn each_combination(&mut self, scope: &Scope, ranges: &[Set], visit: Next<'_, 'a>) -> Outcome {
         let Some((range, rest)) = ranges.split_first() else {
             return if self.truth(&scope.filter)? { visit(self) } else { Ok(()) };
         };

@@ -2,7 +2,13 @@
 
 use gherkinz_z::{Term, Variable};
 
-use crate::{Binding, EvalError, Prepared, World};
+use crate::evaluate::Evaluator;
+use crate::{Binding, EvalError, Fault, Prepared, World};
+
+/// The steps that [`Method::Any`] spends on enumeration before it turns to SAT.
+const BRIEF_STEPS: u64 = 10_000;
+/// And those that it adds for each solution wanted, since SAT is slow to list many.
+const STEPS_PER_SOLUTION: u64 = 50;
 
 #[derive(Debug, Clone)]
 pub struct Query {
@@ -96,10 +102,51 @@ pub fn solve(world: &World, query: &Query) -> Answer {
 impl Prepared {
     /// Answers as [`Method::Any`] does.
     pub fn solve(&self, world: &World, known: &Binding, limit: usize, budget: Budget) -> Answer {
-        self.enumerate(world, known, limit, budget)
+        let brief = STEPS_PER_SOLUTION.saturating_mul(limit as u64).saturating_add(BRIEF_STEPS);
+        let first =
+            self.search(&mut Evaluator::new(world, known, brief.min(budget.steps)), limit, false);
+        match first.answer.completeness {
+            Completeness::Limited => return first.answer,
+            Completeness::Complete if !first.exhausted => return first.answer,
+            _ => {}
+        }
+        let best = better(first.answer, self.by_sat(world, known, limit, budget));
+        if best.completeness == Completeness::Undecided && first.exhausted && brief < budget.steps {
+            return better(best, self.enumerate(world, known, limit, budget));
+        }
+        best
     }
 
+    /// Lists solutions within the bounds, and looks beyond them only if that finds none.
     pub(crate) fn list(&self, world: &World, limit: usize, budget: Budget) -> Answer {
-        self.enumerate(world, &Binding::default(), limit, budget)
+        let known = Binding::default();
+        let answer = self.enumerate(world, &known, limit, budget);
+        match answer.completeness {
+            Completeness::Undecided => better(answer, self.by_sat(world, &known, limit, budget)),
+            Completeness::WithinBounds if answer.solutions.is_empty() => {
+                better(answer, self.by_sat(world, &known, limit, budget))
+            }
+            _ => answer,
+        }
     }
+
+    fn by_sat(&self, world: &World, known: &Binding, limit: usize, budget: Budget) -> Answer {
+        let query = Query::new(self.unknowns.clone(), self.conjuncts.clone());
+        crate::sat::solve(world, &Query { known: known.clone(), limit, budget, ..query })
+    }
+}
+
+/// The answer that says more.
+fn better(first: Answer, second: Answer) -> Answer {
+    let worth = |answer: &Answer| {
+        let is_complete = answer.completeness == Completeness::Complete;
+        (answer.solutions.len(), is_complete, answer.completeness != Completeness::Undecided)
+    };
+    let (mut best, other) =
+        if worth(&second) > worth(&first) { (second, first) } else { (first, second) };
+    // A set that was too large for one method is no fault if the other could do without it.
+    let is_decided = best.completeness != Completeness::Undecided;
+    let still_matters = |(error, _): &(EvalError, _)| !is_decided || error.fault != Fault::TooLarge;
+    best.undefined = best.undefined.or(other.undefined.filter(still_matters));
+    best
 }
