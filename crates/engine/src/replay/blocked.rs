@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
 
-use super::defined::where_defined;
+use super::defined::definedness;
 use super::path::{Path, Source};
 use super::search::{Search, Stuck};
 use super::simplify::simplify;
@@ -66,16 +66,19 @@ impl Precondition {
     /// If the pinned situation has a result: the situations in which the same choice works.
     fn served_like(&self, search: &Search<'_>, pins: &[Term]) -> Result<Option<Term>, Stuck> {
         let Some(example) = search.example([pins, &self.guards].concat())? else { return Ok(None) };
-        let choice = |name: &Name| {
-            let (value, ty) = (example.get(*name)?, &search.unknown(*name)?.ty);
-            let general = self.expression_for(value, ty, search, &example);
-            Some((*name, general.unwrap_or_else(|| search.context.world.literal(value, ty))))
-        };
-        let choices: BTreeMap<Name, Term> = self.chosen.iter().filter_map(choice).collect();
         let guards = Term::and(self.guards.iter().cloned());
-        let defined = choices.values().map(|e| where_defined(&Term::equal(e.clone(), e.clone())));
-        let served = guards.substitute(&|variable| choices.get(&variable.name).cloned());
-        Ok(Some(Term::and(defined.chain([served]))))
+        let served_by = |generalise: bool| {
+            let choice = |name: &Name| {
+                let (value, ty) = (example.get(*name)?, &search.unknown(*name)?.ty);
+                let general = generalise.then(|| self.expression_for(value, ty, search, &example));
+                let literal = || search.context.world.literal(value, ty);
+                Some((*name, general.flatten().unwrap_or_else(literal)))
+            };
+            let choices: BTreeMap<Name, Term> = self.chosen.iter().filter_map(choice).collect();
+            let served = guards.substitute(&|variable| choices.get(&variable.name).cloned());
+            Term::and(choices.values().filter_map(definedness).chain([served]))
+        };
+        Ok(Some(Term::or([false, true].map(served_by).into_iter().dedup())))
     }
 
     /// The largest expression in the guards that gives this value, or a number next to it.

@@ -31,11 +31,6 @@ pub(super) fn definedness(term: &Term) -> Option<Term> {
     }
 }
 
-/// The predicate where it has a value, and false elsewhere.
-pub(super) fn where_defined(predicate: &Term) -> Term {
-    Term::and(definedness(predicate).into_iter().chain([predicate.clone()]))
-}
-
 fn own(op: Op, operands: &[Term]) -> Option<Term> {
     match (op, operands) {
         (Op::Apply, [function, argument]) => {

@@ -1,5 +1,6 @@
 //! Words a failure: the step, the predicate and the values.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use gherkinz_diagnostic::{Diagnostic, Severity, Span};
@@ -12,7 +13,7 @@ use super::run::{Attempt, Flaw, FlawKind, Impossible, MOST_PATHS, Run, expectati
 use super::search::{Search, Stuck};
 use super::sizes::MOST_COUNTED;
 use super::{Call, Condition, Script, Verdict};
-use crate::{Binding, Fault, evaluate, holds};
+use crate::{Binding, evaluate, holds};
 
 /// The most cases whose reasons for not applying are listed.
 const MOST_REASONS: usize = 6;
@@ -292,8 +293,8 @@ impl<'r, 'a> Explainer<'r, 'a> {
     }
 }
 
-fn print_name(name: Name) -> String {
-    name.as_str().replace("\\_", "_")
+fn print_name(name: Name) -> Cow<'static, str> {
+    gherkinz_z::print_name(name, Notation::Unicode)
 }
 
 pub(super) fn no_operation(call: &Call) -> Diagnostic {
@@ -314,14 +315,7 @@ impl Stuck {
         let reason = match self {
             Stuck::Budget => "the solver's budget ran out".to_string(),
             Stuck::TooManyPaths => format!("there are more than {MOST_PATHS} ways through it"),
-            Stuck::Fault(error) => {
-                let problem = match error.fault {
-                    Fault::Undefined | Fault::Unbound => "has no value",
-                    Fault::Overflow => "does not fit in 64 bits",
-                    Fault::TooLarge => "is too large to list",
-                };
-                format!("`{}` {problem}", print_term(&error.term, Notation::Unicode))
-            }
+            Stuck::Fault(error) => error.to_string(),
         };
         Diagnostic::new(Severity::Undecided, format!("the scenario is undecided: {reason}"))
             .at(place, "at this step")

@@ -10,6 +10,7 @@ mod judge;
 mod layout;
 mod path;
 mod plan;
+mod progress;
 mod run;
 mod script;
 mod search;
@@ -22,6 +23,7 @@ use gherkinz_z::{Machine, Name, Term};
 pub use script::{Call, Condition, Script, Stance};
 
 use crate::World;
+use crate::explore::RefusalTest;
 use judge::Depth;
 use layout::Layout;
 
@@ -54,13 +56,14 @@ pub struct Outcome {
 
 /// Replays scripts on one machine, sharing the preparation between them.
 pub struct Replayer<'a> {
+    machine: &'a Machine,
     layout: Layout<'a>,
 }
 
 impl<'a> Replayer<'a> {
     /// A constant that has no value in `world` takes every value that the axioms allow.
     pub fn new(machine: &'a Machine, world: &'a World) -> Self {
-        Self { layout: Layout::new(machine, world) }
+        Self { machine, layout: Layout::new(machine, world) }
     }
 
     /// Given sets grow to hold the script's individuals and one more.
@@ -71,5 +74,11 @@ impl<'a> Replayer<'a> {
     /// Decides only [`Outcome::sound`], which is quicker.
     pub fn check_sound(&self, script: &Script) -> Result<(), Diagnostic> {
         judge::judge(&self.layout, script, Depth::Soundness).explanation.map_or(Ok(()), Err)
+    }
+
+    /// Whether it can be shown that no operation is ever undefined, and that every reachable
+    /// state has a step that is not a refusal. `assumed` must hold of every reachable state.
+    pub fn never_stuck(&self, assumed: &[Term], refusal: RefusalTest<'_>) -> bool {
+        progress::never_stuck(self.machine, &self.layout, assumed, refusal).unwrap_or(false)
     }
 }

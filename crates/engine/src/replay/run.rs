@@ -198,7 +198,7 @@ impl<'a> Run<'a> {
         Ok(good)
     }
 
-    fn attempt(
+    pub fn attempt(
         &mut self,
         path: &Path<'a>,
         case: &'a CasePlan,

@@ -1,0 +1,100 @@
+//! What a check reports.
+
+use std::borrow::Cow;
+
+use gherkinz_diagnostic::{Diagnostic, Severity};
+use gherkinz_engine::explore::Path;
+use gherkinz_engine::{Binding, World};
+use gherkinz_z::{Conjunct, Name, Notation, Term, Variable, print_name, print_term};
+use itertools::Itertools;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Invariant,
+    Always,
+    Deadlock,
+    OnlyRefusals,
+    NoInitialState,
+    ContradictoryTypes,
+    Undefined,
+    NeverReached,
+    OperationNeverHappens,
+    CaseNeverHappens,
+    OpenResult,
+    NotInductive,
+    TypeLimit,
+    Prob,
+    Incomplete,
+}
+
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub kind: Kind,
+    /// Has no places, as those of drafted Z are in scenarios that a machine knows nothing of.
+    pub diagnostic: Diagnostic,
+    /// The predicates that it is about.
+    pub conjuncts: Vec<Conjunct>,
+    pub operation: Option<Name>,
+    pub case: Option<Name>,
+    /// From an initial state, except for `NotInductive` and `TypeLimit`.
+    pub path: Option<Path>,
+}
+
+impl Finding {
+    pub(super) fn new(kind: Kind, severity: Severity, message: impl Into<String>) -> Self {
+        let diagnostic = Diagnostic::new(severity, message);
+        Self { kind, diagnostic, conjuncts: Vec::new(), operation: None, case: None, path: None }
+    }
+
+    pub(super) fn about(mut self, conjuncts: impl IntoIterator<Item = Conjunct>) -> Self {
+        self.conjuncts.extend(conjuncts);
+        self
+    }
+
+    pub(super) fn of(self, operation: Name) -> Self {
+        Self { operation: Some(operation), ..self }
+    }
+
+    pub(super) fn shown_by(self, path: Path) -> Self {
+        Self { path: Some(path), ..self }
+    }
+
+    pub(super) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.diagnostic.hints.push(hint.into());
+        self
+    }
+}
+
+pub(super) fn plain(name: Name) -> Cow<'static, str> {
+    print_name(name, Notation::Unicode)
+}
+
+pub(super) fn quoted(term: &Term) -> String {
+    format!("`{}`", print_term(term, Notation::Unicode))
+}
+
+pub(super) fn all_quoted(conjuncts: &[Conjunct]) -> String {
+    conjuncts.iter().map(|conjunct| quoted(&conjunct.term)).join(" and ")
+}
+
+/// `x = 1, y = 2`, for those of the variables that have a value.
+pub(super) fn values<'a>(
+    world: &World,
+    variables: impl IntoIterator<Item = &'a Variable>,
+    binding: &Binding,
+) -> String {
+    let equation = |variable: &Variable| {
+        let value = world.literal(binding.get(variable.name)?, &variable.ty);
+        Some(print_term(&Term::equal(variable.term(), value), Notation::Unicode))
+    };
+    variables.into_iter().filter_map(equation).join(", ")
+}
+
+/// Where a path ends: `in an initial state`, `after 2 calls`.
+pub(super) fn at_end_of(path: &Path) -> String {
+    match path.trace.steps.len() {
+        0 => "in an initial state".to_owned(),
+        1 => "after 1 call".to_owned(),
+        calls => format!("after {calls} calls"),
+    }
+}

@@ -1,0 +1,70 @@
+//! The features' `@initial`, `@invariant`, `@always` and `@reachable`, put to a specification.
+
+use gherkinz_bind::{Declaration, DeclarationKind, Model};
+use gherkinz_diagnostic::{Diagnostic, Severity};
+use gherkinz_engine::{Bounds, Query, World, solve};
+use gherkinz_z::{Conjunct, Machine, Name, Notation, Role, Schema, Term, Variable, print_term};
+use itertools::Itertools;
+
+use crate::find::equations;
+
+/// The machine with the features' properties in place of its own; `None` if they declare none.
+pub fn with_properties(machine: &Machine, model: &Model) -> Option<Machine> {
+    let of_kind = |kind| model.declarations.iter().filter(move |it| it.kind == kind);
+    let schema = |name: &str, variables: &[Variable], declarations: Vec<&Declaration>| {
+        let name = Name::new(name);
+        let conjunct = |it: &&Declaration| Conjunct {
+            term: it.condition.term.clone(),
+            role: Role::Written,
+            schema: name,
+            span: Some(it.condition.span),
+            origin: None,
+        };
+        let span = Some(declarations.first()?.heading.span);
+        let conjuncts = declarations.iter().map(conjunct).collect();
+        Some(Schema { name, variables: variables.to_vec(), conjuncts, span })
+    };
+    let state = &machine.state.variables;
+    let both = state.iter().cloned().chain(state.iter().map(Variable::primed)).collect_vec();
+    let invariant = schema("Invariant", state, of_kind(DeclarationKind::Invariant).collect());
+    let always =
+        Vec::from_iter(schema("Always", &both, of_kind(DeclarationKind::Always).collect()));
+    let goals = of_kind(DeclarationKind::Reachable).chunk_by(|it| it.heading.clone());
+    let reachable =
+        goals.into_iter().filter_map(|(_, goal)| schema("Reachable", state, goal.collect()));
+    let reachable = reachable.collect_vec();
+    let declares = invariant.is_some() || !always.is_empty() || !reachable.is_empty();
+    declares.then(|| Machine { invariant, always, reachable, ..machine.clone() })
+}
+
+/// One diagnostic for each `@initial` step that is false of some initial state.
+pub fn initial_mismatches(machine: &Machine, bounds: &Bounds, model: &Model) -> Vec<Diagnostic> {
+    let world = World { types: machine.types.clone(), bounds: bounds.clone(), ..World::default() };
+    let unknowns = [&machine.constants.variables[..], &machine.init.variables].concat();
+    let mismatch = |declaration: &Declaration| {
+        let (term, span) = (&declaration.condition.term, declaration.condition.span);
+        let start = machine.constants.terms().chain(machine.init.terms());
+        let query = Query::new(unknowns.clone(), start.chain([term.negated()]).collect());
+        let answer = solve(&world, &query);
+        let stated = print_term(term, Notation::Unicode);
+        let diagnostic =
+            match answer.solutions.first().or(answer.undefined.as_ref().map(|it| &it.1)) {
+                Some(state) => {
+                    let names = term.free_names();
+                    let shown = state.renamed(|name| names.contains(&name).then_some(name));
+                    let values = Term::and(equations(&world, &unknowns, &shown));
+                    let values = print_term(&values, Notation::Unicode);
+                    Diagnostic::finding(format!(
+                        "`Init` allows `{values}`, where `{stated}` is not met"
+                    ))
+                }
+                None if answer.is_unsatisfiable() => return None,
+                None => {
+                    Diagnostic::new(Severity::Undecided, format!("`Init` may not meet `{stated}`"))
+                }
+            };
+        Some(diagnostic.at(span, "declared here").at(machine.init.span, ""))
+    };
+    let initial = model.declarations.iter().filter(|it| it.kind == DeclarationKind::Initial);
+    initial.filter_map(mismatch).collect()
+}
