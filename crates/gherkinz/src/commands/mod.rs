@@ -7,6 +7,8 @@ mod diff;
 mod explain;
 mod find;
 mod generate;
+mod init;
+mod manual;
 mod questions;
 mod tests;
 mod trace;
@@ -19,8 +21,11 @@ use clap::Parser;
 use crate::report::Status;
 use crate::{terminal, threads};
 
+const EXIT_STATUS: &str = "Exit status: 0 all is well; 1 a finding; 2 it could not run or read its \
+    input; 3 undecided within the limits.";
+
 #[derive(Parser)]
-#[command(name = "gherkinz", version, about)]
+#[command(name = "gherkinz", version, about, after_help = EXIT_STATUS)]
 enum Command {
     /// Draft a Z specification from feature files
     Generate(generate::Args),
@@ -42,6 +47,12 @@ enum Command {
     Trace(trace::Args),
     /// Derive test cases from a specification
     Tests(tests::Args),
+    /// Start a project, with a small model and a gherkinz.toml
+    Init(init::Args),
+    /// Print a script that completes commands in a shell
+    Completions(manual::CompletionsArgs),
+    /// Print or write the manual pages
+    Man(manual::ManArgs),
 }
 
 pub fn main() -> ExitCode {
@@ -63,6 +74,9 @@ impl Command {
             Command::Diff(args) => diff::run(args),
             Command::Trace(args) => trace::run(args),
             Command::Tests(args) => tests::run(args),
+            Command::Init(args) => init::run(args),
+            Command::Completions(args) => manual::completions(args),
+            Command::Man(args) => manual::man(args),
         }
     }
 }

@@ -1,13 +1,48 @@
 //! What the Z names stand for, in the team's words and units.
 
 use gherkinz_bind::{Model, Noun, Unit};
-use gherkinz_draft::SectionKind;
-use gherkinz_z::{Notation, print_name};
+use gherkinz_draft::{Draft, SectionKind};
+use gherkinz_z::{Notation, Op, Schema, print_name, print_term, print_type};
 
 pub struct Note {
     pub name: String,
-    /// Follows "is": `the account balance, in units of 0.01 EUR`.
+    /// Follows "is": `“account balance”, in units of 0.01 EUR`.
     pub meaning: String,
+}
+
+pub struct Entry {
+    pub note: Note,
+    pub kind: String,
+    /// The set that it is declared in.
+    pub values: String,
+}
+
+/// Every noun of a draft, in Unicode.
+pub fn entries(model: &Model, draft: &Draft) -> Vec<Entry> {
+    let machine = &draft.machine;
+    let entry = |section, noun: &Noun| {
+        let (kind, schema) = match section {
+            SectionKind::Operation(name) => {
+                let role = if noun.variable.name.is_input() { "input" } else { "output" };
+                let case = machine.operation(name).and_then(|operation| operation.cases.first());
+                (format!("{role} of {}", print_name(name, Notation::Unicode)), case)
+            }
+            SectionKind::Constants => ("constant".to_owned(), Some(&machine.constants)),
+            _ => ("state".to_owned(), Some(&machine.state)),
+        };
+        Entry { note: Note::new(noun, Notation::Unicode), kind, values: values(noun, schema) }
+    };
+    let kinds = draft.sections.iter().map(|section| section.kind);
+    kinds.flat_map(|kind| nouns(model, kind).into_iter().map(move |it| entry(kind, it))).collect()
+}
+
+fn values(noun: &Noun, schema: Option<&Schema>) -> String {
+    let conjuncts = schema.into_iter().flat_map(|schema| &schema.conjuncts);
+    let mut memberships = conjuncts.filter_map(|conjunct| conjunct.term.as_binary(Op::In));
+    match memberships.find(|(member, _)| member.as_var() == Some(noun.variable.name)) {
+        Some((_, set)) => print_term(set, Notation::Unicode),
+        None => print_type(&noun.variable.ty, Notation::Unicode),
+    }
 }
 
 /// The nouns that a section of the specification declares.

@@ -3,6 +3,7 @@
 pub mod boxes;
 pub mod escape;
 mod glossary;
+mod html;
 pub mod logic;
 pub mod marker;
 mod page;
@@ -14,6 +15,7 @@ use anyhow::Context;
 use askama::Template;
 use gherkinz_z::Notation;
 
+use self::html::HtmlPage;
 use self::page::Page;
 use crate::input::Loaded;
 use crate::report::markdown;
@@ -30,6 +32,8 @@ pub enum DocumentFormat {
     /// Unicode boxes in code fences
     #[value(alias = "md")]
     Markdown,
+    /// One self-contained page, with an English reading
+    Html,
 }
 
 impl DocumentFormat {
@@ -38,6 +42,7 @@ impl DocumentFormat {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("txt") => Self::Text,
             Some("md" | "markdown") => Self::Markdown,
+            Some("html" | "htm") => Self::Html,
             _ => Self::Tex,
         }
     }
@@ -71,6 +76,7 @@ pub fn document(loaded: &Loaded, format: DocumentFormat) -> anyhow::Result<Strin
         DocumentFormat::Markdown => {
             (marker::HTML, MarkdownPage { page: page(Notation::Unicode) }.render())
         }
+        DocumentFormat::Html => (marker::HTML, HtmlPage::new(loaded, drafted).render()),
     };
     Ok(marker::mark(comment, &body?))
 }

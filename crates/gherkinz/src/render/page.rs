@@ -13,7 +13,7 @@ use itertools::Itertools;
 use super::boxes::{Line, ZBox};
 use super::glossary::{self, Note};
 use super::prob;
-use crate::input::{Drafted, Loaded};
+use crate::input::{Drafted, Loaded, Parsed};
 use crate::report::clipped;
 
 pub const LEFT_OUT: &str = "This specification is incomplete. It says nothing about the following, which could not be read.";
@@ -119,7 +119,11 @@ impl Section {
             boxes: (draft.specification.paragraphs[block.paragraphs.clone()].iter())
                 .map(|paragraph| ZBox::new(paragraph, notation, is_inferred))
                 .collect(),
-            scenarios: block.scenarios.iter().map(|from| Citation::new(loaded, from)).collect(),
+            scenarios: block
+                .scenarios
+                .iter()
+                .map(|from| Citation::new(&loaded.parsed, from))
+                .collect(),
         });
         let nouns = glossary::nouns(model, section.kind).into_iter();
         let notes = nouns.filter(|noun| glossary::needs_note(noun));
@@ -174,10 +178,10 @@ impl Block {
 }
 
 impl Citation {
-    fn new(loaded: &Loaded, heading: &Heading) -> Self {
+    pub fn new(parsed: &Parsed, heading: &Heading) -> Self {
         Self {
             title: title_or(&heading.title, "Untitled scenario"),
-            file: loaded.parsed.citation(heading.span.file),
+            file: parsed.citation(heading.span.file),
             tags: heading.tags.clone(),
         }
     }
@@ -193,7 +197,7 @@ impl Citation {
 fn left_out(loaded: &Loaded, scenarios: &[Arc<Heading>]) -> Vec<Citation> {
     let row = |row: Span| loaded.sources().text(row).split_whitespace().join(" ");
     let scenarios = scenarios.iter().map(|heading| {
-        let mut citation = Citation::new(loaded, heading);
+        let mut citation = Citation::new(&loaded.parsed, heading);
         citation.title.extend(heading.row.map(|at| format!(", the row {}", clipped(&row(at)))));
         citation
     });
