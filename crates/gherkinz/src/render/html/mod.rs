@@ -1,5 +1,6 @@
 //! One self-contained page: each schema beside its English reading and its scenarios.
 
+mod diagram;
 mod effects;
 mod excerpt;
 
@@ -9,6 +10,7 @@ use gherkinz_draft::{Draft, SectionKind};
 use gherkinz_z::{Name, Notation, OriginId, print_name};
 use itertools::Itertools;
 
+use self::diagram::Picture;
 use self::effects::Effects;
 use self::excerpt::{Excerpt, Excerpts};
 use super::boxes::{Line, ZBox};
@@ -28,6 +30,7 @@ pub struct HtmlPage<'a> {
     /// For each block of each section.
     companions: Vec<Vec<Companion<'a>>>,
     effects: Effects,
+    picture: Option<Picture>,
     glossary: Vec<Entry>,
 }
 
@@ -66,6 +69,7 @@ impl<'a> HtmlPage<'a> {
             page,
             draft,
             effects: Effects::of(&draft.machine),
+            picture: diagram::picture(&draft.machine, &loaded.bounds),
             glossary: glossary::entries(&drafted.model, draft),
         }
     }
