@@ -50,6 +50,19 @@ impl Tool {
         Symbol { fixity: self.fixity, ..Name::new(self.name).into() }
     }
 
+    /// How many generic parameters it has.
+    pub fn parameters(&self) -> usize {
+        fn count(shape: &Shape) -> usize {
+            match shape {
+                Shape::Bool | Shape::Int => 0,
+                Shape::Parameter(at) => at + 1,
+                Shape::Set(element) => count(element),
+                Shape::Pair(left, right) => count(left).max(count(right)),
+            }
+        }
+        self.operands.iter().map(count).fold(count(&self.result), usize::max)
+    }
+
     const fn swapped(self) -> Self {
         Self { swapped: true, ..self }
     }

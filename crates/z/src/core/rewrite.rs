@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Kind, Name, Op, Scope, Term, Variable};
+use super::{Kind, Name, Op, Scope, Term, Type, Variable};
 
-impl Term {
-    /// The terms directly below this one.
-    pub fn children(&self) -> impl Iterator<Item = &Term> {
-        let (operands, scope): (&[Term], _) = match self.kind() {
+impl Kind {
+    pub(super) fn children(&self) -> impl Iterator<Item = &Term> {
+        let (operands, scope): (&[Term], _) = match self {
             Kind::Op(_, operands) => (operands, None),
             Kind::Bind(_, scope) => (&[], Some(scope)),
             Kind::Bool(_) | Kind::Int(_) | Kind::Var(_) | Kind::Atom { .. } | Kind::Carrier => {
@@ -17,6 +16,13 @@ impl Term {
         operands.iter().chain(scope.into_iter().flat_map(|scope| {
             scope.declarations.iter().map(|(_, set)| set).chain([&scope.filter, &scope.body])
         }))
+    }
+}
+
+impl Term {
+    /// The terms directly below this one.
+    pub fn children(&self) -> impl Iterator<Item = &Term> {
+        self.kind().children()
     }
 
     /// Whether this term or any below it passes the test.
@@ -46,6 +52,20 @@ impl Term {
             }
         };
         Term::new(kind, self.ty().clone())
+    }
+
+    /// Rebuilds the term with every type in it changed.
+    pub(crate) fn map_types(&self, change: &dyn Fn(&Type) -> Type) -> Term {
+        let ty = change(self.ty());
+        let mut kind = self.map_children(|child| child.map_types(change)).kind().clone();
+        match (&mut kind, ty.element()) {
+            (Kind::Carrier, Some(element)) => return Term::whole(element),
+            (Kind::Bind(_, scope), _) => {
+                scope.declarations.iter_mut().for_each(|(bound, _)| bound.ty = change(&bound.ty));
+            }
+            _ => {}
+        }
+        Term::new(kind, ty)
     }
 
     /// Whether some free variable passes the test.

@@ -1,11 +1,24 @@
 use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 use super::{Name, Type, Variable};
 
 /// A typed predicate or expression. Cloning is cheap.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Term(Arc<(Kind, Type)>);
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Term(Arc<Measured>);
+
+/// Terms share their parts, so whatever would take a walk of the whole term is worked out once.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Measured {
+    kind: Kind,
+    ty: Type,
+    hash: u64,
+    size: u32,
+    depth: u32,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
@@ -100,15 +113,28 @@ impl Arrow {
 
 impl Term {
     pub fn new(kind: Kind, ty: Type) -> Term {
-        Term(Arc::new((kind, ty)))
+        let (size, depth) = kind.children().fold((1u32, 1), |(size, depth), child| {
+            (size.saturating_add(child.0.size), depth.max(child.0.depth + 1))
+        });
+        let hash = FxBuildHasher.hash_one(&kind);
+        Term(Arc::new(Measured { kind, ty, hash, size, depth }))
     }
 
     pub fn kind(&self) -> &Kind {
-        &self.0.0
+        &self.0.kind
     }
 
     pub fn ty(&self) -> &Type {
-        &self.0.1
+        &self.0.ty
+    }
+
+    /// How many terms it is made of, itself included.
+    pub fn size(&self) -> usize {
+        self.0.size as usize
+    }
+
+    pub fn depth(&self) -> usize {
+        self.0.depth as usize
     }
 
     pub fn as_int(&self) -> Option<i64> {
@@ -129,6 +155,12 @@ impl Term {
             (found, [left, right]) if found == op => Some((left, right)),
             _ => None,
         }
+    }
+}
+
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.hash);
     }
 }
 

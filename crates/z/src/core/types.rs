@@ -39,6 +39,36 @@ impl Type {
         let Type::Tuple(parts) = self.element()? else { return None };
         if let [left, right] = &parts[..] { Some((left, right)) } else { None }
     }
+
+    /// The types directly inside this one: a set's element, a tuple's parts or a binding's fields.
+    pub fn parts(&self) -> impl Iterator<Item = &Type> {
+        let (parts, fields): (&[Type], &[(Name, Type)]) = match self {
+            Type::Bool | Type::Int | Type::Named(_) => (&[], &[]),
+            Type::Set(element) => (std::slice::from_ref(element), &[]),
+            Type::Tuple(parts) => (parts, &[]),
+            Type::Binding(fields) => (&[], fields),
+        };
+        parts.iter().chain(fields.iter().map(|(_, ty)| ty))
+    }
+
+    pub(crate) fn map_parts(&self, mut change: impl FnMut(&Type) -> Type) -> Type {
+        match self {
+            Type::Bool | Type::Int | Type::Named(_) => self.clone(),
+            Type::Set(element) => Type::set(change(element)),
+            Type::Tuple(parts) => Type::Tuple(parts.iter().map(change).collect()),
+            Type::Binding(fields) => {
+                Type::Binding(fields.iter().map(|(name, ty)| (*name, change(ty))).collect())
+            }
+        }
+    }
+
+    /// Replaces named types.
+    pub(crate) fn substitute(&self, replacement: &dyn Fn(Name) -> Option<Type>) -> Type {
+        match self {
+            Type::Named(name) => replacement(*name).unwrap_or_else(|| self.clone()),
+            _ => self.map_parts(|part| part.substitute(replacement)),
+        }
+    }
 }
 
 /// What a [`Type::Named`] stands for.

@@ -11,7 +11,7 @@ use crate::Name;
 /// Any other command is spelled without its backslash. Of two commands that share a spelling, the
 /// first is the one that the spelling is read as.
 #[rustfmt::skip]
-pub(crate) const SPELLINGS: &[(&str, &str)] = &[
+const SPELLINGS: &[(&str, &str)] = &[
     (r"\land", "∧"), (r"\lor", "∨"), (r"\lnot", "¬"), (r"\implies", "⇒"), (r"\iff", "⇔"),
     (r"\forall", "∀"), (r"\exists", "∃"), (r"\lambda", "λ"), (r"\mu", "μ"), (r"\theta", "θ"),
     ("@", "•"), (r"\IF", "if"), (r"\THEN", "then"), (r"\ELSE", "else"), (r"\LET", "let"),
@@ -61,4 +61,9 @@ pub(super) fn unicode(latex: &'static str) -> Cow<'static, str> {
     let stroke = |c: char| c.to_digit(10).map_or(c, |digit| SUBSCRIPTS[digit as usize]);
     spelling.extend(decoration.chars().filter(|&c| c != '_').map(stroke));
     spelling.into()
+}
+
+/// The LaTeX command for a Unicode symbol.
+pub(crate) fn latex(unicode: &str) -> Option<&'static str> {
+    SPELLINGS.iter().find(|(_, spelling)| *spelling == unicode).map(|(latex, _)| *latex)
 }

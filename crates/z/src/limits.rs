@@ -1,0 +1,23 @@
+//! The sizes past which Z is refused.
+
+/// How deep a formula may nest. Each operator of `a + b + c` counts, but not `\land` or `\lor`.
+pub const MAX_NESTING: usize = 200;
+
+/// How deep a term or a type may nest once abbreviations and schemas are written out.
+pub const MAX_EXPANDED_NESTING: usize = 400;
+
+/// How many symbols one predicate or expression may have once it is written out.
+pub const MAX_TERM_SIZE: usize = 1_000_000;
+
+/// How many symbols one type may have.
+pub const MAX_TYPE_SIZE: usize = 20_000;
+
+/// How many symbols the whole specification may have once it is written out.
+pub const MAX_EXPANDED_SIZE: usize = 100_000_000;
+
+/// How many cases a conjunction of disjunctions is multiplied out to. Past this, a disjunction
+/// stays one predicate: the meaning is the same, and its cases lose their names.
+pub const MAX_CASES: usize = 256;
+
+/// How many errors one run reports.
+pub const MAX_ERRORS: usize = 100;

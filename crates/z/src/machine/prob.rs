@@ -1,0 +1,149 @@
+//! What ProB would reject or search only partly, going by ProZ's documented rules.
+
+use gherkinz_diagnostic::Diagnostic;
+use itertools::Itertools;
+
+use crate::tree::{Paragraph, Specification};
+use crate::{B_RESERVED, Conjunct, Machine, Name, Op, Schema, Term, Type, Variable};
+
+/// Warnings for a specification and the machine that it elaborates to.
+///
+/// They need no search, so they leave out ProB's limits on the number of solutions.
+pub fn prob_warnings(specification: &Specification, machine: &Machine) -> Vec<Diagnostic> {
+    let mut warnings = super::find(specification).map(|(_, found)| found).unwrap_or_default();
+    warnings.extend(specification.paragraphs.iter().flat_map(about_paragraph));
+    let cases = machine.operations.iter().flat_map(|operation| &operation.cases);
+    let all = [&machine.constants, &machine.state, &machine.init].into_iter().chain(cases);
+    let conjuncts = all.chain(&machine.invariant).chain(&machine.scope).flat_map(|s| &s.conjuncts);
+    warnings.extend(conjuncts.unique_by(|conjunct| &conjunct.term).filter_map(about_operators));
+    for schema in [&machine.constants, &machine.init] {
+        warnings.extend(
+            schema
+                .variables
+                .iter()
+                .filter_map(|v| unbounded(v, std::slice::from_ref(schema), None)),
+        );
+    }
+    for operation in &machine.operations {
+        let about = |input| unbounded(input, &operation.cases, Some(operation.name));
+        warnings.extend(operation.inputs.iter().filter_map(about));
+    }
+    warnings.sort_by_key(Diagnostic::span);
+    warnings.into_iter().unique().collect()
+}
+
+fn about_paragraph(paragraph: &Paragraph) -> Vec<Diagnostic> {
+    let formal = match paragraph {
+        Paragraph::Axioms { formals, .. }
+        | Paragraph::Schema { formals, .. }
+        | Paragraph::Definition { formals, .. }
+        | Paragraph::Abbreviation { formals, .. } => formals.first(),
+        Paragraph::GivenSets(_)
+        | Paragraph::FreeType { .. }
+        | Paragraph::Constraint(_)
+        | Paragraph::Conjecture { .. }
+        | Paragraph::Directive { .. } => None,
+    };
+    let generic = formal.map(|formal| {
+        Diagnostic::warning("ProB does not support generic definitions")
+            .at(formal.place, "")
+            .hint("write the definition out for each type that it is used with")
+    });
+    let names = crate::check::defined(paragraph).into_iter();
+    let reserved =
+        names.filter(|symbol| B_RESERVED.contains(&symbol.name.as_str())).map(|symbol| {
+            Diagnostic::warning(format!(
+                "`{}` is a keyword of B, into which ProB translates Z",
+                symbol.name
+            ))
+            .at(symbol.place, "")
+            .hint("choose another name")
+        });
+    generic.into_iter().chain(reserved).collect()
+}
+
+fn about_operators(conjunct: &Conjunct) -> Option<Diagnostic> {
+    let uses = |test: &dyn Fn(Op, &[Term]) -> bool| {
+        conjunct.term.any(&mut |term| term.as_op().is_some_and(|(op, operands)| test(op, operands)))
+    };
+    let is_negative = |term: &Term| {
+        term.as_int().is_some_and(|value| value < 0) || matches!(term.as_op(), Some((Op::Neg, _)))
+    };
+    let (message, hint) = if uses(&|op, _| op == Op::ReflexiveClosure) {
+        (r"ProB does not support `\star`", r"write `R\plus \cup \id X`")
+    } else if uses(&|op, operands| op == Op::Mod && operands.iter().any(is_negative)) {
+        (
+            r"ProB does not support `\mod` of a negative number",
+            "add a multiple of the divisor first",
+        )
+    } else {
+        return None;
+    };
+    Some(Diagnostic::warning(message).at(conjunct.span, "").hint(hint))
+}
+
+/// Warns of a number that some case leaves without a limit, as far as its conjuncts show.
+fn unbounded(variable: &Variable, cases: &[Schema], operation: Option<Name>) -> Option<Diagnostic> {
+    let name = variable.name;
+    let open = cases
+        .iter()
+        .find(|case| variable.ty == Type::Int && !is_limited(name, case, operation.is_some()))?;
+    let declaration =
+        open.conjuncts.iter().find(|conjunct| conjunct.term.mentions(&|free| free == name));
+    let owner = operation.unwrap_or(open.name);
+    Some(
+        Diagnostic::warning(format!(
+            "`{name}` is unbounded in `{owner}`, so ProB tries only -1 to 3"
+        ))
+        .at(declaration.and_then(|conjunct| conjunct.span).or(open.span), "")
+        .hint(r"declare it with a range, such as `0 \upto 100`"),
+    )
+}
+
+/// Whether a number is limited both ways: by itself, or by an equation that fixes a limited one.
+fn is_limited(name: Name, case: &Schema, through_equations: bool) -> bool {
+    let is_it = |free| free == name;
+    let is_confined = |name: Name, skipped: Option<&Term>| {
+        let others = case.conjuncts.iter().map(|c| &c.term).filter(|term| Some(*term) != skipped);
+        others.map(|term| limits(name, term)).fold((false, false), |a, b| (a.0 | b.0, a.1 | b.1))
+            == (true, true)
+    };
+    let confines = |conjunct: &Conjunct| {
+        let Some((left, right)) = conjunct.term.as_binary(Op::Eq) else { return false };
+        right.mentions(&is_it)
+            && left.as_var().is_some_and(|left| is_confined(left, Some(&conjunct.term)))
+    };
+    is_confined(name, None) || (through_equations && case.conjuncts.iter().any(confines))
+}
+
+/// Whether a predicate gives a number a lower limit, and whether it gives it an upper one.
+fn limits(name: Name, predicate: &Term) -> (bool, bool) {
+    let has = |term: &Term| term.mentions(&|free| free == name);
+    let Some((op, operands)) = predicate.as_op().filter(|_| has(predicate)) else {
+        return (has(predicate), has(predicate));
+    };
+    let each = || operands.iter().map(|operand| limits(name, operand));
+    match (op, operands) {
+        (Op::And, _) => (each().any(|limit| limit.0), each().any(|limit| limit.1)),
+        (Op::Or, _) => (each().all(|limit| limit.0), each().all(|limit| limit.1)),
+        (Op::Lt | Op::Le, [low, high]) | (Op::Gt | Op::Ge, [high, low]) => {
+            let subtracted =
+                |side: &Term| side.as_binary(Op::Sub).is_some_and(|(_, taken)| has(taken));
+            let above = (has(high) && !subtracted(high)) || subtracted(low);
+            (above, !above)
+        }
+        (Op::In, [member, set]) if has(member) => {
+            (true, !matches!(set.as_op(), Some((Op::Nat | Op::Nat1, _))))
+        }
+        (Op::Eq, [left, right]) => {
+            // An equation that only works out a result limits nothing else.
+            let is_result = |side: &Term| {
+                side.as_var()
+                    .is_some_and(|other| other != name && (other.is_primed() || other.is_output()))
+            };
+            let fixed = !is_result(left) && !is_result(right);
+            (fixed, fixed)
+        }
+        _ => (false, false),
+    }
+}

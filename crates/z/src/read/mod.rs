@@ -1,0 +1,102 @@
+//! Reads LaTeX into the tree, by fuzz's rules.
+
+mod formula;
+mod names;
+mod paragraph;
+mod parser;
+mod token;
+mod typed;
+
+use gherkinz_diagnostic::{Diagnostic, FileId, Sources, Span};
+use pest::Parser as _;
+use pest::iterators::{Pair, Pairs};
+
+use self::parser::{Parser, Vocabulary};
+use self::token::Locator;
+use crate::Name;
+use crate::limits::MAX_ERRORS;
+use crate::tree::{Formula, Paragraph, Specification};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "read/z.pest"]
+struct Grammar;
+
+/// Reads the Z paragraphs of a LaTeX file, or gives every syntax error in it.
+pub fn read(sources: &Sources, file: FileId) -> Result<Specification, Vec<Diagnostic>> {
+    let whole = &sources.get(file).text;
+    let text = whole.trim_start_matches('\u{feff}');
+    let locator = Locator::new(text, Span::new(file, whole.len() - text.len()..whole.len()));
+    let mut reader = Reader::new(locator);
+    let mut paragraphs = Vec::new();
+    for block in scan(Rule::document, text) {
+        if reader.errors.len() >= MAX_ERRORS {
+            break;
+        }
+        reader.block(block, &mut paragraphs);
+    }
+    reader.finish(Specification { paragraphs })
+}
+
+/// Reads the lines of one typed predicate. A word that `is_declared` is never taken for a keyword.
+pub(crate) fn read_lines(
+    text: &str,
+    at: Span,
+    is_declared: &dyn Fn(Name) -> bool,
+) -> Result<Vec<Formula>, Vec<Diagnostic>> {
+    let mut reader = Reader::new(Locator::new(text, at));
+    reader.vocabulary.plain_braces = true;
+    let lexemes = scan(Rule::typed, text).map(|pair| typed::lexeme(&pair, is_declared));
+    let tokens = reader.tokens(lexemes, text.len());
+    let lines = reader.parse(&tokens, Parser::lines).unwrap_or_default();
+    reader.finish(lines.into_iter().map(|line| line.formula).collect())
+}
+
+fn scan(rule: Rule, text: &str) -> Pairs<'_, Rule> {
+    Grammar::parse(rule, text).expect("the grammar takes any character as prose or as a stray")
+}
+
+struct Reader {
+    locator: Locator,
+    vocabulary: Vocabulary,
+    errors: Vec<Diagnostic>,
+}
+
+impl Reader {
+    fn new(locator: Locator) -> Self {
+        Self { locator, vocabulary: Vocabulary::default(), errors: Vec::new() }
+    }
+
+    fn block(&mut self, block: Pair<'_, Rule>, paragraphs: &mut Vec<Paragraph>) {
+        let (start, end) = (block.as_span().start(), block.as_span().end());
+        match block.as_rule() {
+            Rule::environment => {
+                let lexemes = block.into_inner().map(|pair| token::Lexeme::from(&pair));
+                let tokens = self.tokens(lexemes, end);
+                paragraphs.extend(self.parse(&tokens, Parser::environment).unwrap_or_default());
+            }
+            Rule::directive => paragraphs.extend(self.directive(block)),
+            Rule::hidden => self.errors.push(
+                Diagnostic::error("fuzz and ProB would not see this Z paragraph")
+                    .at(self.locator.place(start..end), r"to them, `\%` starts a comment")
+                    .hint(r"start the `\begin` on a new line"),
+            ),
+            _ => {}
+        }
+    }
+
+    /// Parses tokens, unless one of them could not be read: its error has been given.
+    fn parse<'a, T>(
+        &'a mut self,
+        tokens: &'a [token::Token],
+        rule: impl FnOnce(&mut Parser<'a>) -> T,
+    ) -> Option<T> {
+        let readable = tokens.iter().all(|token| token.kind != token::Kind::Stray);
+        readable.then(|| rule(&mut Parser::new(tokens, &mut self.vocabulary, &mut self.errors)))
+    }
+
+    fn finish<T>(mut self, result: T) -> Result<T, Vec<Diagnostic>> {
+        self.errors.sort_by_key(Diagnostic::span);
+        self.errors.truncate(MAX_ERRORS);
+        if self.errors.is_empty() { Ok(result) } else { Err(self.errors) }
+    }
+}
