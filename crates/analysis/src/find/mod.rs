@@ -1,6 +1,7 @@
 //! Finds states and steps that meet constraints, says why there are none, and finds paths to them.
 
 mod conflict;
+mod constants;
 mod path;
 mod unroll;
 
@@ -12,6 +13,7 @@ use gherkinz_engine::{
 use gherkinz_z::{Machine, Name, Operation, Schema, Term, Variable};
 
 pub use conflict::{Conflict, conflict_in, conflicts};
+pub use constants::with_open_constants;
 pub use path::{MAX_PATH_STATES, MAX_SOLVED_STEPS, Path, equations, path_from_init};
 pub(crate) use unroll::{Goal, unroll};
 

@@ -1,0 +1,106 @@
+//! A solution as a Mermaid object diagram: a box for each individual, and an arrow for each link.
+
+use std::collections::BTreeMap;
+
+use gherkinz_engine::{Binding, Value};
+use gherkinz_z::{Name, Type, Variable};
+use itertools::Itertools;
+
+use super::plain;
+use super::solution::{Solution, key_type, pairs};
+
+pub fn mermaid(solution: &Solution) -> String {
+    let mut lines = vec!["flowchart LR".to_owned()];
+    match (solution.call(), &solution.states()[..]) {
+        (Some(call), [before, after]) => {
+            for (title, state) in [("Before", before), ("After", after)] {
+                lines.push(format!("  subgraph {title}"));
+                lines.extend(objects(solution, state, title).iter().map(|line| format!("    {line}")));
+                lines.push("  end".into());
+            }
+            lines.push(format!("  Before ==>|\"{}\"| After", escaped(&call)));
+        }
+        _ => {
+            let state = objects(solution, &solution.trace.start, "State");
+            lines.extend(state.iter().map(|line| format!("  {line}")));
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+/// The boxes and arrows of one state. Box 0 holds the values that belong to no individual.
+struct Objects<'a> {
+    solution: &'a Solution<'a>,
+    numbers: BTreeMap<(Name, &'a Value), usize>,
+    /// The lines of text in each.
+    boxes: Vec<Vec<String>>,
+    arrows: Vec<(usize, Name, usize)>,
+}
+
+fn objects<'a>(solution: &'a Solution, state: &'a Binding, prefix: &str) -> Vec<String> {
+    let schema = &solution.search.machine.state;
+    let boxes = vec![vec![plain(schema.name)]];
+    let mut objects = Objects { solution, numbers: BTreeMap::new(), boxes, arrows: Vec::new() };
+    schema.variables.iter().for_each(|variable| objects.add(variable, state));
+    let is_needed = objects.boxes.len() == 1
+        || objects.boxes[0].len() > 1
+        || objects.arrows.iter().any(|(from, ..)| *from == 0);
+    let boxes = objects.boxes.iter().enumerate().skip(usize::from(!is_needed)).map(|(at, lines)| {
+        format!("{prefix}{at}[\"{}\"]", lines.iter().map(|line| escaped(line)).join("<br>"))
+    });
+    let arrows = (objects.arrows.iter()).map(|(from, name, to)| {
+        format!("{prefix}{from} -->|\"{}\"| {prefix}{to}", escaped(&plain(*name)))
+    });
+    boxes.chain(arrows).collect()
+}
+
+impl<'a> Objects<'a> {
+    fn add(&mut self, variable: &Variable, state: &'a Binding) {
+        let Some(value) = state.get(variable.name) else { return };
+        let members = value.as_set().unwrap_or(std::slice::from_ref(value));
+        let owners = key_type(variable).and_then(|set| self.given_set(&Type::Named(set)));
+        let held = self.given_set(variable.ty.element().unwrap_or(&variable.ty));
+        match (owners, held) {
+            (Some(owners), _) if !members.is_empty() => {
+                let targets = variable.ty.sides().and_then(|(_, to)| self.given_set(to));
+                for (key, images) in pairs(state, variable) {
+                    let owner = self.individual(owners, key);
+                    match targets {
+                        Some(targets) => self.link(owner, variable.name, targets, images),
+                        None => self.note(owner, variable, &self.solution.images(variable, &images)),
+                    }
+                }
+            }
+            (_, Some(set)) if !members.is_empty() => self.link(0, variable.name, set, members),
+            _ => self.note(0, variable, &self.solution.whole(variable, value)),
+        }
+    }
+
+    fn given_set(&self, ty: &Type) -> Option<Name> {
+        self.solution.search.given_sets().find(|set| Type::Named(*set) == *ty)
+    }
+
+    fn individual(&mut self, set: Name, value: &'a Value) -> usize {
+        *self.numbers.entry((set, value)).or_insert_with(|| {
+            self.boxes.push(vec![self.solution.text(value, &Type::Named(set))]);
+            self.boxes.len() - 1
+        })
+    }
+
+    fn link(&mut self, from: usize, name: Name, set: Name, to: impl IntoIterator<Item = &'a Value>) {
+        for target in to {
+            let to = self.individual(set, target);
+            self.arrows.push((from, name, to));
+        }
+    }
+
+    fn note(&mut self, owner: usize, variable: &Variable, value: &str) {
+        self.boxes[owner].push(format!("{} = {value}", plain(variable.name)));
+    }
+}
+
+/// Mermaid reads labels as HTML and Markdown, so their signs are written as character codes.
+fn escaped(text: &str) -> String {
+    let is_sign = |c: char| c.is_control() || "\"#&<>`*_|\\$%~[]".contains(c);
+    text.chars().map(|c| if is_sign(c) { format!("#{};", u32::from(c)) } else { c.into() }).collect()
+}

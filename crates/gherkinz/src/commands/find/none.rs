@@ -1,0 +1,80 @@
+//! Says why nothing was found.
+
+use gherkinz_analysis::find::{Conflict, Found, conflicts};
+use gherkinz_diagnostic::Diagnostic;
+use gherkinz_z::{Notation, Term, print_term};
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::{Search, plain};
+use crate::report::{Block, Report, Status};
+
+#[derive(Serialize)]
+pub struct Json {
+    /// The state schema, or a case of the operation.
+    schema: String,
+    /// In LaTeX, the model's first and then those of `--where`.
+    predicates: Vec<String>,
+    minimal: bool,
+}
+
+pub fn explain(search: &Search, found: &Found, json: &mut Vec<Json>) -> Report {
+    let such = if search.request.constraints.is_empty() { "" } else { "such " };
+    let mut report = if found.is_unsatisfiable() {
+        let summary = format!("There is no {such}{} within the bounds.", search.noun());
+        Report { status: Status::Finding, ..Report::new(summary) }
+    } else {
+        let summary = format!(
+            "Undecided: the search for {such}a {} ran out of budget. Raise --budget, or try \
+             smaller sets or tighter constraints.",
+            search.noun()
+        );
+        Report { status: Status::Undecided, ..Report::new(summary) }
+    };
+    if found.is_unsatisfiable() {
+        for conflict in conflicts(search.machine, search.world, &search.request) {
+            report.show(Block::Finding(search.loaded.finding(diagnostic(search, &conflict))));
+            let terms = conflict.conjuncts.iter().map(|c| &c.term).chain(&conflict.constraints);
+            json.push(Json {
+                schema: plain(conflict.schema),
+                predicates: terms.map(|term| print_term(term, Notation::Latex)).collect(),
+                minimal: conflict.minimal,
+            });
+        }
+    }
+    if let Some((error, _)) = &found.undefined {
+        let warning = Diagnostic::warning(format!("for some values, {error}"));
+        report.show(Block::Finding(search.loaded.finding(warning)));
+    }
+    report
+}
+
+fn diagnostic(search: &Search, conflict: &Conflict) -> Diagnostic {
+    let schema = plain(conflict.schema);
+    let mut diagnostic =
+        Diagnostic::finding(match conflict.conjuncts.len() + conflict.constraints.len() {
+            1 => format!("in {schema}, this predicate cannot hold"),
+            count => format!("in {schema}, these {count} predicates cannot all hold"),
+        });
+    let text = |term| print_term(term, Notation::Unicode);
+    for conjunct in &conflict.conjuncts {
+        diagnostic = match search.loaded.place(conjunct) {
+            Some(place) => diagnostic.at(place, text(&conjunct.term)),
+            None => diagnostic.hint(format!("from {}: {}", plain(conjunct.schema), text(&conjunct.term))),
+        };
+    }
+    for constraint in &conflict.constraints {
+        diagnostic = diagnostic.hint(format!("from --where: {}", text(constraint)));
+    }
+    if !conflict.minimal {
+        diagnostic = diagnostic.hint("fewer may be enough: the budget ran out while leaving some out");
+    }
+    let involved = search.given_sets().filter(|set| {
+        let is_typed = |term: &Term| term.any(&mut |part| super::solution::involves(part.ty(), *set));
+        conflict.constraints.iter().any(is_typed)
+    });
+    match involved.map(plain).join(" or ") {
+        sets if sets.is_empty() => diagnostic,
+        sets => diagnostic.hint(format!("another size for {sets} may help; set one with --size SET=N")),
+    }
+}
