@@ -37,7 +37,10 @@ pub fn with_open_constants<'a>(machine: &'a Machine, bounds: &Bounds) -> (Cow<'a
             origin: None,
         }));
     }
-    let world =
-        World { types: machine.types.clone(), bounds: bounds.clone(), constants: Binding::default() };
+    let world = World {
+        types: machine.types.clone(),
+        bounds: bounds.clone(),
+        constants: Binding::default(),
+    };
     (Cow::Owned(open), world)
 }

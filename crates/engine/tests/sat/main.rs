@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod generate;
+mod wide;
 
 use gherkinz_engine::{Binding, Completeness, Method, Query, Value, World, evaluate, holds, solve};
 use gherkinz_z::{Op, Term, Variable};

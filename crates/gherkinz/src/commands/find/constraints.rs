@@ -14,7 +14,8 @@ pub fn read(
     operation: Option<Name>,
     texts: &[String],
 ) -> anyhow::Result<(Vec<Term>, Vec<Term>)> {
-    let mut add = |text: &String| Span::new(loaded.parsed.sources.add("--where", text), 0..text.len());
+    let mut add =
+        |text: &String| Span::new(loaded.parsed.sources.add("--where", text), 0..text.len());
     let spans = texts.iter().map(&mut add).collect_vec();
     let (terms, errors): (Vec<_>, Vec<_>) =
         spans.into_iter().map(|span| read_one(loaded, operation, span)).partition_result();
@@ -22,7 +23,8 @@ pub fn read(
         return Err(loaded.reject(errors.concat()));
     }
     let mut individuals = Vec::new();
-    let terms = terms.iter().map(|term| numbered(term, loaded.machine(), &mut individuals)).collect();
+    let terms =
+        terms.iter().map(|term| numbered(term, loaded.machine(), &mut individuals)).collect();
     for (set, count) in individuals.iter().map(Term::ty).counts() {
         if let Type::Named(set) = set {
             loaded.bounds.sizes.insert(*set, loaded.bounds.size(*set).max(count as u32));
@@ -81,13 +83,15 @@ fn elements_in(text: &str, machine: &Machine, bounds: &Bounds) -> Vec<(Variable,
 
 /// Gives each named individual one element of its set, the same in every constraint.
 fn numbered(term: &Term, machine: &Machine, individuals: &mut Vec<Term>) -> Term {
-    let is_given = |set: &Name| machine.types.iter().any(|t| t.name == *set && t.branches.is_empty());
+    let is_given =
+        |set: &Name| machine.types.iter().any(|t| t.name == *set && t.branches.is_empty());
     match (term.kind(), term.ty()) {
         (Kind::Atom { index, name }, Type::Named(set))
             if is_given(set) && *name != set.decorated(&(index + 1).to_string()) =>
         {
             let peers = individuals.iter().filter(|other| other.ty() == term.ty());
-            let is_same = |other: &Term| matches!(other.kind(), Kind::Atom { name: n, .. } if n == name);
+            let is_same =
+                |other: &Term| matches!(other.kind(), Kind::Atom { name: n, .. } if n == name);
             let index = peers.take_while(|other| !is_same(other)).count();
             let atom = Term::atom(*set, index as u32, *name);
             if !individuals.contains(&atom) {

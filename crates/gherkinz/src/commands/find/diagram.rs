@@ -15,7 +15,9 @@ pub fn mermaid(solution: &Solution) -> String {
         (Some(call), [before, after]) => {
             for (title, state) in [("Before", before), ("After", after)] {
                 lines.push(format!("  subgraph {title}"));
-                lines.extend(objects(solution, state, title).iter().map(|line| format!("    {line}")));
+                lines.extend(
+                    objects(solution, state, title).iter().map(|line| format!("    {line}")),
+                );
                 lines.push("  end".into());
             }
             lines.push(format!("  Before ==>|\"{}\"| After", escaped(&call)));
@@ -45,9 +47,10 @@ fn objects<'a>(solution: &'a Solution, state: &'a Binding, prefix: &str) -> Vec<
     let is_needed = objects.boxes.len() == 1
         || objects.boxes[0].len() > 1
         || objects.arrows.iter().any(|(from, ..)| *from == 0);
-    let boxes = objects.boxes.iter().enumerate().skip(usize::from(!is_needed)).map(|(at, lines)| {
-        format!("{prefix}{at}[\"{}\"]", lines.iter().map(|line| escaped(line)).join("<br>"))
-    });
+    let boxes =
+        objects.boxes.iter().enumerate().skip(usize::from(!is_needed)).map(|(at, lines)| {
+            format!("{prefix}{at}[\"{}\"]", lines.iter().map(|line| escaped(line)).join("<br>"))
+        });
     let arrows = (objects.arrows.iter()).map(|(from, name, to)| {
         format!("{prefix}{from} -->|\"{}\"| {prefix}{to}", escaped(&plain(*name)))
     });
@@ -67,7 +70,9 @@ impl<'a> Objects<'a> {
                     let owner = self.individual(owners, key);
                     match targets {
                         Some(targets) => self.link(owner, variable.name, targets, images),
-                        None => self.note(owner, variable, &self.solution.images(variable, &images)),
+                        None => {
+                            self.note(owner, variable, &self.solution.images(variable, &images))
+                        }
                     }
                 }
             }
@@ -87,7 +92,13 @@ impl<'a> Objects<'a> {
         })
     }
 
-    fn link(&mut self, from: usize, name: Name, set: Name, to: impl IntoIterator<Item = &'a Value>) {
+    fn link(
+        &mut self,
+        from: usize,
+        name: Name,
+        set: Name,
+        to: impl IntoIterator<Item = &'a Value>,
+    ) {
         for target in to {
             let to = self.individual(set, target);
             self.arrows.push((from, name, to));
@@ -102,5 +113,7 @@ impl<'a> Objects<'a> {
 /// Mermaid reads labels as HTML and Markdown, so their signs are written as character codes.
 fn escaped(text: &str) -> String {
     let is_sign = |c: char| c.is_control() || "\"#&<>`*_|\\$%~[]".contains(c);
-    text.chars().map(|c| if is_sign(c) { format!("#{};", u32::from(c)) } else { c.into() }).collect()
+    text.chars()
+        .map(|c| if is_sign(c) { format!("#{};", u32::from(c)) } else { c.into() })
+        .collect()
 }

@@ -133,8 +133,13 @@ fn search(args: &Args, model: Selection) -> anyhow::Result<(Report, Body)> {
         budget: Budget { conflicts: args.budget, ..Budget::default() },
         ..Request::default()
     };
-    let search =
-        Search { loaded: &loaded, machine: &machine, world: &world, request, individuals: &individuals };
+    let search = Search {
+        loaded: &loaded,
+        machine: &machine,
+        world: &world,
+        request,
+        individuals: &individuals,
+    };
     let found = find(search.machine, search.world, &search.request);
     let mut body = Body {
         bounds: search.bounds(),
@@ -198,7 +203,8 @@ impl Search<'_> {
         let bounds = &self.world.bounds;
         let terms = [&[self.machine.state.predicate()], &self.request.constraints[..]].concat();
         let (low, high) = gherkinz_engine::open_range(self.world, &terms).into_inner();
-        let sizes = self.given_sets().map(|set| format!("{} of size {}", plain(set), bounds.size(set)));
+        let sizes =
+            self.given_sets().map(|set| format!("{} of size {}", plain(set), bounds.size(set)));
         let open = [
             format!("unbounded numbers in {low}..{high}"),
             format!("unbounded collections up to size {}", bounds.sequence_length),
@@ -237,7 +243,10 @@ impl Search<'_> {
             Path::Unreachable => {
                 let limit = if self.machine.scope.is_some() { " within Scope" } else { "" };
                 body.bounds = self.world.bounds.to_string();
-                (Status::Finding, format!("There is such a {noun}, but no run from Init{limit} reaches one."))
+                (
+                    Status::Finding,
+                    format!("There is such a {noun}, but no run from Init{limit} reaches one."),
+                )
             }
             Path::Undecided => (
                 Status::Undecided,
@@ -254,10 +263,13 @@ impl Search<'_> {
     fn report_run(&self, run: &Trace, body: &mut Body) -> Report {
         let mut report = Report::new(match run.steps.len() {
             0 => "Found an initial state.".to_owned(),
-            calls => format!("Found a {}, in a run of {} from Init.", self.noun(), count(calls, "call")),
+            calls => {
+                format!("Found a {}, in a run of {} from Init.", self.noun(), count(calls, "call"))
+            }
         });
         let mut before = run.clone();
-        let last = before.steps.split_off(run.steps.len() - usize::from(self.operation().is_some()));
+        let last =
+            before.steps.split_off(run.steps.len() - usize::from(self.operation().is_some()));
         self.show(&Trace { start: before.last_state().clone(), steps: last }, &mut report, body);
         let scenario = self.loaded.wording().steps(run, self.world).to_gherkin("A run from Init");
         report.section("Path", [Block::code("gherkin", &scenario)]);

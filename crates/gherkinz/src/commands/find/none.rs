@@ -60,21 +60,29 @@ fn diagnostic(search: &Search, conflict: &Conflict) -> Diagnostic {
     for conjunct in &conflict.conjuncts {
         diagnostic = match search.loaded.place(conjunct) {
             Some(place) => diagnostic.at(place, text(&conjunct.term)),
-            None => diagnostic.hint(format!("from {}: {}", plain(conjunct.schema), text(&conjunct.term))),
+            None => diagnostic.hint(format!(
+                "from {}: {}",
+                plain(conjunct.schema),
+                text(&conjunct.term)
+            )),
         };
     }
     for constraint in &conflict.constraints {
         diagnostic = diagnostic.hint(format!("from --where: {}", text(constraint)));
     }
     if !conflict.minimal {
-        diagnostic = diagnostic.hint("fewer may be enough: the budget ran out while leaving some out");
+        diagnostic =
+            diagnostic.hint("fewer may be enough: the budget ran out while leaving some out");
     }
     let involved = search.given_sets().filter(|set| {
-        let is_typed = |term: &Term| term.any(&mut |part| super::solution::involves(part.ty(), *set));
+        let is_typed =
+            |term: &Term| term.any(&mut |part| super::solution::involves(part.ty(), *set));
         conflict.constraints.iter().any(is_typed)
     });
     match involved.map(plain).join(" or ") {
         sets if sets.is_empty() => diagnostic,
-        sets => diagnostic.hint(format!("another size for {sets} may help; set one with --size SET=N")),
+        sets => {
+            diagnostic.hint(format!("another size for {sets} may help; set one with --size SET=N"))
+        }
     }
 }

@@ -46,7 +46,10 @@ impl Solution<'_> {
         let states = self.states();
         let row = |variable: &Variable| {
             let values = states.iter().filter_map(|state| state.get(variable.name));
-            [plain(variable.name)].into_iter().chain(values.map(|v| self.whole(variable, v))).collect()
+            [plain(variable.name)]
+                .into_iter()
+                .chain(values.map(|v| self.whole(variable, v)))
+                .collect()
         };
         let is_keyed = |variable: &&Variable| {
             let has_pairs = |state: &&Binding| !pairs(state, variable).is_empty();
@@ -74,7 +77,8 @@ impl Solution<'_> {
         for variable in variables {
             let values = self.states().into_iter().map(|state| pairs(state, variable)).dedup();
             let names = [variable.name, variable.name.primed()];
-            columns.extend(names.into_iter().zip(values).map(|(name, pairs)| (name, variable, pairs)));
+            columns
+                .extend(names.into_iter().zip(values).map(|(name, pairs)| (name, variable, pairs)));
         }
         let keys: BTreeSet<&Value> =
             columns.iter().flat_map(|(.., pairs)| pairs.keys().copied()).collect();
@@ -85,19 +89,28 @@ impl Solution<'_> {
             [self.text(key, &Type::Named(set))].into_iter().chain(cells).collect()
         };
         let names = [set].into_iter().chain(columns.iter().map(|(name, ..)| *name));
-        Block::Table { header: names.map(plain).collect(), rows: keys.into_iter().map(row).collect() }
+        Block::Table {
+            header: names.map(plain).collect(),
+            rows: keys.into_iter().map(row).collect(),
+        }
     }
 
     /// Such as `Withdraw with amount? = 3, giving paid! = 3`.
     pub fn call(&self) -> Option<String> {
         let (step, operation) = (self.trace.steps.first()?, self.search.operation()?);
         let list = |lead: &str, variables: &[Variable], values: &Binding| {
-            let one = |v: &Variable| Some(format!("{} = {}", plain(v.name), self.whole(v, values.get(v.name)?)));
+            let one = |v: &Variable| {
+                Some(format!("{} = {}", plain(v.name), self.whole(v, values.get(v.name)?)))
+            };
             let all = variables.iter().filter_map(one).join(", ");
             if all.is_empty() { all } else { format!("{lead} {all}") }
         };
         let inputs = list(" with", &operation.inputs, &step.inputs);
-        Some(format!("{}{inputs}{}", plain(step.case), list(", giving", &operation.outputs, &step.outputs)))
+        Some(format!(
+            "{}{inputs}{}",
+            plain(step.case),
+            list(", giving", &operation.outputs, &step.outputs)
+        ))
     }
 
     /// The state, or those before and after.
@@ -120,8 +133,11 @@ impl Solution<'_> {
             })
         };
         match (variable.ty.sides(), value.as_set()) {
-            (Some((_, item)), Some(pairs)) if self.search.machine.state.terms().any(declares_sequence) => {
-                let items = pairs.iter().filter_map(Value::as_pair).map(|(_, v)| self.text(v, item));
+            (Some((_, item)), Some(pairs))
+                if self.search.machine.state.terms().any(declares_sequence) =>
+            {
+                let items =
+                    pairs.iter().filter_map(Value::as_pair).map(|(_, v)| self.text(v, item));
                 format!("⟨{}⟩", items.format(", "))
             }
             _ => self.text(value, &variable.ty),
@@ -148,7 +164,8 @@ impl Solution<'_> {
     /// Every variable, in the order before, inputs, after, outputs.
     fn values(&self) -> (Vec<Variable>, Binding) {
         let mut variables = self.search.machine.state.variables.clone();
-        let (Some(step), Some(operation)) = (self.trace.steps.first(), self.search.operation()) else {
+        let (Some(step), Some(operation)) = (self.trace.steps.first(), self.search.operation())
+        else {
             return (variables, self.trace.start.clone());
         };
         variables.extend(operation.inputs.iter().cloned());

@@ -1,0 +1,188 @@
+use gherkinz_analysis::induction::{
+    Effort, Status, contradictory_types, impossible_cases, prove, stopped_by_types,
+};
+use gherkinz_engine::Completeness;
+use gherkinz_engine::explore::{Options, Problem, explore};
+use itertools::Itertools;
+use pretty_assertions::assert_eq;
+
+use crate::{BANK, SAVINGS, load, numbers, text, zed};
+
+const PAIR: &str = r"State \defs [a, b : 0 \upto 1000000000]";
+const FROM_ZERO: &str = r"Init \defs [State' | a' = 0 \land b' = 0]";
+
+fn statuses(definitions: &[&str]) -> Vec<String> {
+    let (machine, world) = load(&zed(definitions), &[]);
+    let describe = |status| match status {
+        Status::Broken(trace) => format!("broken: {}", numbers(&trace)),
+        Status::NotInductive(trace) => format!("not inductive: {}", numbers(&trace)),
+        other => format!("{other:?}"),
+    };
+    prove(&machine, &world, &Effort::default()).into_iter().map(|p| describe(p.status)).collect()
+}
+
+#[test]
+fn conjuncts_may_rely_on_each_other() {
+    let swap = r"Step \defs [\Delta State | a' = b \land b' = a]";
+    let invariant = r"Invariant \defs [State | a < 5 \land b < 5]";
+    assert_eq!(statuses(&[PAIR, FROM_ZERO, swap, invariant]), ["Proved(Complete)"; 2]);
+}
+
+#[test]
+fn no_proof_relies_on_a_conjunct_that_fails() {
+    let shift = r"Step \defs [\Delta State | a' = b \land b' = b + 1]";
+    assert_eq!(
+        statuses(&[PAIR, FROM_ZERO, shift, r"Invariant \defs [State | a < 50 \land b < 50]"]),
+        [
+            "not inductive: a=0 b=50 | Step() a=50 b=51",
+            "not inductive: a=0 b=49 | Step() a=49 b=50"
+        ]
+    );
+}
+
+#[test]
+fn a_failure_becomes_a_run_from_init() {
+    let pay = r"Pay \defs [\Delta State; k? : 1 \upto 400000000 | a' = a + k? \land b' = b]";
+    let invariant = r"Invariant \defs [State | a < 800000000 \land b > 0]";
+    assert_eq!(
+        statuses(&[PAIR, FROM_ZERO, pay, invariant])[1..],
+        ["broken: a=0 b=0"],
+        "Init must establish it"
+    );
+    assert_eq!(
+        statuses(&[PAIR, FROM_ZERO, pay, r"Invariant \defs [State | a < 800000000]"]),
+        ["broken: a=0 b=0 | Pay(k?=400000000) a=400000000 b=0 | Pay(k?=400000000) a=800000000 b=0"]
+    );
+}
+
+#[test]
+fn always_is_proved_of_every_step_from_a_state_in_the_invariant() {
+    let add = r"Add \defs [\Delta State | a' = a + 1 - b \land b' = b]";
+    let always = r"AlwaysUp == [\Delta State | a' > a \land a' < 2]";
+    assert_eq!(
+        statuses(&[PAIR, FROM_ZERO, add, r"Invariant \defs [State | b = 0]", always]),
+        ["Proved(Complete)", "Proved(Complete)", "broken: a=0 b=0 | Add() a=1 b=0 | Add() a=2 b=0"]
+    );
+}
+
+#[test]
+fn what_may_be_undefined_is_not_proved_unless_the_invariant_guards_it() {
+    let init = r"Init \defs [State' | a' = 0 \land b' = 1]";
+    let share = r"Share \defs [\Delta State | a' = a \div b \land b' = b]";
+    assert_eq!(statuses(&[PAIR, init, share, r"Invariant \defs [State | a < 9]"]), ["Undecided"]);
+    let guarded = r"Invariant \defs [State | a < 9 \land b > 0]";
+    assert_eq!(statuses(&[PAIR, init, share, guarded]), ["Proved(Complete)"; 2]);
+}
+
+#[test]
+fn an_open_number_limits_the_proof() {
+    let state = r"State \defs [a, b : \nat]";
+    let both = r"Step \defs [\Delta State; k? : \nat | a' = a + k? \land b' = b + k?]";
+    assert_eq!(
+        statuses(&[state, FROM_ZERO, both, r"Invariant \defs [State | a = b]"]),
+        ["Proved(WithinBounds)"]
+    );
+}
+
+#[test]
+fn savings_breaks_after_join_and_share() {
+    let (machine, world) = load(SAVINGS, &[]);
+    let Status::Broken(trace) = prove(&machine, &world, &Effort::default()).remove(0).status else {
+        panic!("it is not shown to be broken")
+    };
+    assert_eq!(trace.steps.iter().map(|step| step.operation).join(" "), "Join Share");
+}
+
+#[test]
+fn proofs_and_runs_agree_with_exploration_on_generated_machines() {
+    let mut seen = [0; 3];
+    for seed in 0..120 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut pick = |options: &[&'static str]| options[rng.usize(..options.len())];
+        let values = ["a", "b", "a + 1", "b + k?", "a - k?", "2 * b", r"(a + b) \mod 3", "0"];
+        let tests =
+            ["true", "a < 3", "a < b", "b = 0", r"a + b \leq 5", r"a \mod 2 = 0", r"b \neq 4"];
+        let [one, other] = ["One", "Other"].map(|name| {
+            let (guard, a, b) = (pick(&tests), pick(&values), pick(&values));
+            format!(r"{name} \defs [\Delta State; k? : 1 \upto 2 | {guard} \land a' = {a} \land b' = {b}]")
+        });
+        let invariant =
+            format!(r"Invariant \defs [State | {} \land {}]", pick(&tests[1..]), pick(&tests[1..]));
+        let specification =
+            zed(&[r"State \defs [a, b : 0 \upto 5]", FROM_ZERO, &one, &other, &invariant]);
+        let (machine, world) = load(&specification, &[]);
+        let findings =
+            explore(&machine, std::slice::from_ref(&world), &Options::default()).findings;
+        for (conjunct, proof) in prove(&machine, &world, &Effort::default()).iter().enumerate() {
+            let finding =
+                findings.iter().find(|found| found.problem == Problem::Invariant { conjunct });
+            let shortest = finding.map(|finding| finding.path.trace.steps.len());
+            let (kind, agrees) = match &proof.status {
+                Status::Proved(completeness) => {
+                    (0, shortest.is_none() && *completeness == Completeness::Complete)
+                }
+                Status::Broken(trace) => (1, shortest == Some(trace.steps.len())),
+                Status::NotInductive(_) => {
+                    (2, shortest.is_none_or(|steps| steps > Effort::default().depth))
+                }
+                Status::Undecided => (0, false),
+            };
+            assert!(agrees, "{proof:?} against {finding:?} in {specification}");
+            seen[kind] += 1;
+        }
+    }
+    assert!(seen.iter().all(|count| *count >= 10), "too narrow a sample: {seen:?}");
+}
+
+#[test]
+fn contradictory_types_are_named() {
+    let state = r"State \defs [a, b : 1 \upto 9 | b \neq 3 \land a > b + 8]";
+    let (machine, world) = load(&zed(&[state, FROM_ZERO]), &[]);
+    let conflict = contradictory_types(&machine, &world).unwrap();
+    let terms = conflict.conjuncts.iter().map(|conjunct| text(&conjunct.term));
+    assert_eq!(terms.collect_vec(), ["a ∈ 1 .. 9", "b ∈ 1 .. 9", "a > b + 8"]);
+    let (machine, world) = load(BANK, &[]);
+    assert!(contradictory_types(&machine, &world).is_none());
+    assert!(impossible_cases(&machine, &world).is_empty());
+}
+
+#[test]
+fn a_case_that_can_never_apply_is_named() {
+    let (machine, world) = load(
+        &zed(&[
+            PAIR,
+            FROM_ZERO,
+            r"Rare \defs [\Xi State | a = 999999999]",
+            r"Never \defs [\Xi State | a > b \land a' = b']",
+            r"Look \defs Rare \lor Never",
+        ]),
+        &[],
+    );
+    let cases = impossible_cases(&machine, &world).into_iter();
+    assert_eq!(
+        cases.map(|(op, conflict)| format!("{op}: {}", conflict.schema)).collect_vec(),
+        ["Look: Never"]
+    );
+}
+
+#[test]
+fn only_a_call_that_no_case_answers_is_stopped_by_a_type() {
+    let (machine, world) = load(
+        &zed(&[
+            r"State \defs [a, b : 0 \upto 5000]",
+            FROM_ZERO,
+            r"Raise \defs [\Delta State | a' = a + 1 \land b' = b]",
+            r"Lowered \defs [\Delta State | a' = a - 1 \land b' = b]",
+            r"Refused \defs [\Xi State | a = 0]",
+            r"Lower \defs Lowered \lor Refused",
+        ]),
+        &[],
+    );
+    let stops = stopped_by_types(&machine, &world).into_iter();
+    assert_eq!(
+        stops
+            .map(|stop| format!("{}: {}", text(&stop.conjunct.term), numbers(&stop.attempt)))
+            .collect_vec(),
+        ["a′ ∈ 0 .. 5000: a=5000 b=0 | Raise() a=5001 b=0"]
+    );
+}
