@@ -50,7 +50,9 @@ fn predicate(text: &str, types: &[TypeDefinition], variables: &[Variable]) -> an
 
 fn courses(sizes: [u32; 3], operation: Option<&str>, exists: bool) -> anyhow::Result<()> {
     let mut settings = Settings::default();
-    settings.sizes.extend(["COURSE", "LECTURER", "STUDENT"].map(String::from).into_iter().zip(sizes));
+    settings
+        .sizes
+        .extend(["COURSE", "LECTURER", "STUDENT"].map(String::from).into_iter().zip(sizes));
     let loaded = Loaded::from_documents(vec![document("models/courses.tex")?], &settings)?;
     let (machine, world) = with_open_constants(loaded.machine(), &loaded.bounds);
     let request = Request {
@@ -80,7 +82,8 @@ fn bank() -> anyhow::Result<()> {
 
 /// Asks where two limits on a withdrawal disagree. In every other query they do not.
 fn small_queries() -> anyhow::Result<()> {
-    let unknowns = ["balance", "amount?", "balance'"].map(|name| Variable { name: name.into(), ty: Type::Int });
+    let unknowns = ["balance", "amount?", "balance'"]
+        .map(|name| Variable { name: name.into(), ty: Type::Int });
     for number in 0..SMALL_QUERIES {
         let (old, new) = (5_000 + number, 5_000 + number + number % 2 * 20);
         let text = format!(

@@ -15,7 +15,7 @@ mod world;
 
 pub use enumerate::Prepared;
 pub use evaluate::*;
-pub use sat::open_range;
+pub use sat::{may_be_undefined, open_range};
 pub use solve::*;
 pub use trace::*;
 pub use transitions::*;

@@ -1,9 +1,9 @@
 //! Narrows predicates that have no solution down to a minimal set that has none.
 
-use gherkinz_engine::{Answer, Completeness, Query, World, solve};
+use gherkinz_engine::{Answer, Completeness, Query, World, may_be_undefined};
 use gherkinz_z::{Conjunct, Machine, Name, Op, Schema, Term};
 
-use super::Request;
+use super::{Request, decide};
 
 /// Each of the many trials gets this share of the request's budget.
 const TRIAL_BUDGET_DIVISOR: u32 = 20;
@@ -33,13 +33,15 @@ pub fn conflict_in(schema: &Schema, world: &World, request: &Request) -> Option<
     let constraints = request.constraints.iter().flat_map(Term::conjuncts);
     let terms: Vec<Term> = schema.terms().chain(constraints).collect();
     let attempt = |kept: &[usize], divisor: u32| {
-        let kept: Vec<Term> = kept.iter().map(|at| terms[*at].clone()).collect();
+        let mut kept: Vec<Term> = kept.iter().map(|at| terms[*at].clone()).collect();
+        // A guard is then needed only for values that the other predicates allow.
+        kept.sort_by_cached_key(may_be_undefined);
         let mentioned = Term::and(kept.clone()).free_names();
         let mut query = Query { limit: 1, ..request.query(&schema.variables, kept) };
         query.unknowns.retain(|unknown| mentioned.contains(&unknown.name));
         query.budget.conflicts /= divisor;
         query.budget.steps /= u64::from(divisor);
-        solve(world, &query)
+        decide(world, query)
     };
     let mut kept: Vec<usize> = (0..terms.len()).collect();
     let whole = Some(attempt(&kept, 1)).filter(Answer::is_unsatisfiable)?;
@@ -47,9 +49,11 @@ pub fn conflict_in(schema: &Schema, world: &World, request: &Request) -> Option<
 
     // Declarations go last, as the others are quicker to solve while they remain. Later predicates
     // go first, as they may need an earlier one as their guard.
+    let (own, added) = kept.split_at(schema.conjuncts.len());
     let (declarations, others): (Vec<_>, Vec<_>) =
-        kept.iter().rev().partition(|at| is_declaration(&terms[**at], schema));
-    let mut pending: Vec<&[usize]> = vec![&declarations, &others];
+        own.iter().rev().partition(|at| is_declaration(&terms[**at], schema));
+    let added = added.to_vec();
+    let mut pending: Vec<&[usize]> = vec![&declarations, &added, &others];
     while let Some(dropped) = pending.pop() {
         if dropped.is_empty() {
             continue;

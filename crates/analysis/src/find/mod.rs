@@ -8,7 +8,8 @@ mod unroll;
 use std::ops::RangeInclusive;
 
 use gherkinz_engine::{
-    Binding, Budget, Completeness, EvalError, Query, Trace, Transition, World, solve,
+    Answer, Binding, Budget, Completeness, EvalError, Method, Query, Trace, Transition, World,
+    solve,
 };
 use gherkinz_z::{Machine, Name, Operation, Schema, Term, Variable};
 
@@ -65,7 +66,7 @@ pub fn find(machine: &Machine, world: &World, request: &Request) -> Found {
         Found { solutions: Vec::new(), completeness: Completeness::Complete, undefined: None };
     for schema in request.schemas(machine) {
         let terms = schema.terms().chain(request.constraints.iter().cloned()).collect();
-        let answer = solve(world, &request.query(&schema.variables, terms));
+        let answer = decide(world, request.query(&schema.variables, terms));
         found.completeness = found.completeness.max(answer.completeness);
         found.undefined = found.undefined.or(answer.undefined);
         for solution in answer.solutions {
@@ -80,6 +81,24 @@ pub fn find(machine: &Machine, world: &World, request: &Request) -> Found {
         }
     }
     found
+}
+
+/// Tries SAT first, whose solutions come in the same order whatever the limit.
+pub(crate) fn decide(world: &World, query: Query) -> Answer {
+    let query = Query { method: Method::Sat, ..query };
+    let by_sat = solve(world, &query);
+    if by_sat.completeness != Completeness::Undecided {
+        return by_sat;
+    }
+    let listed = solve(world, &Query { method: Method::Enumeration, ..query });
+    match listed.completeness {
+        Completeness::Complete | Completeness::Limited => listed,
+        // Enumeration's bounds are narrower than those that callers name.
+        _ if listed.solutions.len() > by_sat.solutions.len() => {
+            Answer { completeness: Completeness::Undecided, ..listed }
+        }
+        _ => by_sat,
+    }
 }
 
 /// The range searched, at least, for a number that the machine's predicates leave open.

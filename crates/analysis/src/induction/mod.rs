@@ -2,13 +2,13 @@
 
 mod types;
 
-use gherkinz_engine::{Budget, Completeness, Query, Trace, World, solve};
+use gherkinz_engine::{Budget, Completeness, Query, Trace, World};
 use gherkinz_z::{Conjunct, Machine, Name, Operation, Schema, Term};
 use rayon::prelude::*;
 
 pub use types::{TypeStop, contradictory_types, impossible_cases, stopped_by_types};
 
-use crate::find::{Goal, primed, trace_of, unroll};
+use crate::find::{Goal, decide, primed, trace_of, unroll};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Effort {
@@ -152,7 +152,7 @@ impl Prover<'_> {
         let own = schema.terms().filter(|term| !before.contains(term));
         let conjuncts = before.iter().cloned().chain(own).chain(after.iter().cloned()).collect();
         let query = Query::new(schema.variables.clone(), conjuncts);
-        let answer = solve(self.world, &Query { budget: self.effort.budget, ..query });
+        let answer = decide(self.world, Query { budget: self.effort.budget, ..query });
         match (answer.solutions.first(), operation) {
             (Some(values), None) => Status::Broken(trace_of(self.machine, None, values)),
             (Some(values), Some(operation)) => {

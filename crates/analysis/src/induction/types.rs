@@ -1,10 +1,10 @@
 //! What the state schema rules out: every state, a whole case, or a step that nothing else stops.
 
-use gherkinz_engine::{Query, Trace, World, solve};
+use gherkinz_engine::{Query, Trace, World};
 use gherkinz_z::{Conjunct, Machine, Name, Op, Operation, Role, Schema, Term};
 use rayon::prelude::*;
 
-use crate::find::{Conflict, Request, conflict_in, equations, find, trace_of};
+use crate::find::{Conflict, Request, conflict_in, decide, equations, find, trace_of};
 
 /// How many situations are tried for each case and predicate before another case or result is
 /// taken to cover them all.
@@ -83,7 +83,7 @@ fn stopped_attempt(
         .chain([case.conjuncts[broken].term.negated()]);
     let mut query = Query::new(case.variables.clone(), terms.collect());
     for _ in 0..MAX_ATTEMPTS {
-        let values = solve(world, &query).solutions.pop()?;
+        let values = decide(world, query.clone()).solutions.pop()?;
         let attempt = trace_of(machine, Some((operation, case)), &values);
         let known = attempt.start.with(&attempt.steps.first()?.inputs);
         let situation = Term::and(equations(world, &case.variables, &known));

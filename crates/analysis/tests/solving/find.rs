@@ -114,7 +114,7 @@ fn each_case_has_its_own_reason() {
             conflict.conjuncts.iter().map(|c| text(&c.term)).join(", ")
         )
     });
-    assert_eq!(reasons.collect_vec(), ["Small: n′ ≤ 100, n′ = n + 2 * k?", "Large: k? ≥ 2"]);
+    assert_eq!(reasons.collect_vec(), ["Small: n' ≤ 100, n' = n + 2 * k?", "Large: k? ≥ 2"]);
 }
 
 #[test]

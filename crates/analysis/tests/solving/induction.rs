@@ -58,7 +58,7 @@ fn a_failure_becomes_a_run_from_init() {
 #[test]
 fn always_is_proved_of_every_step_from_a_state_in_the_invariant() {
     let add = r"Add \defs [\Delta State | a' = a + 1 - b \land b' = b]";
-    let always = r"AlwaysUp == [\Delta State | a' > a \land a' < 2]";
+    let always = r"AlwaysUp == \{\Delta State | a' > a \land a' < 2\}";
     assert_eq!(
         statuses(&[PAIR, FROM_ZERO, add, r"Invariant \defs [State | b = 0]", always]),
         ["Proved(Complete)", "Proved(Complete)", "broken: a=0 b=0 | Add() a=1 b=0 | Add() a=2 b=0"]
@@ -183,6 +183,6 @@ fn only_a_call_that_no_case_answers_is_stopped_by_a_type() {
         stops
             .map(|stop| format!("{}: {}", text(&stop.conjunct.term), numbers(&stop.attempt)))
             .collect_vec(),
-        ["a′ ∈ 0 .. 5000: a=5000 b=0 | Raise() a=5001 b=0"]
+        ["a' ∈ 0 .. 5000: a=5000 b=0 | Raise() a=5001 b=0"]
     );
 }

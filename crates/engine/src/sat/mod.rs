@@ -24,9 +24,9 @@ use gherkinz_z::{Name, Term};
 
 pub use limits::open_range;
 
+use crate::enumerate::is_defined_given;
 use crate::{Answer, Binding, Completeness, EvalError, Query, World, holds};
 use circuit::{Encoded, TooLarge};
-use encode::is_partial;
 use problem::{Goal, Problem};
 
 /// Listing one more solution counts as this many conflicts, so that no query runs on for ever.
@@ -37,6 +37,11 @@ pub(crate) fn solve(world: &World, query: &Query) -> Answer {
         Answer { solutions: Vec::new(), completeness: Completeness::Undecided, undefined: None };
     answer.completeness = search(world, query, &mut answer).unwrap_or(Completeness::Undecided);
     answer
+}
+
+/// Whether the predicate has a part that no guard within it plainly protects.
+pub fn may_be_undefined(predicate: &Term) -> bool {
+    !is_defined_given(&[], predicate)
 }
 
 fn search(world: &World, query: &Query, answer: &mut Answer) -> Encoded<Completeness> {
@@ -72,7 +77,10 @@ fn check(world: &World, query: &Query, assignment: &Binding) -> Result<bool, Eva
 
 fn find_undefined(world: &World, query: &Query) -> Encoded<Option<(EvalError, Binding)>> {
     let conjuncts: Vec<Term> = query.conjuncts.iter().flat_map(Term::conjuncts).collect();
-    let Some(last) = conjuncts.iter().rposition(is_partial) else { return Ok(None) };
+    if !may_be_undefined(&Term::and(conjuncts.clone())) {
+        return Ok(None);
+    }
+    let Some(last) = conjuncts.iter().rposition(may_be_undefined) else { return Ok(None) };
     let facts = facts_that_hide_no_fault(&conjuncts, query);
     let query = Query { conjuncts: conjuncts[..=last].to_vec(), ..query.clone() };
     let mut problem = Problem::new(world, &query, &facts, Goal::Undefined)?;
@@ -89,7 +97,7 @@ fn facts_that_hide_no_fault(conjuncts: &[Term], query: &Query) -> Vec<Term> {
         let mut unknowns = conjunct.free_names();
         unknowns.retain(|name| query.unknowns.iter().any(|unknown| unknown.name == *name));
         seen.extend(&unknowns);
-        if is_partial(conjunct) {
+        if may_be_undefined(conjunct) {
             exposed.clone_from(&seen);
         } else if unknowns.is_disjoint(&exposed) {
             facts.push(conjunct.clone());

@@ -64,15 +64,17 @@ fn sat_and_enumeration_agree_with_the_evaluator_on_generated_predicates() {
             gherkinz_z::print_term(&predicate, gherkinz_z::Notation::Unicode),
             query.known
         );
-        let by_sat = solve(&world, &Query { method: Method::Sat, ..query.clone() });
-        if by_sat.completeness == Completeness::Undecided {
-            println!("undecided: {context}");
-            undecided += 1;
-            continue;
+        for method in [Method::Sat, Method::Enumeration] {
+            let answer = solve(&world, &Query { method, ..query.clone() });
+            if answer.completeness == Completeness::Undecided {
+                undecided += 1;
+                continue;
+            }
+            let solutions = answer.solutions.iter().sorted().collect_vec();
+            assert_eq!(solutions, expected, "{method:?}, {context}");
+            assert_eq!(answer.completeness, Completeness::Complete, "{method:?}, {context}");
+            assert_eq!(answer.undefined.is_some(), is_partial, "{method:?}, {context}");
         }
-        assert_eq!(by_sat.solutions.iter().sorted().collect_vec(), expected, "{context}");
-        assert_eq!(by_sat.completeness, Completeness::Complete, "{context}");
-        assert_eq!(by_sat.undefined.is_some(), is_partial, "{context}");
     }
     assert!(satisfiable > predicates / 3 && undefined > predicates / 10, "too easy a sample");
     assert!(undecided <= predicates / 500, "{undecided} were undecided");

@@ -2,11 +2,12 @@
 
 use gherkinz_z::{Binder, Kind, Name, Op, Scope, Term, Variable};
 
+use super::Encoder;
 use super::region::Region;
-use super::{Encoder, is_partial};
 use crate::sat::circuit::{Bit, Encoded, TooLarge};
 use crate::sat::definitions::{equated, in_order};
 use crate::sat::facts::Facts;
+use crate::sat::may_be_undefined;
 use crate::sat::set::Set;
 use crate::sat::symbol::Symbol;
 
@@ -123,19 +124,17 @@ impl<'a> Encoder<'a> {
     fn expand(&mut self, scope: &Scope, facts: &[Term], visit: &mut Visit<'_, 'a>) -> Encoded<()> {
         let order = in_order(scope.declarations.iter().map(|(variable, _)| variable), facts);
         // Leaving out instances could hide one that is undefined.
-        let may_be_undefined = facts.iter().any(is_partial);
+        let is_partial = facts.iter().any(may_be_undefined);
         let mut sources = Vec::new();
         for (variable, definition) in order {
             let set = scope.declarations.iter().find(|(declared, _)| declared == variable);
             let set = &set.ok_or(TooLarge)?.1;
             let listed = match definition {
-                Some(_) if !may_be_undefined => Err(TooLarge),
+                Some(_) if !is_partial => Err(TooLarge),
                 _ => self.guarded(Bit::TRUE, |this| this.set(set)),
             };
             let values = match (listed, definition) {
-                (Ok(listed), _) if may_be_undefined || listed.capacity() <= FEW => {
-                    Values::Listed(listed)
-                }
+                (Ok(listed), _) if is_partial || listed.capacity() <= FEW => Values::Listed(listed),
                 (_, Some(definition)) => Values::Equated(definition, self.region(set)?),
                 (listed, None) => {
                     if let Some(alternatives) = by_defining_branch(facts, variable.name) {

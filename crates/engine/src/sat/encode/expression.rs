@@ -155,12 +155,10 @@ impl Encoder<'_> {
     fn intersection(&mut self, sets: &Term) -> Encoded<Set> {
         let element = sets.ty().element().and_then(Type::element).ok_or(TooLarge)?;
         let sets = self.set(sets)?;
-        // That of no sets is the whole type, which has no value if it cannot be listed.
-        let candidates = self.set(&Term::carrier(element.clone())).or_else(|_| {
-            let inhabited = self.circuit.is_inhabited(&sets);
-            self.defined_only_if(inhabited);
-            self.circuit.union_of(sets.members())
-        })?;
+        let candidates = match self.circuit.is_inhabited(&sets) {
+            Bit::TRUE => self.circuit.union_of(sets.members())?,
+            _ => self.set(&Term::carrier(element.clone()))?,
+        };
         self.filter(&candidates, |this, member| {
             this.circuit.every(&sets, |circuit, set| circuit.contains(set.set()?, member))
         })

@@ -13,7 +13,7 @@ mod sequence;
 
 use std::rc::Rc;
 
-use gherkinz_z::{Binder, Kind, Name, Op, Term, Type};
+use gherkinz_z::{Kind, Name, Op, Term, Type};
 use rustc_hash::FxHashMap;
 
 pub use fresh::Unknown;
@@ -42,23 +42,6 @@ pub struct Encoder<'a> {
     free_names: FxHashMap<Term, Rc<[Name]>>,
     /// Results and their faults.
     encoded: FxHashMap<Occurrence, (Symbol, Bit)>,
-}
-
-/// Whether some part of the term can be undefined.
-pub fn is_partial(term: &Term) -> bool {
-    use Op::*;
-    term.any(&mut |part| match part.kind() {
-        Kind::Op(Div | Mod, operands) => operands[1].as_int().is_none_or(|divisor| divisor == 0),
-        Kind::Op(Min | Max, sets) => !matches!(sets[0].as_op(), Some((SetOf, [_, ..]))),
-        Kind::Op(op, _) => {
-            matches!(op, Apply | Construct { .. } | Head | Last | Tail | Front | Concat)
-                || matches!(op, Reverse | Filter | Extract | Squash | Flatten | Items)
-                || matches!(op, Prefix | Suffix | InSeq | InBag | SubBagEq | BagCount | BagUnion)
-                || matches!(op, BagMinus | BagScale | BigIntersect)
-        }
-        Kind::Bind(binder, _) => *binder == Binder::Mu,
-        Kind::Bool(_) | Kind::Int(_) | Kind::Var(_) | Kind::Atom { .. } | Kind::Carrier => false,
-    })
 }
 
 impl<'a> Encoder<'a> {

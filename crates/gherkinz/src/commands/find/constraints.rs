@@ -49,11 +49,6 @@ fn read_one(loaded: &Loaded, operation: Option<Name>, span: Span) -> Result<Term
         }
         Err(errors) => errors,
     };
-    let vocabulary = &loaded.parsed.settings.vocabulary;
-    let as_sentence = gherkinz_bind::read_sentence(text, span, machine, operation, vocabulary);
-    if as_sentence.is_ok() || !looks_like_z(text) {
-        return as_sentence;
-    }
     if let Some(first) = as_z.first_mut() {
         let names = own.iter().map(|variable| plain(variable.name)).join(", ");
         first.hints.push(format!("the variables here are {names}"));
@@ -62,10 +57,6 @@ fn read_one(loaded: &Loaded, operation: Option<Name>, span: Span) -> Result<Term
         }
     }
     Err(as_z)
-}
-
-fn looks_like_z(text: &str) -> bool {
-    text.contains(['\\', '=', '<', '>', '{'])
 }
 
 /// The elements of given sets, such as `PERSON2`, that the text may name.
