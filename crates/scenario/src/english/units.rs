@@ -1,0 +1,75 @@
+use super::is_among;
+
+/// A unit of measurement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Measure {
+    /// The one name that all its spellings share.
+    pub name: &'static str,
+    /// Its length, if it is a unit of time.
+    pub milliseconds: Option<i64>,
+    pub is_money: bool,
+}
+
+const TIME: [(&str, &str, i64); 6] = [
+    ("millisecond", "millisecond milliseconds ms", 1),
+    ("second", "second seconds sec secs s", 1_000),
+    ("minute", "minute minutes min mins", 60_000),
+    ("hour", "hour hours hr hrs h", 3_600_000),
+    ("day", "day days", 86_400_000),
+    ("week", "week weeks", 604_800_000),
+];
+
+const MONEY: [(&str, &str); 11] = [
+    ("$", "$ dollar dollars usd bucks"),
+    ("EUR", "€ euro euros eur"),
+    ("£", "£ pound pounds gbp"),
+    ("¥", "¥ yen jpy"),
+    ("₹", "₹ rupee rupees inr"),
+    ("CHF", "chf franc francs"),
+    ("CAD", "cad"),
+    ("AUD", "aud"),
+    ("NZD", "nzd"),
+    ("cent", "¢ cent cents"),
+    ("penny", "penny pence"),
+];
+
+const OTHER: [(&str, &str); 22] = [
+    ("month", "month months"),
+    ("year", "year years"),
+    ("%", "% percent"),
+    ("degree", "° degree degrees"),
+    ("°C", "°c celsius"),
+    ("°F", "°f fahrenheit"),
+    ("mg", "mg milligram milligrams"),
+    ("g", "g gram grams"),
+    ("kg", "kg kilo kilos kilogram kilograms"),
+    ("lb", "lb lbs"),
+    ("ml", "ml millilitre millilitres milliliter milliliters"),
+    ("litre", "l litre litres liter liters"),
+    ("gallon", "gallon gallons"),
+    ("mm", "mm millimetre millimetres millimeter millimeters"),
+    ("cm", "cm centimetre centimetres centimeter centimeters"),
+    ("metre", "m metre metres meter meters"),
+    ("km", "km kilometre kilometres kilometer kilometers"),
+    ("km/h", "km/h kph kmh"),
+    ("mph", "mph"),
+    ("ml/h", "ml/h"),
+    ("MB", "mb megabytes"),
+    ("GB", "gb gigabytes"),
+];
+
+impl Measure {
+    /// The unit that a lower-case word or a sign spells.
+    pub fn spelled(word: &str) -> Option<Measure> {
+        let time = TIME.iter().map(|&(name, words, length)| (name, words, Some(length), false));
+        let money = MONEY.iter().map(|&(name, words)| (name, words, None, true));
+        let other = OTHER.iter().map(|&(name, words)| (name, words, None, false));
+        let (name, _, milliseconds, is_money) =
+            time.chain(money).chain(other).find(|(_, words, ..)| is_among(word, words))?;
+        Some(Measure { name, milliseconds, is_money })
+    }
+
+    pub fn is_percent(self) -> bool {
+        self.name == "%"
+    }
+}

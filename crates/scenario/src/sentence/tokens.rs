@@ -1,0 +1,290 @@
+//! Cuts a step into words, numbers, quoted text and signs.
+
+use std::ops::Range;
+
+use super::classes::Class;
+use super::{Determiner, Item, MAX_TOKENS, Number, Problem, Word};
+use crate::english::{self, Measure};
+
+/// The most figures in a number, so that any number fits in 64 bits.
+const MAX_FIGURES: usize = 18;
+
+#[derive(Debug, Clone)]
+pub(super) struct Token {
+    pub class: Class,
+    /// As written, without quotes.
+    pub text: String,
+    pub lower: String,
+    pub range: Range<usize>,
+    pub number: Option<Number>,
+}
+
+impl Token {
+    fn new(class: Class, text: &str, range: Range<usize>) -> Self {
+        Self { class, text: text.to_owned(), lower: text.to_lowercase(), range, number: None }
+    }
+
+    pub fn word(&self) -> Word {
+        Word { text: self.text.clone(), range: self.range.clone() }
+    }
+
+    pub fn item(&self) -> Item {
+        match &self.number {
+            Some(number) => Item::Number(number.clone()),
+            None if self.class == Class::Quoted => Item::Quoted(self.word()),
+            None => Item::Word(self.word()),
+        }
+    }
+
+    pub fn is_negation(&self) -> bool {
+        matches!(self.class, Class::Not | Class::Determiner(Determiner::No))
+    }
+
+    pub fn is_quantity(&self) -> bool {
+        matches!(self.class, Class::Number | Class::Comparison(_) | Class::Postfix(_))
+    }
+
+    pub fn gist(&self) -> Option<Word> {
+        let text = match self.class {
+            Class::Verb => match english::inflection(&self.lower) {
+                (base, english::Form::Base) => english::third_person(&base),
+                _ => self.lower.clone(),
+            },
+            Class::Have => "has".to_owned(),
+            Class::Can => "can".to_owned(),
+            Class::Determiner(Determiner::Every) => "every".to_owned(),
+            Class::Word | Class::Quoted | Class::Participle | Class::Preposition | Class::Of => {
+                self.text.clone()
+            }
+            Class::Or | Class::OrElse | Class::If | Class::Between => self.lower.clone(),
+            _ => return None,
+        };
+        Some(Word { text, range: self.range.clone() })
+    }
+}
+
+pub(super) fn cut(text: &str) -> Result<Vec<Token>, Problem> {
+    let mut tokens = Vec::new();
+    let mut at = 0;
+    while let Some(first) = text[at..].chars().next() {
+        if tokens.len() > MAX_TOKENS {
+            let message = format!("this step has more than {MAX_TOKENS} words");
+            return Err(Problem::new(message, 0..text.len()).hint("split it into several steps"));
+        }
+        let rest = &text[at..];
+        let follows_word =
+            text[..at].ends_with(|c: char| c.is_alphanumeric() || "\"”)".contains(c));
+        at += if first.is_whitespace() {
+            first.len_utf8()
+        } else if let Some(length) = possessive(rest).filter(|_| follows_word) {
+            tokens.push(Token::new(Class::Possessive, "'s", at..at + length));
+            length
+        } else if let Some((inner, length)) = quotation(rest) {
+            let mut token = Token::new(Class::Quoted, inner, at..at + length);
+            if let Item::Number(mut number) = literal(inner) {
+                let start = at + first.len_utf8();
+                number.range = number.range.start + start..number.range.end + start;
+                (token.class, token.number) = (Class::Number, Some(number));
+            }
+            tokens.push(token);
+            length
+        } else if let Some((number, length)) = number(rest, at, !follows_word) {
+            let token = Token::new(Class::Number, &rest[..length], at..at + length);
+            tokens.push(Token { number: Some(number?), ..token });
+            length
+        } else if first.is_alphanumeric() || first == '_' {
+            let length = word_length(rest);
+            push_word(&mut tokens, &rest[..length], at);
+            length
+        } else {
+            let pair = ["<=", ">=", "!=", "==", "<>"].iter().find(|sign| rest.starts_with(**sign));
+            let length = pair.map_or(first.len_utf8(), |sign| sign.len());
+            tokens.push(Token::new(Class::Sign, &rest[..length], at..at + length));
+            length
+        };
+    }
+    Ok(join_numbers(tokens))
+}
+
+/// A table cell or a quoted text as one value: a number if it is nothing else, or else text.
+pub fn literal(text: &str) -> Item {
+    let inner = quotation(text).filter(|(_, length)| *length == text.len()).map(|(inner, _)| inner);
+    let value = inner.unwrap_or(text);
+    let is_padded = value.starts_with('0') && value[1..].starts_with(|c: char| c.is_ascii_digit());
+    if let Some((Ok(number), length)) = number(value, 0, true).filter(|_| !is_padded) {
+        let rest = value[length..].trim().to_lowercase();
+        let measure = Measure::spelled(&rest).filter(|_| number.measure.is_none());
+        if rest.is_empty() || measure.is_some() {
+            return Item::Number(Number { measure: number.measure.or(measure), ..number });
+        }
+    }
+    let word = Word { text: value.to_owned(), range: 0..text.len() };
+    if inner.is_some() { Item::Quoted(word) } else { Item::Word(word) }
+}
+
+/// The numbers in figures that stand alone in a text. Much quicker than parsing it.
+pub fn numbers_in(text: &str) -> Vec<Number> {
+    let mut numbers = Vec::new();
+    let mut at = 0;
+    while let Some(found) = text[at..].find(|c: char| c.is_ascii_digit()) {
+        let start = at + found;
+        let stands_alone = text[..start].strip_suffix(['$', '£', '€']).unwrap_or(&text[..start]);
+        at = start + word_length(&text[start..]);
+        if let Some((Ok(number), _)) = number(&text[start..], start, false)
+            && (stands_alone.is_empty() || stands_alone.ends_with(' '))
+        {
+            numbers.push(number);
+        }
+    }
+    numbers
+}
+
+fn possessive(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix(['\'', '’'])?;
+    let rest = rest.strip_prefix(['s', 'S']).unwrap_or(rest);
+    (!rest.starts_with(char::is_alphanumeric)).then_some(text.len() - rest.len())
+}
+
+/// What stands between the quotes that open the text, and the length with them.
+fn quotation(text: &str) -> Option<(&str, usize)> {
+    let open = text.chars().next()?;
+    let closers: &[char] = match open {
+        '"' | '“' | '„' => &['"', '”', '“'],
+        '\'' | '‘' => &['\'', '’'],
+        '«' => &['»'],
+        '`' => &['`'],
+        _ => return None,
+    };
+    let body = &text[open.len_utf8()..];
+    let (end, close) = body.match_indices(closers).find(|(at, close)| {
+        let is_apostrophe =
+            closers[0] == '\'' && body[at + close.len()..].starts_with(char::is_alphanumeric);
+        !is_apostrophe && !body[..*at].ends_with('\\')
+    })?;
+    Some((&body[..end], open.len_utf8() + end + close.len()))
+}
+
+/// A word runs on through the signs inside codes, dates, addresses and contractions.
+fn word_length(text: &str) -> usize {
+    let mut letters = text.char_indices().peekable();
+    let mut previous = ' ';
+    while let Some((at, letter)) = letters.next() {
+        let next = letters.peek().map_or(' ', |(_, next)| *next);
+        let continues = match letter {
+            '-' | '.' | '@' | '/' | ':' => next.is_alphanumeric(),
+            ',' => previous.is_ascii_digit() && next.is_ascii_digit(),
+            '\'' | '’' => possessive(&text[at..]).is_none(),
+            _ => letter.is_alphanumeric() || matches!(letter, '_' | '\u{300}'..='\u{36f}'),
+        };
+        if !continues {
+            return at;
+        }
+        previous = letter;
+    }
+    text.len()
+}
+
+/// The number that starts the text, with its sign and any unit that touches it, and its length.
+fn number(text: &str, at: usize, signed: bool) -> Option<(Result<Number, Problem>, usize)> {
+    let minus = |text: &'_ str| text.starts_with(['-', '−']) && signed;
+    let skip =
+        |text: &str, sign: bool| text.chars().next().filter(|_| sign).map_or(0, char::len_utf8);
+    let mut negative = minus(text);
+    let mut start = skip(text, negative || signed && text.starts_with('+'));
+    let currency = skip(&text[start..], text[start..].starts_with(['$', '£', '€', '¥', '₹']));
+    let mut measure =
+        (currency > 0).then(|| Measure::spelled(&text[start..][..currency])).flatten();
+    start += currency;
+    if !negative && minus(&text[start..]) {
+        negative = true;
+        start += skip(&text[start..], true);
+    }
+    if !text[start..].starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let word = &text[start..][..word_length(&text[start..])];
+    let figures = &word[..word.find(|c: char| !"0123456789.,".contains(c)).unwrap_or(word.len())];
+    let (whole, fraction) = figures.split_once('.').unwrap_or((figures, ""));
+    let mut groups = whole.split(',');
+    let is_grouped = groups.next()?.len() <= 3 && groups.all(|group| group.len() == 3);
+    if fraction.contains(['.', ',']) || whole.contains(',') && !is_grouped {
+        return None;
+    }
+    let end = start + figures.len();
+    let sign = skip(&text[end..], text[end..].starts_with(['%', '$', '£', '€', '¢', '°']));
+    let suffix = &text[end..]
+        [..sign + word_length(&text[end + sign..]) * usize::from(sign > 0 || word != figures)];
+    if !suffix.is_empty() {
+        measure = Some(Measure::spelled(&suffix.to_lowercase())?);
+    }
+    let range = at + if currency == 0 { 0 } else { start }..at + end;
+    let figures = || whole.bytes().chain(fraction.bytes()).filter(u8::is_ascii_digit);
+    let number = if figures().count() > MAX_FIGURES {
+        Err(Problem::new(format!("this number has more than {MAX_FIGURES} figures"), range)
+            .hint("count in a larger unit, or put it in quotes if it is a name"))
+    } else {
+        let size = figures().fold(0, |size, figure| size * 10 + i64::from(figure - b'0'));
+        let digits = if negative { -size } else { size };
+        Ok(Number { digits, decimals: fraction.len() as u32, measure, range })
+    };
+    Some((number, end + suffix.len()))
+}
+
+/// Adds a word, or the two that a contraction stands for.
+fn push_word(tokens: &mut Vec<Token>, word: &str, at: usize) {
+    const ENDINGS: [(&str, &str); 5] =
+        [("n't", "not"), ("'ve", "have"), ("'re", "are"), ("'m", "am"), ("'ll", "will")];
+    let token = Token::new(Class::Word, word, at..at + word.len());
+    let plain = token.lower.replace('’', "'");
+    let halves = match plain.as_str() {
+        "cannot" | "can't" => Some(("can", "not")),
+        "won't" => Some(("will", "not")),
+        _ => ENDINGS.iter().find_map(|(end, full)| Some((plain.strip_suffix(end)?, *full))),
+    };
+    match halves {
+        Some((first, second)) => tokens
+            .extend([first, second].map(|half| Token::new(Class::Word, half, token.range.clone()))),
+        None => tokens.push(token),
+    }
+}
+
+/// Turns number words into numbers, and gives each number the unit that stands beside it.
+fn join_numbers(tokens: Vec<Token>) -> Vec<Token> {
+    let mut joined: Vec<Token> = Vec::with_capacity(tokens.len());
+    let mut at = 0;
+    while let Some(mut token) = tokens.get(at).cloned() {
+        let words = tokens[at..].iter().take_while(|token| token.class == Class::Word);
+        let is_pronoun = token.lower == "one"
+            && (tokens.get(at + 1).is_some_and(|next| next.lower == "of")
+                || joined.last().is_some_and(|last| english::is_among(&last.lower, "no the this")));
+        at += 1;
+        if let Some((digits, used)) = english::numeral(words.map(|word| word.lower.as_str()))
+            && !is_pronoun
+        {
+            at += used - 1;
+            token.range.end = tokens[at - 1].range.end;
+            token.class = Class::Number;
+            token.number = Some(Number { digits, range: token.range.clone(), ..Number::default() });
+        }
+        if let Some(number) = token.number.as_mut().filter(|number| number.measure.is_none()) {
+            let is_code = |last: &mut Token| {
+                (last.class == Class::Sign || last.text.len() == 3 && last.lower != last.text)
+                    && Measure::spelled(&last.lower).is_some_and(|measure| measure.is_money)
+            };
+            let unit = |at: usize| {
+                let next = tokens.get(at).filter(|next| next.class != Class::Quoted)?;
+                Measure::spelled(&next.lower)
+            };
+            if let Some(code) = joined.pop_if(is_code) {
+                number.measure = Measure::spelled(&code.lower);
+            } else if let Some(measure) = unit(at) {
+                let scale = unit(at + 1).filter(|scale| scale.name.starts_with('°'));
+                number.measure = scale.or(Some(measure));
+                at += 1 + usize::from(scale.is_some());
+                token.range.end = tokens[at - 1].range.end;
+            }
+        }
+        joined.push(token);
+    }
+    joined
+}

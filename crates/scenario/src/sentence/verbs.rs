@@ -1,0 +1,243 @@
+//! Finds the verbs of a sentence, and with them where its clauses meet.
+
+use super::classes::Class;
+use super::tokens::Token;
+use super::{Determiner, Operator};
+use crate::english::{Form, inflection, is_among, is_known_verb, is_plural, participle};
+
+/// Verbs that only lead up to the one that matters: `tries to withdraw`.
+const LEADING: &str = "try attempt want wish decide choose proceed ask request";
+/// How sure `score` must be of a verb that would start a second clause.
+const SURE: u32 = 4;
+
+pub(super) fn mark(mut tokens: Vec<Token>) -> Vec<Token> {
+    drop_leading_verbs(&mut tokens);
+    let is_joint = |token: &Token| {
+        matches!(token.class, Class::And | Class::Or | Class::Comma | Class::If | Class::Then)
+    };
+    let (mut start, mut has_verb, mut in_condition) = (0_usize, false, false);
+    while start < tokens.len() {
+        let end = (start..tokens.len()).find(|&at| is_joint(&tokens[at])).unwrap_or(tokens.len());
+        let joint = start.checked_sub(1).map(|at| tokens[at].class);
+        if matches!(joint, Some(Class::If | Class::Then)) {
+            (has_verb, in_condition) = (false, joint == Some(Class::If));
+        }
+        let is_first = matches!(joint, None | Some(Class::If | Class::Then));
+        let found = mark_clause(&mut tokens[start..end], if is_first { 1 } else { SURE });
+        if found && has_verb {
+            tokens[start - 1].class = match joint {
+                Some(Class::Or) => Class::OrElse,
+                Some(Class::Comma) if in_condition => Class::Then,
+                _ => Class::AndAlso,
+            };
+        }
+        has_verb |= found;
+        start = end + 1;
+    }
+    mark_brackets(&mut tokens);
+    tokens
+}
+
+fn drop_leading_verbs(tokens: &mut Vec<Token>) {
+    let leads = |window: &[Token]| {
+        window[0].class == Class::Word
+            && is_among(&inflection(&window[0].lower).0, LEADING)
+            && window[1].lower == "to"
+            && window[2].class == Class::Word
+            && (is_known_verb(&window[2].lower) || window[0].lower.starts_with(['t', 'a']))
+    };
+    let found = tokens.windows(3).position(leads);
+    if let Some(at) =
+        found.filter(|&at| at == 0 || !matches!(tokens[at - 1].class, Class::Determiner(_)))
+    {
+        tokens.drain(at..at + 2);
+        tokens[at].class = Class::Verb;
+    }
+}
+
+/// Marks the verbs of one clause and of those within it. Says whether it has a main verb.
+fn mark_clause(tokens: &mut [Token], least_score: u32) -> bool {
+    let mut found = false;
+    let mut start = 0;
+    let mut is_relative = false;
+    loop {
+        let is_link = |at: &usize| matches!(tokens[*at].class, Class::That | Class::Which);
+        let end = (start..tokens.len()).find(is_link).unwrap_or(tokens.len());
+        let is_last = end == tokens.len();
+        let stretch = &mut tokens[start..end];
+        if start == 0 {
+            found = mark_verb(stretch, if is_last { least_score } else { SURE }).is_some();
+        } else if is_relative {
+            let after = mark_group(stretch, 0);
+            found = found || mark_verb(&mut stretch[after..], SURE).is_some();
+        } else {
+            mark_verb(stretch, 1);
+        }
+        let Some(next) = tokens.get(end + 1) else { return found };
+        is_relative = tokens[end].class == Class::Which
+            || is_auxiliary(next)
+            || next.class == Class::Word
+                && is_known_verb(&next.lower)
+                && inflection(&next.lower).1 != Form::Base;
+        let has_clause = tokens[end + 1..].iter().any(is_auxiliary)
+            || matches!(next.class, Class::Pronoun(_) | Class::Determiner(_));
+        tokens[end].class = match (is_relative, has_clause && found) {
+            (true, _) => Class::Which,
+            (false, true) => Class::That,
+            (false, false) => Class::Determiner(Determiner::Definite),
+        };
+        if matches!(tokens[end].class, Class::Determiner(_)) {
+            return found || mark_clause(tokens, least_score);
+        }
+        start = end + 1;
+    }
+}
+
+fn is_auxiliary(token: &Token) -> bool {
+    matches!(token.class, Class::Be | Class::Have | Class::Do | Class::Should | Class::Can)
+}
+
+/// Marks the verb of a stretch that has at most one, and gives the place after it.
+fn mark_verb(tokens: &mut [Token], least_score: u32) -> Option<usize> {
+    let is_sign = |token: &Token| {
+        matches!(token.class, Class::Comparison(_)) && !token.text.starts_with(char::is_alphabetic)
+    };
+    let follows_pronoun = matches!(tokens, [first, second, ..] if matches!(first.class, Class::Pronoun(_)) && second.class == Class::Word);
+    let fixed = tokens.iter().position(|t| is_auxiliary(t) || t.class == Class::Verb || is_sign(t));
+    let at = match fixed {
+        _ if follows_pronoun => 1,
+        Some(at) if is_sign(&tokens[at]) => return Some(at),
+        Some(at) => at,
+        None => {
+            (0..tokens.len())
+                .rev()
+                .map(|at| (at, score(tokens, at)))
+                .max_by_key(|(_, score)| *score)
+                .filter(|(_, score)| *score >= least_score)?
+                .0
+        }
+    };
+    Some(mark_group(tokens, at))
+}
+
+/// Marks the main verb among the auxiliaries that start at `at`, and gives the place after them.
+fn mark_group(tokens: &mut [Token], mut at: usize) -> usize {
+    let mut last = None;
+    while let Some(token) = tokens.get(at) {
+        let next = tokens.get(at + 1);
+        let is_get = token.class == Class::Word && inflection(&token.lower).0 == "get";
+        if is_get
+            && next.is_some_and(is_participle)
+            && !tokens.get(at + 2).is_some_and(|t| t.class == Class::Word)
+        {
+            tokens[at].class = Class::Be;
+        } else if token.class == Class::Operator(Operator::Times)
+            || !is_auxiliary(token) && token.class != Class::Not
+        {
+            break;
+        }
+        if tokens[at].class != Class::Not {
+            last = Some(tokens[at].class);
+        }
+        at += 1;
+    }
+    let Some(token) = tokens.get(at).filter(|t| matches!(t.class, Class::Word | Class::Verb))
+    else {
+        return at;
+    };
+    let modifies_noun = tokens.get(at + 1).is_some_and(|next| {
+        next.class == Class::Word && next.text == next.lower && last == Some(Class::Be)
+    });
+    if token.lower.ends_with("ly")
+        && !is_known_verb(&token.lower)
+        && tokens.get(at + 1).is_some_and(|next| is_known_verb(&next.lower))
+        && last != Some(Class::Be)
+    {
+        tokens[at].class = Class::Filler;
+        tokens[at + 1].class = Class::Verb;
+        return at + 2;
+    }
+    let is_past = is_participle(token) && !modifies_noun;
+    tokens[at].class = match last {
+        Some(Class::Be | Class::Have) if is_past => Class::Participle,
+        Some(Class::Be | Class::Have) if token.class == Class::Word => return at,
+        None if at == 0
+            && inflection(&token.lower).1 == Form::Past
+            && tokens.get(1).is_some_and(|next| next.lower == "by") =>
+        {
+            Class::Participle
+        }
+        _ => Class::Verb,
+    };
+    at + 1
+}
+
+fn is_participle(token: &Token) -> bool {
+    let (base, form) = inflection(&token.lower);
+    token.class == Class::Word && (form == Form::Past || participle(&base) == token.lower)
+}
+
+/// How likely a word is to be the verb of a clause with no auxiliary; 0 if it cannot be.
+fn score(tokens: &[Token], at: usize) -> u32 {
+    let token = &tokens[at];
+    if token.class != Class::Word {
+        return 0;
+    }
+    let (_, form) = inflection(&token.lower);
+    let known = is_known_verb(&token.lower);
+    let next = tokens.get(at + 1).map(|token| token.class);
+    let object = match next {
+        Some(Class::Determiner(_) | Class::Pronoun(_) | Class::Comparison(_)) => 3,
+        Some(Class::Number | Class::Quoted) => 2,
+        Some(Class::Preposition) => 1,
+        Some(Class::Of | Class::Possessive) => return 0,
+        _ => 0,
+    };
+    let Some(before) = at.checked_sub(1).map(|at| &tokens[at]) else {
+        return match form {
+            Form::Base | Form::Gerund if known => 2 + object,
+            Form::Past | Form::ThirdPerson if known && object > 0 => 1 + object,
+            _ => u32::from(object == 3),
+        };
+    };
+    let in_phrase = tokens[..at].iter().any(|token| token.class == Class::Preposition);
+    let ends_subject = match before.class {
+        Class::Word | Class::Quoted | Class::Not => true,
+        Class::Number => {
+            before.number.as_ref().is_some_and(|number| number.measure.is_some())
+                || at > 1
+                    && tokens[at - 2].class == Class::Word
+                    && !is_known_verb(&tokens[at - 2].lower)
+        }
+        _ => false,
+    };
+    let is_fragment = tokens[0].class == Class::Determiner(Determiner::Indefinite);
+    let agrees = is_plural(&before.lower) || before.class == Class::Number;
+    match form {
+        _ if !ends_subject || in_phrase && (!known || is_fragment || object == 0) => 0,
+        Form::ThirdPerson if known => 4 + object - u32::from(in_phrase) * 2,
+        Form::Past if is_fragment && object < 3 => 0,
+        Form::Past if known => 3 + object - u32::from(in_phrase) * 2,
+        Form::Base if known && agrees => 2 + object,
+        Form::ThirdPerson | Form::Past => 1 + object,
+        Form::Base if agrees => 1,
+        Form::Base if known && object > 1 && !is_fragment => 1,
+        Form::Base | Form::Gerund => 0,
+    }
+}
+
+/// Tells brackets round clauses from those round sums.
+fn mark_brackets(tokens: &mut Vec<Token>) {
+    tokens.retain(|token| token.class != Class::Filler);
+    let mut open = Vec::new();
+    for at in 0..tokens.len() {
+        if tokens[at].class == Class::Open {
+            open.push(at);
+        } else if tokens[at].class == Class::Close
+            && let Some(start) = open.pop()
+            && tokens[start..at].iter().any(|t| is_auxiliary(t) || t.class == Class::Verb)
+        {
+            (tokens[start].class, tokens[at].class) = (Class::Begin, Class::End);
+        }
+    }
+}
