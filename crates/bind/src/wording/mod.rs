@@ -1,48 +1,212 @@
 //! Z back to English that gherkinz reads.
 
-use gherkinz_engine::{Trace, World};
-use gherkinz_z::{Machine, Name, Term};
+mod expression;
+mod reading;
+mod sentence;
+mod steps;
+mod trace;
+mod value;
 
-use crate::Model;
+use gherkinz_scenario::english::{name_parts, singular};
+use gherkinz_scenario::sentence::is_plain_name;
+use gherkinz_z::{Machine, Name, Notation, Op, Term, Variable, print_name};
+use rustc_hash::FxHashMap;
+
+use self::expression::{Speaker, Voice};
+pub use self::steps::Steps;
+use crate::{Model, Noun, Outcome, Phrasing, Unit};
 
 /// Words predicates and traces, in the team's own phrases where a model supplies them.
-#[derive(Debug, Clone)]
-pub struct Wording {}
-
-/// The steps of a scenario, without their keywords.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Steps {
-    pub given: Vec<String>,
-    /// For each call, its `When` steps and its `Then` steps.
-    pub calls: Vec<(Vec<String>, Vec<String>)>,
-    /// Without `@`.
-    pub tags: Vec<String>,
+#[derive(Debug, Clone, Default)]
+pub struct Wording {
+    state: Entries,
+    constants: Entries,
+    /// The constants that a scenario must give, because the axioms allow several values.
+    loose: Vec<Name>,
+    operations: Vec<OperationWords>,
+    outcome: Option<Outcome>,
 }
 
-impl Steps {
-    /// A `Scenario:` block, indented to stand in a feature file.
-    pub fn to_gherkin(&self, _title: &str) -> String {
-        todo!()
-    }
+/// How one variable is spoken of.
+#[derive(Debug, Clone)]
+struct Entry {
+    variable: Variable,
+    /// Without an article.
+    phrase: String,
+    /// The phrase, or some other spelling that reads back as this variable and no other.
+    noun: Option<String>,
+    unit: Unit,
+    given: Option<Phrasing>,
+    then: Option<Phrasing>,
+}
+
+/// Variables in the order of declaration.
+#[derive(Debug, Clone, Default)]
+struct Entries {
+    list: Vec<Entry>,
+    index: FxHashMap<Name, usize>,
+}
+
+#[derive(Debug, Clone)]
+struct OperationWords {
+    name: Name,
+    inputs: Entries,
+    outputs: Entries,
+    call: Vec<Phrasing>,
+    refusals: Vec<(Name, Phrasing)>,
 }
 
 impl Wording {
-    pub fn of_model(_model: &Model) -> Self {
-        Self {}
+    pub fn of_model(model: &Model) -> Self {
+        let entries = |nouns: &[Noun]| nouns.iter().map(Entry::of_noun).collect::<Vec<_>>();
+        let constants = model.constants.iter().map(|constant| Entry::of_noun(&constant.noun));
+        let mut wording = Self::new(entries(&model.state), constants.collect());
+        for signature in &model.operations {
+            let mut operation = wording.operation_words(
+                signature.name,
+                entries(&signature.inputs),
+                entries(&signature.outputs),
+            );
+            operation.call.clone_from(&signature.phrasing);
+            operation.refusals.clone_from(&signature.refusal_phrasings);
+            wording.operations.push(operation);
+        }
+        Self { outcome: model.outcome.clone(), ..wording }
     }
 
-    pub fn of_machine(_machine: &Machine) -> Self {
-        Self {}
+    pub fn of_machine(machine: &Machine) -> Self {
+        let entries = |variables: &[Variable]| variables.iter().map(Entry::of_variable).collect();
+        let (state, constants) = (&machine.state.variables, &machine.constants.variables);
+        let mut wording = Self::new(entries(state), entries(constants));
+        for operation in &machine.operations {
+            let (inputs, outputs) = (entries(&operation.inputs), entries(&operation.outputs));
+            wording.operations.push(wording.operation_words(operation.name, inputs, outputs));
+        }
+        let axioms = machine.constants.predicate().conjuncts();
+        let is_defined = |name: &Name| {
+            let mut equations = axioms.iter().filter_map(|axiom| axiom.as_binary(Op::Eq));
+            equations
+                .any(|(left, right)| left.as_var() == Some(*name) && right.free_names().is_empty())
+        };
+        let loose = constants.iter().map(|constant| constant.name).filter(|name| !is_defined(name));
+        Self { loose: loose.collect(), ..wording }
     }
 
     /// A predicate as one step's text; `None` if the language has no sentence for it. Inputs are
     /// those of `operation`. A predicate on after-values or outputs is worded for `Then`.
-    pub fn sentence(&self, _predicate: &Term, _operation: Option<Name>) -> Option<String> {
-        None
+    pub fn sentence(&self, predicate: &Term, operation: Option<Name>) -> Option<String> {
+        let voice = if sentence::is_after(predicate) { Voice::After } else { Voice::Before };
+        self.speaker(operation, voice).statement(predicate)
     }
 
-    /// A trace as steps. Variables that its bindings leave out are not mentioned.
-    pub fn steps(&self, _trace: &Trace, _world: &World) -> Steps {
-        todo!()
+    /// Like [`Self::sentence`], but falls back on `this holds:` and a doc string of Z.
+    pub fn step(&self, predicate: &Term, operation: Option<Name>) -> String {
+        self.sentence(predicate, operation).unwrap_or_else(|| steps::in_z(predicate))
     }
+
+    /// Any predicate in plain English, for people only: gherkinz need not read it back.
+    pub fn reading(&self, predicate: &Term, operation: Option<Name>) -> String {
+        self.speaker(operation, Voice::Reading).read(predicate)
+    }
+
+    /// What a variable's numbers count.
+    pub fn unit(&self, variable: Name, operation: Option<Name>) -> Unit {
+        let entry = self.speaker(operation, Voice::Reading).entry(variable);
+        entry.map(|entry| entry.unit.clone()).unwrap_or_default()
+    }
+
+    fn new(mut state: Vec<Entry>, mut constants: Vec<Entry>) -> Self {
+        drop_homonyms(state.iter_mut().chain(&mut constants));
+        Self { state: Entries::new(state), constants: Entries::new(constants), ..Self::default() }
+    }
+
+    fn operation_words(
+        &self,
+        name: Name,
+        inputs: Vec<Entry>,
+        outputs: Vec<Entry>,
+    ) -> OperationWords {
+        let globals = || self.state.list.iter().chain(&self.constants.list);
+        let [inputs, outputs] = [("input", inputs), ("output", outputs)].map(|(role, mut list)| {
+            drop_homonyms(list.iter_mut());
+            for entry in &mut list {
+                if globals().any(|global| global.phrase == entry.phrase) {
+                    entry.phrase = format!("{role} {}", entry.phrase);
+                    entry.noun = entry.noun.as_ref().map(|noun| format!("{role} {noun}"));
+                }
+            }
+            Entries::new(list)
+        });
+        OperationWords { name, inputs, outputs, call: Vec::new(), refusals: Vec::new() }
+    }
+
+    fn operation(&self, name: Name) -> Option<&OperationWords> {
+        self.operations.iter().find(|operation| operation.name == name)
+    }
+
+    fn speaker(&self, operation: Option<Name>, voice: Voice) -> Speaker<'_> {
+        Speaker { wording: self, operation: operation.and_then(|name| self.operation(name)), voice }
+    }
+}
+
+impl Entry {
+    fn of_noun(noun: &Noun) -> Self {
+        Self {
+            unit: noun.unit.clone(),
+            given: noun.given_phrasing.clone(),
+            then: noun.then_phrasing.clone(),
+            ..Self::new(&noun.variable, noun.phrase.clone())
+        }
+    }
+
+    fn of_variable(variable: &Variable) -> Self {
+        Self::new(variable, phrase_of(variable.name))
+    }
+
+    fn new(variable: &Variable, phrase: String) -> Self {
+        let spellings = [phrase.clone(), spelling(Name::new(variable.name.base()))];
+        let noun = spellings.into_iter().find(|noun| is_plain_name(noun));
+        Self {
+            variable: variable.clone(),
+            phrase,
+            noun,
+            unit: Unit::default(),
+            given: None,
+            then: None,
+        }
+    }
+}
+
+impl Entries {
+    fn new(list: Vec<Entry>) -> Self {
+        let index = list.iter().enumerate().map(|(at, entry)| (entry.variable.name, at)).collect();
+        Self { list, index }
+    }
+
+    fn get(&self, name: Name) -> Option<&Entry> {
+        self.index.get(&name).map(|&at| &self.list[at])
+    }
+}
+
+/// Nouns that differ only in case, spacing or number are one noun to the language.
+fn drop_homonyms<'a>(entries: impl Iterator<Item = &'a mut Entry>) {
+    let mut groups: FxHashMap<String, Vec<&mut Entry>> = FxHashMap::default();
+    for entry in entries {
+        let words = name_parts(&entry.phrase);
+        let key = words.iter().map(|word| singular(word)).collect();
+        groups.entry(key).or_default().push(entry);
+    }
+    let homonyms = groups.into_values().filter(|group| group.len() > 1).flatten();
+    homonyms.for_each(|entry| entry.noun = None);
+}
+
+/// A name as one word, without LaTeX's escapes.
+fn spelling(name: Name) -> String {
+    name.as_str().replace("\\_", "_")
+}
+
+/// A name as separate words: `operationsToday?` gives `operations today`.
+fn phrase_of(name: Name) -> String {
+    let words = name_parts(&print_name(Name::new(name.base()), Notation::Unicode)).join(" ");
+    if words.is_empty() { spelling(name) } else { words }
 }
