@@ -132,7 +132,9 @@ impl Wording {
 fn plain_call(operation: Option<&OperationWords>, call: &Transition, world: &World) -> Vec<String> {
     let inputs = operation.into_iter().flat_map(|operation| operation.inputs.values(&call.inputs));
     let inputs = inputs.map(|(entry, value)| entry.plain_step(entry.name(), value, world));
-    std::iter::once(format!("{} is called", spelling(call.operation))).chain(inputs).collect()
+    std::iter::once(format!("operation {} is called", spelling(call.operation)))
+        .chain(inputs)
+        .collect()
 }
 
 impl OperationWords {

@@ -18,7 +18,7 @@ mod tag_filter;
 use gherkinz_diagnostic::{Diagnostic, FileId, Sources};
 
 pub use self::expand::MAX_EXPANDED_BYTES;
-pub use self::tag_filter::TagFilter;
+pub use self::tag_filter::{TagFilter, is_reserved_tag};
 use crate::Feature;
 
 /// Reads as much of a feature file as it can. A file with no `Feature:` in it gives `None`.

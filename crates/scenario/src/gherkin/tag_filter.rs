@@ -41,8 +41,7 @@ impl TagFilter {
     /// Declarations hold for whichever scenarios are chosen, so only a `not` removes one: `@fast`
     /// keeps every invariant, and `not @wip` drops those tagged `@wip`.
     pub fn keeps(&self, scenario: &Scenario) -> bool {
-        let declares = |tag: &String| DECLARATION_TAGS.iter().any(|d| d.eq_ignore_ascii_case(tag));
-        holds(&self.0, &scenario.tags, scenario.tags.iter().any(declares), true)
+        holds(&self.0, &scenario.tags, scenario.tags.iter().any(|tag| declares(tag)), true)
     }
 }
 
@@ -55,4 +54,14 @@ fn holds(operation: &TagOperation, tags: &[String], lenient: bool, wanted: bool)
         TagOperation::Not(inner) => !holds(inner, tags, lenient, !wanted),
         TagOperation::Tag(tag) => (lenient && wanted) || tags.contains(tag),
     }
+}
+
+/// Whether a tag, without its `@`, has a meaning to gherkinz.
+pub fn is_reserved_tag(tag: &str) -> bool {
+    declares(tag)
+        || tag.split_once(':').is_some_and(|(key, _)| key.eq_ignore_ascii_case("operation"))
+}
+
+fn declares(tag: &str) -> bool {
+    DECLARATION_TAGS.iter().any(|known| known.eq_ignore_ascii_case(tag))
 }
