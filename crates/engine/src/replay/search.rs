@@ -2,18 +2,12 @@
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
 
 use gherkinz_z::{Name, Term, Variable};
 
 use super::path::{Context, Fact, Path, Source};
 use super::simplify::truth;
-use crate::{Binding, EvalError, Fault, Query, Value, World, solve};
-
-/// A number with no limit is tried at least this far, and further if the predicates' own are large.
-const LEAST_REACH: i64 = 1000;
-/// Squares of the predicates' numbers are followed no further than this.
-const MOST_SQUARED: i64 = 1 << 30;
+use crate::{Binding, EvalError, Fault, Query, solve};
 
 /// Why a script could not be judged.
 pub(super) enum Stuck {
@@ -105,9 +99,7 @@ impl<'a> Search<'a> {
         conjuncts.extend(predicates.iter().flat_map(Term::conjuncts));
         let unknowns = names.iter().filter_map(|name| self.unknown(*name).cloned()).collect();
 
-        let mut world = self.context.world.clone();
-        world.bounds.integers = reach(&conjuncts, &names, &world);
-        let answer = solve(&world, &Query::new(unknowns, conjuncts));
+        let answer = solve(self.context.world, &Query::new(unknowns, conjuncts));
         match (answer.is_unsatisfiable(), answer.solutions.into_iter().next(), answer.undefined) {
             (_, Some(example), _) => Ok(Some(example)),
             // Values whose arithmetic leaves 64 bits are outside the bounds.
@@ -152,29 +144,5 @@ impl<'a> Search<'a> {
             }
         }
         Ok(rules.values().flat_map(Term::conjuncts).collect())
-    }
-}
-
-/// A range that goes well past every number in the question, and past their products.
-fn reach(conjuncts: &[Term], names: &BTreeSet<Name>, world: &World) -> RangeInclusive<i64> {
-    let constants = names.iter().filter_map(|name| world.constants.get(*name));
-    let mut largest = constants.map(largest_in).max().unwrap_or(0);
-    for conjunct in conjuncts {
-        conjunct.any(&mut |term| {
-            largest = largest.max(term.as_int().map_or(0, i64::saturating_abs));
-            false
-        });
-    }
-    let squared = largest.saturating_mul(largest).clamp(LEAST_REACH, MOST_SQUARED);
-    let reach = squared.max(largest).saturating_mul(4);
-    -reach..=reach
-}
-
-fn largest_in(value: &Value) -> i64 {
-    match value {
-        Value::Bool(_) | Value::Atom(_) => 0,
-        Value::Int(number) => number.saturating_abs(),
-        Value::Variant(_, argument) => largest_in(argument),
-        Value::Tuple(parts) | Value::Set(parts) => parts.iter().map(largest_in).max().unwrap_or(0),
     }
 }

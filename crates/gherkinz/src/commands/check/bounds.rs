@@ -1,0 +1,55 @@
+//! The bounds that played a part in a result.
+
+use gherkinz_analysis::check::{Checked, Standing};
+use gherkinz_analysis::find::open_range;
+use gherkinz_engine::{Bounds, Completeness};
+use gherkinz_z::{Machine, Name, Notation, print_term};
+use itertools::Itertools;
+
+use super::report::plain;
+use crate::report::count;
+
+/// Each bound in a few words.
+pub fn describe(machine: &Machine, bounds: &Bounds, checked: &Checked) -> Vec<String> {
+    let exploration = &checked.exploration;
+    let mut parts = given_sets(machine, bounds);
+    let cut = exploration.operations.iter().flat_map(|operation| &operation.cut);
+    let cut = (cut.unique().map(|name| plain(*name)))
+        .chain(exploration.initial_states_cut.then(|| "initial values".to_owned()))
+        .chain((checked.constants == Completeness::WithinBounds).then(|| "constants".to_owned()))
+        .join(", ");
+    if !cut.is_empty() {
+        let (numbers, length) = (&bounds.integers, bounds.sequence_length);
+        parts.push(format!(
+            "only small values of {cut} (numbers with no limit in {}..{}, sequences up to {length} long)",
+            numbers.start(),
+            numbers.end()
+        ));
+    }
+    if let Some(scope) = machine.scope.as_ref().filter(|_| exploration.outside_scope > 0) {
+        parts.push(format!(
+            "Scope ({}), with {} outside it checked but not explored",
+            print_term(&scope.predicate(), Notation::Unicode),
+            count(exploration.outside_scope as usize, "state")
+        ));
+    }
+    let is_limited = |standing| standing == &Standing::Proved(Completeness::WithinBounds);
+    if checked.properties.iter().any(|property| is_limited(&property.standing))
+        && let Some(world) = checked.worlds.first()
+    {
+        let range = open_range(machine, world);
+        parts.push(format!("in proofs, numbers with no limit in {}..{}", range.start(), range.end()));
+    }
+    parts
+}
+
+pub fn sizes(machine: &Machine, bounds: &Bounds) -> Vec<(Name, u32)> {
+    let sets = machine.types.iter().filter(|set| set.branches.is_empty());
+    sets.map(|set| (set.name, bounds.size(set.name))).collect()
+}
+
+fn given_sets(machine: &Machine, bounds: &Bounds) -> Vec<String> {
+    let sizes = sizes(machine, bounds).into_iter();
+    let sizes = sizes.map(|(set, size)| format!("{} = {size}", plain(set))).join(", ");
+    Vec::from_iter((!sizes.is_empty()).then(|| format!("set sizes {sizes}")))
+}

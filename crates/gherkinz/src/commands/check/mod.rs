@@ -1,0 +1,143 @@
+//! `gherkinz check`: model checking, with proofs where a search cannot finish.
+
+mod bounds;
+mod graph;
+mod json;
+mod kinds;
+mod report;
+
+use std::time::Duration;
+
+use anyhow::ensure;
+use gherkinz_analysis::check::{Checked, Kind, Options, check};
+use gherkinz_diagnostic::{Diagnostic, Severity};
+use gherkinz_engine::explore::Progress;
+use gherkinz_z::Machine;
+use indicatif::{HumanCount, ProgressBar};
+
+pub(super) use report::Reporter;
+
+use super::Status;
+use super::args::{BoundsArgs, FormatArgs, ModelArgs};
+use crate::input::{Loaded, Selection};
+use crate::report::Report;
+use crate::{terminal, threads};
+
+/// More threads than this would only use up memory.
+const MAX_THREADS: i64 = 1024;
+/// A search that ends sooner shows no progress.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    bounds: BoundsArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// Report this kind of finding as a warning; may be repeated
+    #[arg(long, value_name = "KIND", value_parser = kinds::parser(), value_delimiter = ',')]
+    allow: Vec<Kind>,
+    /// Fail on this kind of warning; may be repeated
+    #[arg(long, value_name = "KIND", value_parser = kinds::parser(), value_delimiter = ',')]
+    deny: Vec<Kind>,
+    #[command(flatten)]
+    graph: graph::GraphArgs,
+    #[command(flatten)]
+    output: FormatArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct LimitArgs {
+    /// Stop the search after this many states [default: 10000000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    max_states: Option<u64>,
+    /// Stop the search after this many seconds
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Use this many threads; the result is the same [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("write a number of seconds, as in 30 or 0.5")
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let models = args.model.all()?;
+    ensure!(
+        !args.graph.is_wanted() || models.len() == 1,
+        "--graph needs one model; give its path, or --model"
+    );
+    if let (true, [model]) = (args.graph.is_printed(), &models[..]) {
+        let report = args.check(model.clone())?;
+        terminal::show(&report.findings().cloned().collect::<Vec<_>>());
+        terminal::note(&report.summary);
+        return Ok(report.status);
+    }
+    args.output.report("check", models, |model| args.check(model))
+}
+
+impl Args {
+    fn check(&self, model: Selection) -> anyhow::Result<Report> {
+        let loaded = self.bounds.on(model).load()?;
+        let projection = self.graph.projection(&loaded)?;
+        let mut checked =
+            self.limits.check(&loaded, loaded.machine(), self.graph.is_wanted(), false)?;
+        for finding in &mut checked.findings {
+            let severity = &mut finding.diagnostic.severity;
+            if self.deny.contains(&finding.kind) {
+                *severity = Severity::Finding;
+            } else if self.allow.contains(&finding.kind) {
+                *severity = Severity::Warning;
+            }
+        }
+        self.graph.write(&loaded, &checked, &projection)?;
+        Reporter::new(&loaded, loaded.machine(), &checked).report()
+    }
+}
+
+impl LimitArgs {
+    /// Checks a machine within these limits, showing progress on a terminal.
+    pub(super) fn check(
+        &self,
+        loaded: &Loaded,
+        machine: &Machine,
+        graph: bool,
+        only_properties: bool,
+    ) -> anyhow::Result<Checked> {
+        let count = self.threads.map(usize::from);
+        let checked = threads::run(count, || {
+            let bar = ProgressBar::new_spinner();
+            let progress = |Progress { states, transitions, waiting }| {
+                if bar.elapsed() > PROGRESS_DELAY {
+                    let [states, transitions, waiting] = [states, transitions, waiting].map(HumanCount);
+                    bar.set_message(format!(
+                        "{states} states, {transitions} transitions, {waiting} waiting"
+                    ));
+                    bar.tick();
+                }
+            };
+            let options = Options {
+                max_states: self.max_states,
+                time_limit: self.time_limit,
+                threads: count.unwrap_or_default(),
+                only_properties,
+                graph,
+                progress: (!bar.is_hidden()).then_some(&progress),
+            };
+            let checked = check(machine, &loaded.bounds, &options);
+            bar.finish_and_clear();
+            checked
+        })?;
+        checked.map_err(|error| {
+            let mut axioms = machine.constants.conjuncts.iter();
+            let axiom = axioms.find(|axiom| axiom.term.any(&mut |part| *part == error.term));
+            let diagnostic = Diagnostic::error(format!("the axioms cannot be solved: {error}"));
+            loaded.reject([diagnostic.at(axiom.and_then(|axiom| loaded.place(axiom)), "")])
+        })
+    }
+}
