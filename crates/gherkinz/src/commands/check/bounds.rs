@@ -38,7 +38,11 @@ pub fn describe(machine: &Machine, bounds: &Bounds, checked: &Checked) -> Vec<St
         && let Some(world) = checked.worlds.first()
     {
         let range = open_range(machine, world);
-        parts.push(format!("in proofs, numbers with no limit in {}..{}", range.start(), range.end()));
+        parts.push(format!(
+            "in proofs, numbers with no limit in {}..{}",
+            range.start(),
+            range.end()
+        ));
     }
     parts
 }

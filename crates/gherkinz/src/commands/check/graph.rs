@@ -38,12 +38,12 @@ impl GraphArgs {
         let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
         let variable = |wanted: &String| {
             let exact = state.iter().find(|variable| plain(variable.name) == *wanted);
-            exact.or(state.iter().find(|v| letters(v.name.as_str()) == letters(wanted))).with_context(
-                || {
+            exact
+                .or(state.iter().find(|v| letters(v.name.as_str()) == letters(wanted)))
+                .with_context(|| {
                     let names = state.iter().map(|variable| plain(variable.name)).join(", ");
                     format!("`{wanted}` is not a state variable; the state has {names}")
-                },
-            )
+                })
         };
         self.project.iter().map(variable).collect()
     }
@@ -93,11 +93,12 @@ fn operations(arrow: &Arrow) -> String {
 fn mermaid(diagram: &Diagram) -> String {
     let mut lines = vec!["stateDiagram-v2".to_owned(), format!("%% {}", caption(diagram))];
     for (at, node) in diagram.nodes.iter().enumerate() {
-        let label = node.lines.iter().map(|line| escaped(line)).join("<br>");
+        let label = node.lines.iter().map(|line| mermaid_text(line)).join("<br>");
         lines.push(format!("state \"{label}\" as s{at}"));
         lines.extend(node.initial.then(|| format!("[*] --> s{at}")));
     }
-    let arrow = |it: &Arrow| format!("s{} --> s{}: {}", it.from, it.to, escaped(&operations(it)));
+    let arrow =
+        |it: &Arrow| format!("s{} --> s{}: {}", it.from, it.to, mermaid_text(&operations(it)));
     lines.into_iter().chain(diagram.arrows.iter().map(arrow)).join("\n  ") + "\n"
 }
 
@@ -114,7 +115,16 @@ fn dot(diagram: &Diagram) -> String {
         lines.push(format!("s{at} [label=\"{label}\"];"));
         lines.extend(node.initial.then(|| format!("start -> s{at};")));
     }
-    let arrow =
-        |it: &Arrow| format!("s{} -> s{} [label=\"{}\"];", it.from, it.to, escaped(&operations(it)));
+    let arrow = |it: &Arrow| {
+        format!("s{} -> s{} [label=\"{}\"];", it.from, it.to, escaped(&operations(it)))
+    };
     lines.into_iter().chain(diagram.arrows.iter().map(arrow)).join("\n  ") + "\n}\n"
+}
+
+/// Mermaid reads labels as HTML and Markdown, so their signs are written as character codes.
+fn mermaid_text(text: &str) -> String {
+    let is_sign = |c: char| c.is_control() || "\"#&<>`*_|\\$%~[]:;".contains(c);
+    text.chars()
+        .map(|c| if is_sign(c) { format!("#{};", u32::from(c)) } else { c.into() })
+        .collect()
 }

@@ -101,7 +101,8 @@ impl Body {
 impl Found {
     fn new(finding: &Finding, reporter: &Reporter<'_>) -> Self {
         let state = &reporter.machine.state.variables;
-        let run = finding.path.as_ref().map(|path| (&path.trace, &reporter.checked.worlds[path.world]));
+        let run =
+            finding.path.as_ref().map(|path| (&path.trace, &reporter.checked.worlds[path.world]));
         let call = |step: &Transition, world| {
             let operation = reporter.machine.operation(step.operation)?;
             Some(Call {
@@ -112,7 +113,8 @@ impl Found {
                 after: values(state, &step.after, world),
             })
         };
-        let calls = run.iter().flat_map(|(trace, world)| trace.steps.iter().map(|s| call(s, world)));
+        let calls =
+            run.iter().flat_map(|(trace, world)| trace.steps.iter().map(|s| call(s, world)));
         let predicates = finding.conjuncts.iter().map(|it| print_term(&it.term, Notation::Unicode));
         Self {
             kind: kinds::name(finding.kind),

@@ -114,7 +114,8 @@ impl LimitArgs {
             let bar = ProgressBar::new_spinner();
             let progress = |Progress { states, transitions, waiting }| {
                 if bar.elapsed() > PROGRESS_DELAY {
-                    let [states, transitions, waiting] = [states, transitions, waiting].map(HumanCount);
+                    let [states, transitions, waiting] =
+                        [states, transitions, waiting].map(HumanCount);
                     bar.set_message(format!(
                         "{states} states, {transitions} transitions, {waiting} waiting"
                     ));

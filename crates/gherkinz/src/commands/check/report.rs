@@ -52,8 +52,9 @@ impl<'a> Reporter<'a> {
 
     /// Adds the findings, the properties and their JUnit tests.
     pub fn add_to(&self, report: &mut Report) {
-        let is_listed =
-            |it: &&Finding| it.kind == Kind::TypeLimit && it.diagnostic.severity == Severity::Warning;
+        let is_listed = |it: &&Finding| {
+            it.kind == Kind::TypeLimit && it.diagnostic.severity == Severity::Warning
+        };
         let (type_limits, others): (Vec<_>, Vec<_>) =
             self.checked.findings.iter().partition(is_listed);
         for finding in others {
@@ -70,7 +71,8 @@ impl<'a> Reporter<'a> {
         if !properties.is_empty() {
             report.section("Properties", [Block::table(["Predicate", "Result"], rows)]);
         }
-        let holding = properties.iter().filter(|it| matches!(self.standing(it).0, "proved" | "holds"));
+        let holding =
+            properties.iter().filter(|it| matches!(self.standing(it).0, "proved" | "holds"));
         report.tests.extend(holding.map(|it| test(predicate(it), it.kind, None)));
     }
 
@@ -151,11 +153,15 @@ impl<'a> Reporter<'a> {
     fn located(&self, finding: &Finding) -> report::Finding {
         let (loaded, machine) = (self.loaded, self.machine);
         let predicates = finding.conjuncts.iter().filter_map(|conjunct| loaded.place(conjunct));
-        let case = finding.operation.and_then(|name| machine.operation(name)).and_then(|operation| {
-            let case = operation.cases.iter().find(|case| Some(case.name) == finding.case)?;
-            let own = case.conjuncts.iter().filter(|conjunct| conjunct.schema == case.name);
-            case.span.or(own.filter_map(|it| loaded.origin(it)?.scenarios.first()).map(|it| it.span).next())
-        });
+        let case =
+            finding.operation.and_then(|name| machine.operation(name)).and_then(|operation| {
+                let case = operation.cases.iter().find(|case| Some(case.name) == finding.case)?;
+                let own = case.conjuncts.iter().filter(|conjunct| conjunct.schema == case.name);
+                case.span.or(own
+                    .filter_map(|it| loaded.origin(it)?.scenarios.first())
+                    .map(|it| it.span)
+                    .next())
+            });
         let last_call = finding.path.as_ref().and_then(|path| path.trace.steps.last());
         let operation = finding.operation.or(last_call.map(|call| call.operation));
         let operation = case.or(operation.and_then(|name| loaded.operation_place(name)));
@@ -211,7 +217,11 @@ fn title(kind: Kind) -> &'static str {
     }
 }
 
-fn test(name: impl Into<String>, kind: Kind, failure: Option<(report::Finding, String)>) -> TestCase {
+fn test(
+    name: impl Into<String>,
+    kind: Kind,
+    failure: Option<(report::Finding, String)>,
+) -> TestCase {
     TestCase { name: name.into(), group: kinds::name(kind).to_owned(), failure }
 }
 

@@ -46,7 +46,8 @@ impl Args {
     fn verify(&self, selection: Selection) -> anyhow::Result<Report> {
         let spec = (self.spec.as_ref().or(selection.spec.as_ref()).or(selection.output.as_ref()))
             .context("there is no specification to verify against; give --spec FILE.tex")?;
-        let loaded = selection.parse()?.features_only()?.with_specification(Document::read(spec)?)?;
+        let loaded =
+            selection.parse()?.features_only()?.with_specification(Document::read(spec)?)?;
         let machine = loaded.machine();
         let options = Options { specification: Some(machine), ..Options::default() };
         let Bound { mut model, diagnostics, .. } = loaded.parsed.bind(options);

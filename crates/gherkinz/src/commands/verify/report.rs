@@ -55,8 +55,9 @@ pub fn of_scenarios(loaded: &Loaded, model: &Model, verified: &Verified) -> anyh
         scenarios.push(scenario);
     }
     if !scenarios.is_empty() {
-        let rows = (scenarios.iter())
-            .map(|it| [it.verdict.to_owned(), it.title.clone(), format!("{}:{}", it.file, it.line)]);
+        let rows = (scenarios.iter()).map(|it| {
+            [it.verdict.to_owned(), it.title.clone(), format!("{}:{}", it.file, it.line)]
+        });
         report.section("Scenarios", [Block::table(["Verdict", "Scenario", "Place"], rows)]);
     }
 
@@ -101,7 +102,8 @@ impl Scenario {
 
     fn failure(&self, loaded: &Loaded, heading: &Heading, outcome: &Outcome) -> Option<Finding> {
         let mut diagnostic = outcome.explanation.clone()?.at(heading.row, "in this row");
-        diagnostic.message = format!("{}: \"{}\": {}", self.verdict, self.title, diagnostic.message);
+        diagnostic.message =
+            format!("{}: \"{}\": {}", self.verdict, self.title, diagnostic.message);
         if diagnostic.labels.is_empty() {
             diagnostic = diagnostic.at(heading.span, "");
         }
@@ -112,12 +114,14 @@ impl Scenario {
 
 fn summary(loaded: &Loaded, verified: &Verified) -> String {
     let verdicts = verified.scenarios.iter().map(|(_, outcome)| outcome.verdict).sorted();
-    let verdicts = verdicts.dedup_with_count().map(|(n, verdict)| format!(", {n} {}", name(verdict)));
+    let verdicts =
+        verdicts.dedup_with_count().map(|(n, verdict)| format!(", {n} {}", name(verdict)));
     let scenarios = count(verified.scenarios.len(), "scenario");
     let mut summary = format!("{scenarios}{}.", verdicts.format("")).replacen(", ", ": ", 1);
     let (operations, cases) = (&verified.uncovered_operations, &verified.uncovered_cases);
     let missed = [(operations.len(), "operation"), (cases.len(), "case")];
-    let missed = missed.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun)).join(" and ");
+    let missed =
+        missed.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun)).join(" and ");
     if !missed.is_empty() {
         summary += &format!(" No scenario covers {missed}.");
     }
