@@ -30,7 +30,7 @@ pub enum Kind {
 #[derive(Debug, Clone)]
 pub struct Finding {
     pub kind: Kind,
-    /// Has no places, as those of drafted Z are in scenarios that a machine knows nothing of.
+    /// Without the places of `conjuncts` and `operation`: for a draft, those are in scenarios.
     pub diagnostic: Diagnostic,
     /// The predicates that it is about.
     pub conjuncts: Vec<Conjunct>,

@@ -22,6 +22,7 @@ use std::time::Duration;
 use gherkinz_engine::explore::{Exploration, Progress};
 use gherkinz_engine::{Bounds, Completeness, EvalError, World};
 use gherkinz_z::Machine;
+use gherkinz_z::tree::Specification;
 
 pub use finding::{Finding, Kind};
 pub use property::{Property, Standing};
@@ -39,6 +40,8 @@ pub struct Options<'a> {
     pub only_properties: bool,
     /// Keeps every state and edge in [`Exploration::graph`].
     pub graph: bool,
+    /// The tree that the machine came from, to warn about what ProB would reject.
+    pub specification: Option<&'a Specification>,
     pub progress: Option<&'a dyn Fn(Progress)>,
 }
 
@@ -125,7 +128,9 @@ pub fn check(machine: &Machine, bounds: &Bounds, options: &Options) -> Result<Ch
         findings.extend(never_happens::findings(evidence));
         findings.extend(open_result::findings(evidence));
         findings.extend(type_limit::findings(evidence));
-        findings.extend(prob::findings(evidence));
+    }
+    if let Some(specification) = options.specification {
+        findings.extend(prob::findings(evidence, specification));
     }
     let decided_by_proof = gap == Gap::Stopped
         && may_rest_on_proof

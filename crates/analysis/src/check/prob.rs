@@ -1,6 +1,8 @@
-//! What ProB, with its default settings, would search only in part.
+//! What ProB would reject, or with its default settings search only in part.
 
 use gherkinz_diagnostic::Severity;
+use gherkinz_z::prob_warnings;
+use gherkinz_z::tree::Specification;
 use itertools::Itertools;
 
 use super::finding::plain;
@@ -10,9 +12,12 @@ use super::{Evidence, Finding, Kind};
 const SOLUTIONS: u64 = 10;
 const INITIAL_STATES: u64 = 4;
 
-pub(super) fn findings(Evidence { worlds, exploration, .. }: Evidence<'_>) -> Vec<Finding> {
+pub(super) fn findings(evidence: Evidence<'_>, specification: &Specification) -> Vec<Finding> {
+    let Evidence { machine, worlds, exploration, .. } = evidence;
     let warning = |message| Finding::new(Kind::Prob, Severity::Warning, message);
-    let mut findings = Vec::new();
+    let written = prob_warnings(specification, machine).into_iter();
+    let mut findings: Vec<_> =
+        written.map(|diagnostic| Finding { diagnostic, ..warning(String::new()) }).collect();
     let crowded = exploration.operations.iter().filter(|counts| counts.most_solutions > SOLUTIONS);
     if let Some(most) = crowded.clone().map(|counts| counts.most_solutions).max() {
         let names = crowded.map(|counts| format!("`{}`", plain(counts.name))).join(", ");

@@ -122,7 +122,7 @@ fn dot(diagram: &Diagram) -> String {
 }
 
 /// Mermaid reads labels as HTML and Markdown, so their signs are written as character codes.
-fn mermaid_text(text: &str) -> String {
+pub fn mermaid_text(text: &str) -> String {
     let is_sign = |c: char| c.is_control() || "\"#&<>`*_|\\$%~[]:;".contains(c);
     text.chars()
         .map(|c| if is_sign(c) { format!("#{};", u32::from(c)) } else { c.into() })

@@ -1,7 +1,7 @@
 //! `gherkinz check`: model checking, with proofs where a search cannot finish.
 
 mod bounds;
-mod graph;
+pub(super) mod graph;
 mod json;
 mod kinds;
 mod report;
@@ -128,6 +128,7 @@ impl LimitArgs {
                 threads: count.unwrap_or_default(),
                 only_properties,
                 graph,
+                specification: (!only_properties).then(|| loaded.tree()),
                 progress: (!bar.is_hidden()).then_some(&progress),
             };
             let checked = check(machine, &loaded.bounds, &options);
