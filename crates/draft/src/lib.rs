@@ -2,24 +2,62 @@
 //!
 //! Reads no English, and prints no document.
 
+mod behaviour;
+mod budget;
+mod case;
+mod chain;
+mod confirm;
+mod conflict;
+mod context;
+mod cost;
+mod doubt;
+mod effect;
+mod evidence;
+mod guard;
+mod learn;
+mod piecewise;
+mod place;
 mod result;
+mod schema;
+mod setting;
+mod strict;
 
+pub use doubt::{Doubt, DoubtKind, doubts};
 pub use result::*;
+pub use strict::strict_errors;
 
 use gherkinz_bind::Model;
 use gherkinz_diagnostic::Diagnostic;
+use gherkinz_z::{Notation, Term, elaborate, print_term};
+
+use setting::Setting;
 
 /// Drafts the specification, type checks it, and replays every scenario on it.
-pub fn draft(_model: &Model) -> Result<Draft, Vec<Diagnostic>> {
-    todo!()
+pub fn draft(model: &Model) -> Result<Draft, Vec<Diagnostic>> {
+    let setting = Setting::new(model).map_err(|error| vec![error])?;
+    let (observations, mut errors) = chain::observe(&setting);
+    let lesson = learn::learn(&setting, observations);
+    errors.extend(lesson.errors);
+    if !errors.is_empty() {
+        errors.sort_by_key(Diagnostic::span);
+        return Err(errors);
+    }
+    let schema::Builder { specification, sections, origins, mut assumptions, warnings, .. } =
+        schema::build(&setting, &lesson.operations);
+    let machine = elaborate(&specification)?;
+    assumptions.extend(confirm::confirm(&setting, &lesson.operations, &machine)?);
+    Ok(Draft {
+        specification,
+        sections,
+        machine,
+        bounds: setting.world.bounds.clone(),
+        origins,
+        assumptions,
+        warnings,
+    })
 }
 
-/// One error for each assumption and each undeclared noun or word.
-pub fn strict_errors(_model: &Model, _draft: &Draft) -> Vec<Diagnostic> {
-    todo!()
-}
-
-/// What the scenarios leave open, the most useful first.
-pub fn questions(_model: &Model, _draft: &Draft) -> Vec<Question> {
-    todo!()
+/// A term as messages show it.
+fn shown(term: &Term) -> String {
+    print_term(term, Notation::Unicode)
 }

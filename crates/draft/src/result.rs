@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gherkinz_bind::{Assumption, Heading};
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_engine::{Bounds, Trace};
+use gherkinz_engine::Bounds;
 use gherkinz_z::tree::Specification;
 use gherkinz_z::{Machine, Name, OriginId, Term};
 
@@ -22,8 +22,6 @@ pub struct Draft {
     pub assumptions: Vec<Assumption>,
     /// Where no rule was found, or the search ran out of budget.
     pub warnings: Vec<Diagnostic>,
-    /// Explanations that fit the examples as well as the chosen ones do.
-    pub rivals: Vec<Rival>,
 }
 
 impl Draft {
@@ -55,7 +53,7 @@ pub enum SectionKind {
 pub struct Block {
     pub paragraphs: Range<usize>,
     /// Each once, in file order; an outline counts as one.
-    pub scenarios: Vec<Arc<Heading>>,
+    pub scenarios: Arc<[Arc<Heading>]>,
 }
 
 /// Where a predicate or a declaration came from.
@@ -68,7 +66,7 @@ pub struct Origin {
     /// For a declaration `x : S`, `x ∈ S`.
     pub term: Term,
     /// Each once, in file order; an outline counts as one.
-    pub scenarios: Vec<Arc<Heading>>,
+    pub scenarios: Arc<[Arc<Heading>]>,
     /// The steps that state it, or that it was inferred from.
     pub steps: Vec<Span>,
     /// For an inferred predicate, its place in [`Draft::assumptions`].
@@ -81,27 +79,4 @@ pub enum OriginKind {
     Inferred,
     /// Follows from silence: an unchanged variable or an unmentioned output.
     Frame,
-}
-
-/// Another predicate that could stand in place of an inferred one.
-#[derive(Debug, Clone)]
-pub struct Rival {
-    pub operation: Name,
-    pub case: Name,
-    pub chosen: Term,
-    pub other: Term,
-}
-
-/// A situation whose result the author should decide.
-#[derive(Debug, Clone)]
-pub struct Question {
-    pub operation: Name,
-    /// Why it is asked, fit for a scenario's title.
-    pub reason: String,
-    /// The state before and one call, whose results are empty.
-    pub situation: Trace,
-    /// The answers that the draft and its rivals would give, each as `Then` steps.
-    pub choices: Vec<Vec<String>>,
-    /// A scenario to paste, with the choices as comments.
-    pub gherkin: String,
 }

@@ -1,0 +1,194 @@
+//! Reports scenarios that no specification can satisfy together.
+
+use gherkinz_diagnostic::Diagnostic;
+use gherkinz_z::Term;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::behaviour::Behaviour;
+use crate::budget::Budget;
+use crate::evidence::Observation;
+use crate::{context, effect, place, shown};
+
+/// Finds calls that start alike and end differently.
+pub fn same_situation(all: &[Observation<'_>]) -> Result<(), Vec<Diagnostic>> {
+    let mut seen: FxHashMap<_, Vec<&Observation<'_>>> = FxHashMap::default();
+    let mut errors = Vec::new();
+    for observation in all {
+        let numbers = observation
+            .numbers
+            .iter()
+            .map(|place| (place, observation.number(place)))
+            .sorted()
+            .collect_vec();
+        let collections = observation
+            .before
+            .facts()
+            .filter(|fact| !fact.is_simple() || place::is_collection(fact.place.ty()));
+        let collections = collections.map(|fact| &fact.value).collect_vec();
+        let situation = (
+            context::key(&observation.context),
+            numbers,
+            collections,
+            observation.bystanders.len(),
+            observation.call.otherwise,
+        );
+        let alike = seen.entry(situation).or_default();
+        match alike
+            .iter()
+            .find(|earlier| observation.bystanders.is_empty() && differ(earlier, observation))
+        {
+            Some(earlier) => errors.push(between(earlier, observation)),
+            None if alike.iter().any(|earlier| {
+                observation.targets().all(|target| earlier.targets().contains(target))
+            }) => {}
+            None => alike.push(observation),
+        }
+    }
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+fn differ(one: &Observation<'_>, other: &Observation<'_>) -> bool {
+    one.refusal != other.refusal || disputed(one, other).is_some()
+}
+
+fn disputed<'o>(one: &'o Observation<'_>, other: &Observation<'_>) -> Option<&'o Term> {
+    one.targets().find(|target| match (one.after(target), other.after(target)) {
+        (Some(mine), Some(theirs)) => mine != theirs,
+        _ => one
+            .change(target)
+            .zip(other.change(target))
+            .is_some_and(|(mine, theirs)| mine.formula != theirs.formula),
+    })
+}
+
+/// Shows two calls that may be made in one situation and must end differently.
+pub fn between(one: &Observation<'_>, other: &Observation<'_>) -> Diagnostic {
+    let (one, other) = if one.span() <= other.span() { (one, other) } else { (other, one) };
+    let shared = || one.targets().find(|target| other.targets().contains(target));
+    let target = disputed(one, other).or_else(shared);
+    let message = match one.heading.span == other.heading.span {
+        true => format!(
+            "\"{}\" gives two results for one call of {}",
+            one.heading.title, one.call.operation
+        ),
+        false => format!(
+            "\"{}\" and \"{}\" give different results for one call of {}",
+            one.heading.title, other.heading.title, one.call.operation
+        ),
+    };
+    let mut conflict = Diagnostic::finding(message);
+    for observation in [one, other] {
+        let target = target.or_else(|| observation.targets().next());
+        let result = target.and_then(|target| {
+            Some((
+                target,
+                observation
+                    .change(target)
+                    .map(|change| change.span)
+                    .or(observation.result(target).map(|seen| seen.span))?,
+            ))
+        });
+        let last_step =
+            observation.call.expected.last().map_or(observation.call.span, |step| step.span);
+        let (span, text) = match (&observation.refusal, result) {
+            (Some(reason), _) if one.refusal != other.refusal => {
+                (last_step, format!("here it is refused, as {}", shown(reason)))
+            }
+            (_, Some((target, span))) => (span, format!("here {}", ending(observation, target))),
+            (_, None) => (last_step, "here it succeeds".to_owned()),
+        };
+        let start = if observation.heading.row.is_some() {
+            observation.span()
+        } else {
+            observation.heading.span
+        };
+        conflict = conflict.at(span, text).at(start, format!("from {}", situation(observation)));
+    }
+    if let Some(overlap) = overlap(one, other) {
+        conflict = conflict.hint(format!("both apply where {overlap}"));
+    }
+    conflict.hint("correct one of them, or add the `Given` that tells them apart; a catch-all scenario can say `Given no other scenario applies`")
+}
+
+fn ending(observation: &Observation<'_>, target: &Term) -> String {
+    let value = observation
+        .after(target)
+        .map(|value| observation.setting().world.literal(&value, target.ty()));
+    let formula = value.or_else(|| observation.change(target).map(|change| change.formula.clone()));
+    formula.map_or_else(String::new, |formula| {
+        shown(&place::has_value(&place::after(target), &formula))
+    })
+}
+
+fn facts(observation: &Observation<'_>) -> Vec<Term> {
+    let numbers = observation.numbers.iter().filter_map(|place| {
+        Some(Term::equal(place.clone(), Term::int(observation.number(place)?)))
+    });
+    context::terms(&observation.context).cloned().chain(numbers).collect()
+}
+
+fn situation(observation: &Observation<'_>) -> String {
+    Some(facts(observation).iter().map(shown).join(", "))
+        .filter(|text| !text.is_empty())
+        .unwrap_or_else(|| "any state".to_owned())
+}
+
+/// Values at which two stated rules overlap.
+fn overlap(one: &Observation<'_>, other: &Observation<'_>) -> Option<String> {
+    let both = facts(one).into_iter().chain(facts(other)).unique().collect_vec();
+    both.iter().find(|term| context::is_rule(term))?;
+    let setting = one.setting();
+    let witness = setting.witness(both).filter(|witness| !witness.is_empty())?;
+    let values = witness.iter().filter_map(|(name, value)| {
+        Some(format!(
+            "{name} = {}",
+            shown(&setting.world.literal(value, &setting.noun(name)?.variable.ty))
+        ))
+    });
+    Some(values.format(", ").to_string())
+}
+
+/// An example that breaks the rule of its fellows only because it omits a number that the rule
+/// reads is incomplete. It is not a case of its own.
+pub fn missing_given(
+    whole: &Behaviour,
+    target: &Term,
+    all: &[Observation<'_>],
+    budget: &Budget,
+) -> Result<(), Diagnostic> {
+    let members =
+        whole.members.iter().map(|&at| &all[at]).filter(|member| member.after(target).is_some());
+    let most = members.clone().map(|member| member.numbers.len()).max().unwrap_or(0);
+    let (complete, partial): (Vec<_>, Vec<_>) =
+        members.partition(|member| member.numbers.len() == most);
+    let Some(rule) = partial.first().and_then(|_| effect::fit(target, &complete, budget)) else {
+        return Ok(());
+    };
+    let incomplete = partial
+        .iter()
+        .filter(|member| !effect::explains(&rule.formula, target, member))
+        .find_map(|member| {
+            let read = |quantity: &&Term| rule.formula.any(&mut |part| part == *quantity);
+            Some((
+                member,
+                complete[0]
+                    .numbers
+                    .iter()
+                    .filter(read)
+                    .find(|quantity| member.number(quantity).is_none())?,
+            ))
+        });
+    let Some((member, quantity)) = incomplete else { return Ok(()) };
+    let phrase = member.setting().phrase(quantity);
+    Err(Diagnostic::error(format!(
+        "\"{}\" does not say what the {phrase} is at the start",
+        member.heading.title
+    ))
+    .at(member.span(), format!("here {}", ending(member, target)))
+    .at(
+        complete[0].span(),
+        format!("this suggests {}", shown(&Term::equal(place::after(target), rule.formula))),
+    )
+    .hint(format!("add `Given the {phrase} is …`")))
+}

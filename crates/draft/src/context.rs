@@ -1,0 +1,93 @@
+//! Reasons about contexts: conjunctions of word values, memberships and stated rules.
+
+use gherkinz_engine::Value;
+use gherkinz_z::{Kind, Op, Term, Type};
+use itertools::Itertools;
+
+use crate::evidence::{Clause, Observation};
+use crate::place;
+use crate::setting::Setting;
+
+pub fn terms(clauses: &[Clause]) -> impl Iterator<Item = &Term> {
+    clauses.iter().map(|clause| &clause.term)
+}
+
+/// A context in a form that does not depend on the order of the steps.
+pub fn key(clauses: &[Clause]) -> Vec<Term> {
+    terms(clauses).cloned().sorted().collect()
+}
+
+/// Whether a predicate says more than a word value or a membership.
+pub fn is_rule(predicate: &Term) -> bool {
+    place::valued(predicate).is_none() && !is_identity(predicate)
+}
+
+/// `from? = to?` or its opposite.
+pub fn is_identity(predicate: &Term) -> bool {
+    matches!(predicate.as_op(), Some((Op::Eq | Op::Neq, [left, right]))
+        if matches!(left.ty(), Type::Named(_)) && !place::is_literal(left) && !place::is_literal(right))
+}
+
+/// Whether the context makes a predicate true, makes it false, or leaves it open.
+pub fn decides(context: &[Term], predicate: &Term, setting: &Setting<'_>) -> Option<bool> {
+    if context.contains(predicate) {
+        return Some(true);
+    }
+    let negation = predicate.negated();
+    if context.contains(&negation) {
+        return Some(false);
+    }
+    let names = predicate.free_names();
+    let related =
+        context.iter().filter(|term| term.mentions(&|name| names.contains(&name))).collect_vec();
+    if related.is_empty() {
+        return None;
+    }
+    let words = related.iter().filter_map(|term| place::valued(term)).collect_vec();
+    let filled = place::replace(predicate, &|part| {
+        words.iter().find(|(place, _)| place == part).map(|(_, word)| word.clone())
+    });
+    if let Some(value) = setting.constant(&filled) {
+        return Some(value == Value::Bool(true));
+    }
+    let needs_solver = |term: &Term| {
+        is_rule(term)
+            || term.as_binary(Op::Eq).is_some_and(|(left, _)| place::is_collection(left.ty()))
+    };
+    if !needs_solver(predicate) && !related.iter().any(|term| needs_solver(term)) {
+        return None;
+    }
+    let impossible = |term: Term| {
+        setting.witness(related.iter().copied().cloned().chain([term]).collect()).is_none()
+    };
+    if impossible(predicate.clone()) { Some(false) } else { impossible(negation).then_some(true) }
+}
+
+/// Whether some situation might lie in both contexts.
+pub fn overlap(one: &[Term], other: &[Term], setting: &Setting<'_>) -> bool {
+    let clashes = |term: &Term| one.iter().any(|mine| are_different_words(mine, term));
+    !other.iter().any(clashes)
+        && other.iter().all(|term| decides(one, term, setting) != Some(false))
+}
+
+fn are_different_words(one: &Term, other: &Term) -> bool {
+    one.as_binary(Op::Eq).zip(other.as_binary(Op::Eq)).is_some_and(|(one, other)| {
+        let is_word = |term: &Term| matches!(term.kind(), Kind::Atom { .. });
+        one.0 == other.0 && one.1 != other.1 && is_word(one.1) && is_word(other.1)
+    })
+}
+
+/// Whether the predicate holds where the observed call is made.
+pub fn holds_at(observation: &Observation<'_>, predicate: &Term) -> Option<bool> {
+    observation.before.holds(predicate).or_else(|| {
+        let context = terms(&observation.context).cloned().collect_vec();
+        decides(&context, predicate, observation.setting())
+    })
+}
+
+pub fn all_hold_at<'t>(
+    observation: &Observation<'_>,
+    predicates: impl IntoIterator<Item = &'t Term>,
+) -> bool {
+    predicates.into_iter().all(|predicate| holds_at(observation, predicate) == Some(true))
+}

@@ -1,0 +1,42 @@
+//! How unlikely an explanation is. Of those that fit the examples, the cheapest is chosen.
+//!
+//! Ten points are about one doubling of the number of equally plausible formulas.
+
+pub type Cost = i32;
+
+/// Writing down a number that the scenarios never name. Small and round ones are likelier.
+pub fn literal(value: i128) -> Cost {
+    let mut rest = value.unsigned_abs();
+    if rest == 0 {
+        return 7;
+    }
+    let mut cost = 20;
+    while rest.is_multiple_of(10) {
+        rest /= 10;
+        cost += 4;
+    }
+    while rest.is_multiple_of(5) {
+        rest /= 5;
+        cost += 7;
+    }
+    (cost + 3 * rest.saturating_mul(rest).ilog2() as Cost).min(60)
+}
+
+/// The dearest formula that these results can vouch for. A dearer one might fit them by chance.
+pub fn allowance(results: &[i128]) -> Cost {
+    let surprise = |value: &i128| (5 * (value.unsigned_abs() + 1).ilog2() as Cost).clamp(15, 45);
+    (65 + results.iter().skip(1).take(8).map(surprise).sum::<Cost>()).min(150)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn round_numbers_are_cheaper_than_their_neighbours() {
+        for round in [10, 25, 100, 500, 1000] {
+            assert!(literal(round) < literal(round + 1), "{round}");
+            assert!(literal(round) < literal(round - 1), "{round}");
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Where inference had to choose: the situations in which another choice would behave differently.
+
+mod boundary;
+mod gap;
+mod reach;
+mod rival;
+
+use gherkinz_bind::Model;
+use gherkinz_z::{Name, Term};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::behaviour::Behaviour;
+use crate::case::Case;
+use crate::evidence::Observation;
+use crate::guard::Clues;
+use crate::learn::{self, Learnt};
+use crate::setting::Setting;
+use crate::{chain, context, place, schema};
+
+/// A kind of situation that the author should rule on. Its terms read the state before and the inputs.
+#[derive(Debug, Clone)]
+pub struct Doubt {
+    pub operation: Name,
+    pub kind: DoubtKind,
+    /// The predicate in question, if there is one.
+    pub about: Option<Term>,
+    pub required: Vec<Term>,
+    /// What would make the answer tell more, the most wanted first.
+    pub preferred: Vec<Term>,
+    /// The variables that the operation's scenarios give.
+    pub given: Vec<Name>,
+    /// The results that might be right, each as equations for what changes.
+    pub answers: Vec<Vec<Term>>,
+}
+
+/// The most pressing first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum DoubtKind {
+    /// Another condition separates the examples as well.
+    OtherGuard,
+    /// The boundary lies somewhere between two examples.
+    Boundary,
+    /// Another formula gives the same results.
+    OtherEffect,
+    /// A condition of another operation may hold here too.
+    BorrowedGuard,
+    /// No case applies.
+    Uncovered,
+    /// Two cases have a claim, and no example says which wins.
+    Overlap,
+    /// No example has such large values.
+    Large,
+    /// No example has such small values.
+    Small,
+}
+
+/// The doubts of a model that drafts.
+pub fn doubts(model: &Model) -> Vec<Doubt> {
+    let Ok(setting) = Setting::new(model) else { return Vec::new() };
+    let lesson = learn::learn(&setting, chain::observe(&setting).0);
+    let doubts = lesson.operations.par_iter().flat_map_iter(|learnt| {
+        let inquiry = Inquiry { learnt, setting: &setting, clues: &lesson.clues };
+        let kinds = [
+            boundary::doubts,
+            rival::doubts,
+            gap::borrowed,
+            gap::uncovered,
+            gap::overlaps,
+            reach::doubts,
+        ];
+        kinds.into_iter().flat_map(|kind| kind(&inquiry)).collect_vec()
+    });
+    doubts.collect()
+}
+
+struct Inquiry<'a, 's> {
+    learnt: &'a Learnt<'s>,
+    setting: &'a Setting<'s>,
+    clues: &'a Clues,
+}
+
+impl<'a, 's> Inquiry<'a, 's> {
+    fn behaviour(&self, case: &Case) -> &'a Behaviour {
+        &self.learnt.behaviours[case.behaviour]
+    }
+
+    fn members(&self, members: &[usize]) -> Vec<&'a Observation<'s>> {
+        members.iter().map(|&at| &self.learnt.observations[at]).collect()
+    }
+
+    fn successes(&self) -> impl Iterator<Item = &'a Case> {
+        self.learnt
+            .cases
+            .iter()
+            .filter(|case| self.behaviour(case).refusal.is_none() && !case.exact)
+    }
+
+    /// Where a case applies, with the guards that give it a value.
+    fn guard(&self, case: &Case) -> Vec<Term> {
+        let effects =
+            self.behaviour(case).effects.iter().flat_map(|effect| {
+                schema::definedness(&effect.formula, effect.inferred, self.setting)
+            });
+        self.defined(context::terms(&case.guard).cloned().chain(effects))
+    }
+
+    fn defined(&self, predicates: impl IntoIterator<Item = Term>) -> Vec<Term> {
+        let guarded = |predicate: Term| {
+            schema::definedness(&predicate, true, self.setting).into_iter().chain([predicate])
+        };
+        predicates.into_iter().flat_map(guarded).unique().collect()
+    }
+
+    fn is_shown(&self, predicates: &[Term]) -> bool {
+        self.learnt
+            .observations
+            .iter()
+            .any(|observation| context::all_hold_at(observation, predicates))
+    }
+
+    fn equations(&self, behaviour: &Behaviour) -> Vec<Term> {
+        let changes =
+            schema::assignments(&behaviour.effects).into_iter().map(|assignment| assignment.term);
+        let refusal = self.setting.model.outcome.as_ref().zip(behaviour.refusal.clone());
+        changes
+            .chain(refusal.map(|(outcome, reason)| Term::equal(outcome.variable.term(), reason)))
+            .collect()
+    }
+
+    fn doubt(
+        &self,
+        kind: DoubtKind,
+        about: Option<Term>,
+        required: Vec<Term>,
+        preferred: Vec<Term>,
+    ) -> Doubt {
+        let observations =
+            self.learnt.observations.iter().unique_by(|observation| observation.heading.span);
+        let places = observations
+            .flat_map(|observation| {
+                observation.numbers.iter().chain(context::terms(&observation.context))
+            })
+            .unique()
+            .collect_vec();
+        // Zero hides the difference between adding, subtracting and doing nothing.
+        let positive = places.iter().filter(|place| {
+            *place.ty() == gherkinz_z::Type::Int && place::classify(place).is_some()
+        });
+        let positive = positive.map(|number| {
+            Term::and(
+                self.defined([Term::op(gherkinz_z::Op::Gt, [(*number).clone(), Term::int(0)])]),
+            )
+        });
+        Doubt {
+            operation: self.learnt.name,
+            kind,
+            about,
+            required: self.defined(required),
+            preferred: preferred
+                .into_iter()
+                .map(|wish| Term::and(self.defined([wish])))
+                .chain(positive)
+                .collect(),
+            given: places.iter().flat_map(|place| place.free_names()).unique().collect(),
+            answers: self
+                .learnt
+                .behaviours
+                .iter()
+                .filter(|behaviour| behaviour.tabled.is_empty())
+                .map(|behaviour| self.equations(behaviour))
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Effects for which another formula fits the examples nearly as well.
+
+use gherkinz_z::{Op, Term};
+use itertools::Itertools;
+
+use super::{Doubt, DoubtKind, Inquiry};
+use crate::behaviour::Behaviour;
+use crate::budget::Budget;
+use crate::case::Case;
+use crate::cost::Cost;
+use crate::effect::{self, Effect};
+
+const MARGIN: Cost = 32;
+const MOST_RIVALS: usize = 6;
+
+pub(super) fn doubts(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
+    let cases = inquiry.learnt.cases.iter().filter(|case| !case.exact);
+    let effects = cases
+        .flat_map(|case| inquiry.behaviour(case).effects.iter().map(move |effect| (case, effect)));
+    effects.filter_map(|(case, effect)| doubt(inquiry, case, effect)).collect()
+}
+
+fn doubt(inquiry: &Inquiry<'_, '_>, case: &Case, effect: &Effect) -> Option<Doubt> {
+    let behaviour = inquiry.behaviour(case);
+    let members = inquiry.members(&behaviour.members);
+    let is_number = *effect.target.ty() == gherkinz_z::Type::Int
+        && members.iter().all(|member| member.change(&effect.target).is_none());
+    (effect.inferred || is_number && behaviour.refusal.is_none()).then_some(())?;
+    let rivals = effect::formulas(&effect.target, &members, MARGIN, &Budget::default())
+        .into_iter()
+        .map(|formula| formula.term);
+    let rivals = rivals.filter(|rival| *rival != effect.formula).take(MOST_RIVALS).collect_vec();
+    let differs = |rival: &Term| {
+        Term::and(inquiry.defined([Term::op(Op::Neq, [effect.formula.clone(), rival.clone()])]))
+    };
+    rivals.first()?;
+    let required =
+        inquiry.guard(case).into_iter().chain([Term::or(rivals.iter().map(differs))]).collect();
+    let possible = Some(effect)
+        .filter(|_| is_number)
+        .map(|effect| Term::op(Op::Gt, [effect.formula.clone(), Term::int(0)]));
+    let preferred = possible.into_iter().chain(rivals.iter().map(differs)).collect();
+    let mut doubt =
+        inquiry.doubt(DoubtKind::OtherEffect, Some(effect.predicate()), required, preferred);
+    let instead = |formula: &Term| {
+        let effects = behaviour.effects.iter().map(|known| Effect {
+            formula: if known.target == effect.target { formula } else { &known.formula }.clone(),
+            ..known.clone()
+        });
+        inquiry.equations(&Behaviour { effects: effects.collect(), ..behaviour.clone() })
+    };
+    doubt.answers = std::iter::once(&effect.formula).chain(&rivals).map(instead).collect();
+    Some(doubt)
+}

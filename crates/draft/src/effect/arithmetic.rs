@@ -1,0 +1,313 @@
+//! Searches for formulas that give a column of results from columns of quantities.
+//!
+//! A formula is a signed sum of quantities and products, plus at most one fitted part, perhaps
+//! kept between limits or wrapped around.
+
+use gherkinz_z::{Op, Term};
+use itertools::Itertools;
+
+use super::fitted::{self, Fitted};
+use crate::budget::Budget;
+use crate::cost::{self, Cost};
+use crate::place;
+
+const MOST_SUMMANDS: usize = 4;
+const LIMIT: Cost = 15;
+const WRAP_AROUND: Cost = 25;
+
+/// A quantity with its value in each example.
+#[derive(Debug, Clone)]
+pub struct Column {
+    pub term: Term,
+    pub values: Vec<i128>,
+    /// What it costs to use it at all.
+    pub cost: Cost,
+    /// What it costs besides to add it as it is, when it counts something else than the result.
+    pub mismatch: Cost,
+    /// Whether it is the result's own earlier value.
+    pub own: bool,
+}
+
+pub struct Problem {
+    pub results: Vec<i128>,
+    pub columns: Vec<Column>,
+    /// The cost of a formula that does not read the result's own earlier value.
+    pub forgetting: Cost,
+    /// Ten to the power of the decimals that a product of two quantities has too many.
+    pub scales: Vec<i128>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Formula {
+    pub term: Term,
+    pub cost: Cost,
+    /// How many of its numbers were chosen to fit.
+    pub literals: usize,
+}
+
+/// The formulas that fit and cost at most `margin` more than the best, cheapest first.
+pub fn search(problem: &Problem, margin: Cost, budget: &Budget) -> Vec<Formula> {
+    let allowance = cost::allowance(&problem.results);
+    let mut summands = problem.columns.clone();
+    let mut found = Vec::new();
+    // Most rules are cheap, so the wide search is put off until the narrow ones fail.
+    for (round, reach) in [24, 55, 85, allowance].into_iter().enumerate() {
+        if round == 1 {
+            summands.extend(products(problem));
+        }
+        let bound = reach.min(allowance);
+        let mut search =
+            Search { problem, summands: &summands, budget, margin, bound, found: Vec::new() };
+        for limits in Limits::all(problem) {
+            search.extend(&limits, &mut Vec::new(), &problem.results, limits.cost);
+        }
+        found = search.found;
+        found.sort_by_key(|formula| formula.cost);
+        if bound == allowance || found.first().is_some_and(|best| best.cost + margin <= bound) {
+            break;
+        }
+    }
+    let best = found.first().map_or(0, |formula| formula.cost);
+    found
+        .into_iter()
+        .filter(|formula| formula.cost <= best + margin)
+        .unique_by(|formula| formula.term.clone())
+        .collect()
+}
+
+fn products(problem: &Problem) -> Vec<Column> {
+    let mut products = Vec::new();
+    for (left, right) in problem.columns.iter().tuple_combinations() {
+        let base = left.cost.max(5) + right.cost.max(5) + 15;
+        let mut add = |term: Term, cost: Cost, combine: &dyn Fn(i128, i128) -> Option<i128>| {
+            let values = left
+                .values
+                .iter()
+                .zip(&right.values)
+                .map(|(&a, &b)| combine(a, b).filter(|v| i64::try_from(*v).is_ok()));
+            let values: Option<Vec<i128>> = values.collect();
+            products.extend(values.map(|values| Column {
+                term,
+                values,
+                cost,
+                mismatch: 0,
+                own: left.own || right.own,
+            }));
+        };
+        let product = Term::op(Op::Mul, [left.term.clone(), right.term.clone()]);
+        add(product.clone(), base, &|a, b| Some(a * b));
+        for &scale in &problem.scales {
+            let term = Term::op(Op::Div, [product.clone(), Term::int(scale as i64)]);
+            add(term, base + 10, &|a, b| Some((a * b).div_euclid(scale)));
+        }
+        let quotient = |a: i128, b: i128| (b > 0).then(|| a.div_euclid(b));
+        add(Term::op(Op::Div, [left.term.clone(), right.term.clone()]), base + 8, &quotient);
+        add(Term::op(Op::Div, [right.term.clone(), left.term.clone()]), base + 12, &|a, b| {
+            quotient(b, a)
+        });
+    }
+    products
+}
+
+/// A floor, a cap, both or neither.
+#[derive(Clone, Default)]
+struct Limits {
+    floor: Option<Column>,
+    cap: Option<Column>,
+    cost: Cost,
+    literals: usize,
+    /// The examples that no limit touches.
+    free: Vec<usize>,
+}
+
+impl Limits {
+    fn all(problem: &Problem) -> Vec<Limits> {
+        let results = &problem.results;
+        let side = |extreme: Option<&i128>, within: fn(&i128, &i128) -> bool| {
+            let literal = extreme.map(|&value| Column {
+                term: Term::int(value as i64),
+                values: vec![value; results.len()],
+                cost: cost::literal(value) * 2 / 3,
+                mismatch: 0,
+                own: false,
+            });
+            let fits = |limit: &Column| {
+                let pairs = || results.iter().zip(&limit.values);
+                pairs().all(|(result, limit)| within(result, limit))
+                    && pairs().any(|(result, limit)| result == limit)
+            };
+            let limits = problem.columns.iter().cloned().chain(literal).filter(fits).map(Some);
+            std::iter::once(None).chain(limits).collect_vec()
+        };
+        let sides = side(results.iter().min(), i128::ge)
+            .into_iter()
+            .cartesian_product(side(results.iter().max(), i128::le));
+        sides
+            .map(|(floor, cap)| {
+                let limits = || floor.iter().chain(&cap);
+                let free = (0..results.len())
+                    .filter(|&row| limits().all(|limit| limit.values[row] != results[row]))
+                    .collect();
+                let cost = limits().map(|limit| LIMIT + limit.cost + limit.mismatch).sum();
+                let literals = limits()
+                    .filter(|limit| limit.term.as_int().is_some_and(|value| value != 0))
+                    .count();
+                Limits { floor, cap, cost, literals, free }
+            })
+            .filter(|limits| !limits.free.is_empty())
+            .collect()
+    }
+
+    /// Whether every result is the limited value, and each limit is needed somewhere.
+    fn explain(&self, results: &[i128], unlimited: impl Fn(usize) -> i128) -> bool {
+        let (mut floored, mut capped) = (self.floor.is_none(), self.cap.is_none());
+        let all = results.iter().enumerate().all(|(row, &result)| {
+            let value = unlimited(row);
+            let at = |limit: &Option<Column>| {
+                limit.as_ref().is_some_and(|limit| limit.values[row] == result)
+            };
+            floored |= value < result;
+            capped |= value > result;
+            value == result || at(if value < result { &self.floor } else { &self.cap })
+        });
+        all && floored && capped
+    }
+
+    fn around(&self, term: Term) -> Term {
+        [(Op::Max, &self.floor), (Op::Min, &self.cap)].into_iter().fold(
+            term,
+            |term, (op, limit)| match limit {
+                Some(limit) => Term::op(op, [place::set_of(vec![term, limit.term.clone()])]),
+                None => term,
+            },
+        )
+    }
+}
+
+struct Search<'p> {
+    problem: &'p Problem,
+    summands: &'p [Column],
+    budget: &'p Budget,
+    margin: Cost,
+    bound: Cost,
+    found: Vec<Formula>,
+}
+
+impl Search<'_> {
+    /// `rest` is what the summands chosen so far leave of each result.
+    fn extend(
+        &mut self,
+        limits: &Limits,
+        chosen: &mut Vec<(usize, bool)>,
+        rest: &[i128],
+        cost: Cost,
+    ) {
+        if cost > self.bound || !self.budget.spend(rest.len() + self.summands.len()) {
+            return;
+        }
+        self.finish(limits, chosen, rest, cost);
+        let plain = self.problem.columns.len();
+        let next = chosen.last().map_or(0, |(at, _)| at + 1);
+        if chosen.len() == MOST_SUMMANDS || next > plain {
+            return;
+        }
+        for (at, summand) in self.summands.iter().enumerate().skip(next) {
+            for negative in [false, true] {
+                let sign = match (negative, summand.own && at < plain) {
+                    (false, _) => 0,
+                    (true, false) => 1,
+                    (true, true) => 25,
+                };
+                let cost = cost + summand.cost + summand.mismatch + sign;
+                if cost <= self.bound {
+                    let rest = rest
+                        .iter()
+                        .zip(&summand.values)
+                        .map(|(rest, value)| if negative { rest + value } else { rest - value });
+                    chosen.push((at, negative));
+                    self.extend(limits, chosen, &rest.collect_vec(), cost);
+                    chosen.pop();
+                }
+            }
+        }
+    }
+
+    fn finish(&mut self, limits: &Limits, chosen: &[(usize, bool)], rest: &[i128], cost: Cost) {
+        let results = &self.problem.results;
+        let reads_own = chosen.iter().any(|(at, _)| self.summands[*at].own);
+        for part in fitted::candidates(rest, &limits.free, self.summands, self.bound - cost) {
+            let forgets = !reads_own && !part.column().is_some_and(|column| column.own);
+            let mut cost = cost + part.cost() + if forgets { self.problem.forgetting } else { 0 };
+            let mut literals = limits.literals + part.literals();
+            if chosen.is_empty() && matches!(part, Fitted::Nothing) {
+                cost += cost::literal(0);
+            } else if part.repeats(|column| {
+                chosen.iter().any(|(at, _)| self.summands[*at].term == column.term)
+            }) {
+                continue;
+            }
+            if cost > self.bound || !self.budget.spend(4) {
+                continue;
+            }
+            let unlimited = |row: usize| results[row] - rest[row] + part.value(row);
+            let mut modulus = None;
+            if !limits.explain(results, unlimited) {
+                modulus = wraps_at(results, unlimited)
+                    .filter(|_| limits.cost == 0 && reads_own && part.column().is_none());
+                let Some(modulus) = modulus else { continue };
+                cost += WRAP_AROUND + cost::literal(modulus);
+                literals += 1;
+            }
+            if cost <= self.bound && literals < results.len().max(2) {
+                let signed =
+                    chosen.iter().map(|&(at, negative)| (self.summands[at].term.clone(), negative));
+                let sum = sum(signed.chain(part.summands()).collect());
+                let term = modulus.into_iter().fold(limits.around(sum), |term, by| {
+                    Term::op(Op::Mod, [term, Term::int(by as i64)])
+                });
+                self.found.push(Formula { term, cost, literals });
+                self.bound = self.bound.min(cost + self.margin);
+            }
+        }
+    }
+}
+
+/// The modulus by which the values give the results, if some wrap once and the others not at all.
+fn wraps_at(results: &[i128], value: impl Fn(usize) -> i128) -> Option<i128> {
+    let excess = results.iter().enumerate().map(|(row, result)| value(row) - result);
+    let (low, high) = excess.clone().minmax().into_option()?;
+    let fits = low == 0 && excess.into_iter().all(|by| by == 0 || by == high);
+    (fits && results.iter().all(|result| (0..high).contains(result)) && i64::try_from(high).is_ok())
+        .then_some(high)
+}
+
+/// Adds and subtracts terms in order, but starts from one that is added.
+pub fn sum(mut summands: Vec<(Term, bool)>) -> Term {
+    if let Some(first) = summands.iter().position(|(_, negative)| !negative) {
+        summands[..=first].rotate_right(1);
+    }
+    let mut summands = summands.into_iter();
+    let start = match summands.next() {
+        None => Term::int(0),
+        Some((term, false)) => term,
+        Some((term, true)) => term
+            .as_int()
+            .map_or_else(|| Term::op(Op::Neg, [term.clone()]), |value| Term::int(-value)),
+    };
+    summands.fold(start, |sum, (term, negative)| {
+        Term::op(if negative { Op::Sub } else { Op::Add }, [sum, term])
+    })
+}
+
+/// The reverse of [`sum`].
+pub fn summands(term: &Term) -> Vec<(Term, bool)> {
+    match term.as_op() {
+        Some((op @ (Op::Add | Op::Sub), [left, right])) => {
+            let right = summands(right)
+                .into_iter()
+                .map(|(term, negative)| (term, negative != (op == Op::Sub)));
+            summands(left).into_iter().chain(right).collect()
+        }
+        _ => vec![(term.clone(), false)],
+    }
+}

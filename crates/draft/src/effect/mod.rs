@@ -1,0 +1,155 @@
+//! Finds the formula for one place that explains a set of observations.
+
+mod arithmetic;
+mod fitted;
+mod quantities;
+
+use gherkinz_engine::Value;
+use gherkinz_z::{Op, Term, Type};
+use itertools::Itertools;
+
+pub use arithmetic::{Formula, sum, summands};
+pub use quantities::{constants, from_zero};
+
+use crate::budget::Budget;
+use crate::cost::Cost;
+use crate::evidence::Observation;
+use crate::place;
+use crate::setting::Setting;
+
+/// What a call does to one place.
+#[derive(Debug, Clone)]
+pub struct Effect {
+    pub target: Term,
+    pub formula: Term,
+    pub inferred: bool,
+    pub cost: Cost,
+}
+
+impl Effect {
+    pub fn predicate(&self) -> Term {
+        place::has_value(&place::after(&self.target), &self.formula)
+    }
+}
+
+/// The formula for a place that no scenario changes: itself, or an output's blank value.
+pub fn silence(target: &Term, setting: &Setting<'_>) -> Option<Term> {
+    match target.as_var().filter(|name| name.is_output()) {
+        Some(output) => setting.noun(output)?.absent.clone(),
+        None => Some(target.clone()),
+    }
+}
+
+/// Whether the formula gives what the observation says of the place, if it says anything.
+pub fn explains(formula: &Term, target: &Term, observation: &Observation<'_>) -> bool {
+    let change = observation.change(target);
+    if change.is_some_and(|change| change.formula == *formula) {
+        return true;
+    }
+    match observation.after(target) {
+        Some(after) => {
+            let computed = observation
+                .assumed_value(formula)
+                .or_else(|| quantities::from_zero(formula, target, observation));
+            computed == Some(after)
+        }
+        None => change.is_none(),
+    }
+}
+
+/// The stated formula if there is one, or else the best that fits.
+pub fn fit(target: &Term, observations: &[&Observation<'_>], budget: &Budget) -> Option<Effect> {
+    let changes = observations.iter().filter_map(|observation| observation.change(target));
+    let stated = changes
+        .map(|change| (&change.formula, change.inferred))
+        .unique_by(|(formula, _)| *formula)
+        .collect_vec();
+    let effect = |formula: Formula, inferred| Effect {
+        target: target.clone(),
+        formula: formula.term,
+        inferred,
+        cost: formula.cost,
+    };
+    match stated[..] {
+        [] => {
+            let best = formulas(target, observations, 0, budget).into_iter().next()?;
+            let setting = observations.first()?.setting();
+            let as_written = *target.ty() != Type::Int && place::is_literal(&best.term);
+            let attributed = observations
+                .iter()
+                .filter_map(|observation| observation.result(target))
+                .all(|seen| seen.attributed);
+            let inferred = Some(&best.term) != silence(target, setting).as_ref()
+                && (attributed || !as_written);
+            Some(effect(best, inferred))
+        }
+        [(formula, inferred)] => {
+            (observations.iter().all(|observation| explains(formula, target, observation)))
+                .then(|| effect(Formula { term: formula.clone(), cost: 0, literals: 0 }, inferred))
+        }
+        _ => None,
+    }
+}
+
+/// The formulas that give the observed results and cost at most `margin` more than the best.
+pub fn formulas(
+    target: &Term,
+    observations: &[&Observation<'_>],
+    margin: Cost,
+    budget: &Budget,
+) -> Vec<Formula> {
+    let witnesses = observations
+        .iter()
+        .copied()
+        .filter(|observation| observation.after(target).is_some())
+        .collect_vec();
+    let Some(first) = witnesses.first() else { return Vec::new() };
+    let candidates = if *target.ty() == Type::Int {
+        arithmetic::search(&quantities::problem(target, &witnesses), margin, budget)
+    } else {
+        let ranked = discrete_candidates(target, first).into_iter().zip((0..).step_by(5));
+        ranked.map(|(term, cost)| Formula { term, cost, literals: 0 }).collect()
+    };
+    // The search computes on its own columns, so the reference evaluator has the last word.
+    let confirmed = |formula: &Formula| {
+        budget.spend(witnesses.len());
+        witnesses.iter().all(|observation| explains(&formula.term, target, observation))
+    };
+    candidates
+        .into_iter()
+        .filter(confirmed)
+        .take(if margin == 0 { 1 } else { usize::MAX })
+        .collect()
+}
+
+/// What a word, a membership or a queue might become, likeliest first.
+fn discrete_candidates(target: &Term, observation: &Observation<'_>) -> Vec<Term> {
+    let setting = observation.setting();
+    let ty = target.ty();
+    let mut candidates = observation.named_inputs().filter(|input| input.ty() == ty).collect_vec();
+    candidates
+        .extend(silence(target, setting).filter(|silence| observation.value(silence).is_some()));
+    if let Some((Type::Int, member)) = ty.sides().filter(|_| observation.value(target).is_some()) {
+        for input in
+            observation.before.facts().filter(|fact| fact.is_input() && fact.place.ty() == member)
+        {
+            let single = Term::op(Op::SeqOf, [input.place.clone()]);
+            let others = Term::op(
+                Op::Minus,
+                [Term::carrier(member.clone()), place::set_of(vec![input.place.clone()])],
+            );
+            candidates.push(Term::op(Op::Concat, [target.clone(), single.clone()]));
+            candidates.push(Term::op(Op::Concat, [single, target.clone()]));
+            candidates.push(Term::op(Op::Filter, [target.clone(), others]));
+        }
+        candidates.extend([Op::Tail, Op::Front].map(|op| Term::op(op, [target.clone()])));
+    }
+    let literal = observation.after(target).map(|value: Value| setting.world.literal(&value, ty));
+    candidates.extend(literal.filter(|literal| !setting.names_individual(literal)));
+    let others = observation
+        .before
+        .facts()
+        .filter(|fact| fact.place.ty() == ty && fact.place.as_var().is_some());
+    candidates.extend(others.map(|fact| fact.place.clone()));
+    candidates.into_iter().unique().collect()
+}

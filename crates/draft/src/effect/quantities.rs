@@ -1,0 +1,138 @@
+//! Chooses the quantities that a numeric effect may read, and what each costs.
+
+use gherkinz_engine::Value;
+use gherkinz_z::{Name, Op, Term, Type};
+use itertools::Itertools;
+
+use super::arithmetic::{Column, Problem};
+use crate::cost::Cost;
+use crate::evidence::Observation;
+use crate::place;
+
+const MOST_QUANTITIES: usize = 10;
+const INPUT: Cost = 10;
+const CONSTANT: Cost = 12;
+const OTHER_STATE: Cost = 23;
+/// An output is computed from the state as readily as from the inputs.
+const STATE_FOR_OUTPUT: Cost = 13;
+const LEFT_OUT: Cost = 26;
+const OTHER_UNIT: Cost = 25;
+const FORGETTING: Cost = 15;
+
+/// Verbs whose usual meaning is to replace a value, not to build on it.
+const REPLACING_VERBS: [&str; 7] = ["Set", "Reset", "Clear", "Empty", "Select", "Choose", "Assign"];
+
+pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
+    let first = observations[0];
+    let setting = first.setting();
+    let is_output = target.as_var().is_some_and(Name::is_output);
+    let verb = first.call.operation.as_str();
+    let replaces = REPLACING_VERBS
+        .iter()
+        .filter_map(|start| verb.strip_prefix(start))
+        .any(|rest| !rest.starts_with(char::is_lowercase));
+    let known = observations.iter().flat_map(|observation| &observation.numbers).unique().cloned();
+    let terms = (!is_output)
+        .then(|| target.clone())
+        .into_iter()
+        .chain(known)
+        .chain(constants(first))
+        .unique();
+    let mut columns = terms
+        .filter_map(|term| {
+            let own = term == *target;
+            let value = |observation: &&Observation<'_>| {
+                let assumed = || {
+                    observation
+                        .assumed_value(&term)
+                        .or_else(|| from_zero(&term, target, observation))?
+                        .as_int()
+                };
+                observation.number(&term).or_else(assumed).map(i128::from)
+            };
+            let values = observations.iter().map(value).collect::<Option<Vec<_>>>()?;
+            let root = place::root(&term)?;
+            let cost = match () {
+                () if own => {
+                    if replaces {
+                        5
+                    } else {
+                        0
+                    }
+                }
+                () if root.is_input() => INPUT,
+                () if setting.is_constant(root) => CONSTANT,
+                () if is_output => STATE_FOR_OUTPUT,
+                () => OTHER_STATE,
+            };
+            // A result that differs from the declared initial value is worked out from it.
+            let moves = |observation: &Observation<'_>| {
+                own && observation
+                    .assumed_value(&term)
+                    .is_some_and(|start| Some(start) != observation.after(target))
+            };
+            let given = observations
+                .iter()
+                .any(|observation| observation.number(&term).is_some() || moves(observation));
+            let mismatch = if setting.same_unit(&term, target) { 0 } else { OTHER_UNIT };
+            Some(Column {
+                cost: cost + if given { 0 } else { LEFT_OUT },
+                mismatch,
+                own,
+                values,
+                term,
+            })
+        })
+        .collect_vec();
+    columns.sort_by_key(|column| (!column.own, column.cost));
+    columns.truncate(MOST_QUANTITIES);
+
+    let result = |row: usize| {
+        observations[row].after(target).and_then(|value| value.as_int()).map_or(0, i128::from)
+    };
+    let row =
+        |row: usize| (result(row), columns.iter().map(|column| column.values[row]).collect_vec());
+    let distinct = (0..observations.len()).unique_by(|&at| row(at)).collect_vec();
+    for column in &mut columns {
+        column.values = distinct.iter().map(|&row| column.values[row]).collect();
+    }
+    let decimals =
+        columns.iter().filter_map(|column| Some(setting.noun_of(&column.term)?.unit.decimals));
+    let scales = decimals
+        .flat_map(|decimals| [decimals, decimals + 2])
+        .chain([2])
+        .filter(|power| (1..=18).contains(power));
+    let has_own = columns.first().is_some_and(|column| column.own && column.cost == 0);
+    Problem {
+        results: distinct.into_iter().map(result).collect(),
+        forgetting: if has_own { FORGETTING } else { 0 },
+        scales: scales.unique().map(|power| 10_i128.pow(power)).collect(),
+        columns,
+    }
+}
+
+/// The named numbers at hand: constants, and constant tables looked up by an input or a word.
+pub fn constants(observation: &Observation<'_>) -> Vec<Term> {
+    let constants = observation.setting().constants_near(observation.call.span.file);
+    constants
+        .flat_map(|constant| match constant.ty().sides() {
+            Some((domain, Type::Int)) => (observation.before.facts())
+                .filter(|fact| fact.place.ty() == domain && fact.place.as_var().is_some())
+                .map(|fact| Term::op(Op::Apply, [constant.clone(), fact.place.clone()]))
+                .collect(),
+            _ => Vec::from_iter((*constant.ty() == Type::Int).then_some(constant)),
+        })
+        .collect()
+}
+
+/// The formula's value where the scenario never says what the number it changes was before, and no
+/// `@initial` does either, so that it can only have meant to start from nothing.
+pub fn from_zero(formula: &Term, target: &Term, observation: &Observation<'_>) -> Option<Value> {
+    let name = target.as_var().filter(|name| *target.ty() == Type::Int && !name.is_output())?;
+    let unsaid = observation.before.may_assume(name) && observation.assumed_value(target).is_none();
+    unsaid.then(|| {
+        observation.assumed_value(
+            &formula.substitute(&|variable| (variable.name == name).then(|| Term::int(0))),
+        )
+    })?
+}

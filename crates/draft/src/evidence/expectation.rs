@@ -1,0 +1,223 @@
+//! Sorts a call's `Then` steps into changes, results and looser constraints.
+
+use gherkinz_diagnostic::{Diagnostic, Span};
+use gherkinz_engine::Value;
+use gherkinz_engine::replay::{Condition, Stance};
+use gherkinz_z::{Name, Op, Term};
+
+use super::situation::{is_function, is_sequence};
+use super::{Change, Clause, Naming, Observation, Seen};
+use crate::place::{self, Place};
+use crate::shown;
+
+pub fn describe(observation: &mut Observation<'_>, naming: &Naming<'_>) -> Result<(), Diagnostic> {
+    let outcome = observation.setting().model.outcome.as_ref();
+    let call = observation.call;
+    for condition in &call.expected {
+        for term in condition.term.conjuncts() {
+            if call.expects_refusal && is_frame(&term) {
+                continue;
+            }
+            match outcome.filter(|outcome| term.mentions(&|name| name == outcome.variable.name)) {
+                Some(outcome) if call.expects_refusal => {
+                    let reason = term.as_binary(Op::Eq).map(|(_, reason)| reason.clone());
+                    observation.refusal =
+                        reason.or(observation.refusal.take()).or(outcome.refused.clone());
+                }
+                Some(_) => {}
+                None => sort(observation, naming, &term, condition)?,
+            }
+        }
+    }
+    observation.changes.iter().for_each(|change| observation.before.keep_general(&change.formula));
+    observation.changes.iter().try_for_each(|change| agree(observation, change))
+}
+
+fn is_frame(term: &Term) -> bool {
+    let names =
+        term.as_binary(Op::Eq).and_then(|(after, before)| after.as_var().zip(before.as_var()));
+    names.is_some_and(|(after, before)| after.as_str().strip_suffix('\'') == Some(before.as_str()))
+}
+
+fn sort(
+    observation: &mut Observation<'_>,
+    naming: &Naming<'_>,
+    term: &Term,
+    step: &Condition,
+) -> Result<(), Diagnostic> {
+    let span = step.span;
+    let assignment = place::valued(term)
+        .or_else(|| term.as_binary(Op::Eq).map(|(left, right)| (left.clone(), right.clone())));
+    let assignment = assignment.filter(|(place, _)| {
+        place::root(place).is_some_and(place::is_result)
+            && (place::classify(place).is_some() || step.stance == Stance::Example)
+    });
+    let Some((place, formula)) = assignment else {
+        observation.constraints.push(Clause {
+            term: naming.require(term, span)?,
+            inferred: false,
+            span: Some(span),
+        });
+        return Ok(());
+    };
+    let target = place.rename(&Name::unprimed);
+    if let Some((member, present)) = added_or_removed(&target, &formula) {
+        let target = naming.require(&Term::op(Op::In, [member.clone(), target]), span)?;
+        return see(observation, target, Value::Bool(present), span);
+    }
+    let setting = observation.setting();
+    let is_example = step.stance == Stance::Example || *target.ty() != gherkinz_z::Type::Int;
+    match setting.constant(&formula).filter(|_| is_example && place::is_literal(&formula)) {
+        Some(value) => match observation.before.value(&target).filter(|_| {
+            naming.general(&target).is_none() || is_table(&target, &formula, observation)
+        }) {
+            Some(before) if before == value && target.as_var().is_none() => Ok(()),
+            Some(before) if target.as_var().is_some() => {
+                compare_tables(observation, naming, &target, (&before, &value), span)
+            }
+            _ if setting.is_given_set(target.ty())
+                || setting.names_individual(&formula) && !is_sequence(&target, setting) =>
+            {
+                change(observation, naming, &target, &formula, span)
+            }
+            _ => see(observation, naming.require(&target, span)?, value, span),
+        },
+        None if naming.general(&target).is_none() && target == formula => Ok(()),
+        None => change(observation, naming, &target, &formula, span),
+    }
+}
+
+/// Whether a step lists the members of a set, relation or function.
+fn is_table(target: &Term, listing: &Term, observation: &Observation<'_>) -> bool {
+    target.as_var().is_some_and(|name| !name.is_output())
+        && place::is_collection(target.ty())
+        && listing.children().next().is_some()
+        && !is_sequence(target, observation.setting())
+}
+
+/// `S ∪ {m}` and `S ∖ {m}` say the same as "m should be in S" and its opposite.
+fn added_or_removed<'t>(set: &Term, formula: &'t Term) -> Option<(&'t Term, bool)> {
+    let (op @ (Op::Union | Op::Minus), [base, change]) = formula.as_op()? else { return None };
+    let (Op::SetOf, [member]) = change.as_op()? else { return None };
+    (base == set && matches!(place::classify(set)?, Place::Whole(_)))
+        .then_some((member, op == Op::Union))
+}
+
+fn change(
+    observation: &mut Observation<'_>,
+    naming: &Naming<'_>,
+    target: &Term,
+    formula: &Term,
+    span: Span,
+) -> Result<(), Diagnostic> {
+    let (target, formula) = (naming.require(target, span)?, naming.require(formula, span)?);
+    if observation.change(&target).is_some() {
+        let term = place::has_value(&place::after(&target), &formula);
+        observation.constraints.push(Clause { term, inferred: false, span: Some(span) });
+    } else {
+        observation.changes.push(Change { target, formula, inferred: false, span });
+    }
+    Ok(())
+}
+
+fn see(
+    observation: &mut Observation<'_>,
+    target: Term,
+    value: Value,
+    span: Span,
+) -> Result<(), Diagnostic> {
+    match observation.result(&target) {
+        Some(earlier) if earlier.value != value => {
+            Err(disagreement(observation, &target, (earlier.span, &earlier.value), (span, &value)))
+        }
+        Some(_) => Ok(()),
+        None => {
+            observation.results.push(Seen { target, value, attributed: false, span });
+            Ok(())
+        }
+    }
+}
+
+/// Turns the difference between two listings of a collection into results for single members.
+fn compare_tables(
+    observation: &mut Observation<'_>,
+    naming: &Naming<'_>,
+    collection: &Term,
+    (before, after): (&Value, &Value),
+    span: Span,
+) -> Result<(), Diagnostic> {
+    let setting = observation.setting();
+    let (Some(before), Some(after), Some(element)) =
+        (before.as_set(), after.as_set(), collection.ty().element())
+    else {
+        return Ok(());
+    };
+    let added = after.iter().map(|member| (member, true, before.binary_search(member).is_err()));
+    let removed = before.iter().map(|member| (member, false, after.binary_search(member).is_err()));
+    for (member, present, differs) in
+        added.chain(removed).filter(|(_, present, differs)| *present || *differs)
+    {
+        let (target, value) = match (member.as_pair(), collection.ty().sides()) {
+            (Some((key, value)), Some((domain, _))) if is_function(collection, setting) => {
+                let kept =
+                    after.iter().any(|pair| pair.as_pair().is_some_and(|(other, _)| other == key));
+                let key = setting.world.literal(key, domain);
+                match (present, kept) {
+                    (true, _) => (Term::op(Op::Apply, [collection.clone(), key]), value.clone()),
+                    (false, true) => continue,
+                    (false, false) => (place::in_domain(collection, &key), Value::Bool(false)),
+                }
+            }
+            _ => (
+                Term::op(Op::In, [setting.world.literal(member, element), collection.clone()]),
+                Value::Bool(present),
+            ),
+        };
+        if setting.is_given_set(target.ty()) && differs {
+            change(
+                observation,
+                naming,
+                &target,
+                &setting.world.literal(&value, target.ty()),
+                span,
+            )?;
+        } else if differs
+            || (naming.general(&target).is_some() && !setting.is_given_set(target.ty()))
+        {
+            see(observation, naming.require(&target, span)?, value, span)?;
+        }
+    }
+    Ok(())
+}
+
+/// A stated change and a stated value of one place must give the same.
+fn agree(observation: &Observation<'_>, change: &Change) -> Result<(), Diagnostic> {
+    match (observation.value(&change.formula), observation.result(&change.target)) {
+        (Some(computed), Some(seen)) if computed != seen.value => Err(disagreement(
+            observation,
+            &change.target,
+            (change.span, &computed),
+            (seen.span, &seen.value),
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn disagreement(
+    observation: &Observation<'_>,
+    target: &Term,
+    one: (Span, &Value),
+    other: (Span, &Value),
+) -> Diagnostic {
+    let setting = observation.setting();
+    let gives = |value| format!("gives {}", shown(&setting.world.literal(value, target.ty())));
+    Diagnostic::finding(format!(
+        "\"{}\" gives the {} two values",
+        observation.heading.title,
+        setting.phrase(target)
+    ))
+    .at(one.0, gives(one.1))
+    .at(other.0, gives(other.1))
+    .at(observation.heading.row, "with this row")
+    .hint("correct one of the steps, or remove it")
+}

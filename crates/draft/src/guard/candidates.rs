@@ -1,0 +1,380 @@
+//! Proposes comparisons that some of a group's observations pass and none of its opponents do.
+
+use gherkinz_z::{Name, Op, Term, Type};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::clues::{Description, same_stem, words};
+use super::{Group, Separator};
+use crate::cost::{self, Cost};
+use crate::evidence::{Observation, is_function, is_sequence};
+use crate::{effect, place};
+
+const MOST_QUANTITIES: usize = 12;
+const KEEPS_FROM_NEGATIVE: Cost = 12;
+const BORROWED: Cost = 17;
+const AGAINST_LIMIT: Cost = 20;
+const RELATED: Cost = 27;
+const THRESHOLD: Cost = 32;
+const OF_NEW_VALUE: Cost = 4;
+const OF_SUM: Cost = 16;
+const LOWER_BOUND: Cost = 2;
+const EXACT_VALUE: Cost = 58;
+const UNRELATED: Cost = 52;
+const LEFT_OUT: Cost = 8;
+/// Authors put examples on both sides of a boundary, and chance rarely does.
+const TIGHT: Cost = 11;
+
+#[derive(Debug, Clone)]
+pub struct Test {
+    pub term: Term,
+    pub cost: Cost,
+    /// For each member of the group.
+    pub passes: Vec<bool>,
+}
+
+/// A term with its value at each member of the group, then at each opponent.
+#[derive(Clone)]
+struct Column {
+    term: Term,
+    values: Vec<Option<i128>>,
+    cost: Cost,
+}
+
+struct Proposer<'a, 's> {
+    separator: &'a Separator<'a, 's>,
+    rows: Vec<&'a Observation<'s>>,
+    members: usize,
+    /// Whether the group is a refusal, and whether all its opponents are.
+    refused: (bool, bool),
+    description: Description,
+    tests: Vec<Test>,
+}
+
+/// Cheapest first.
+pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) -> Vec<Test> {
+    let rows = group.members.iter().chain(opponents).map(|&at| &separator.all[at]).collect_vec();
+    let (members, others) = rows.split_at(group.members.len());
+    let refused =
+        (members[0].refusal.is_some(), others.iter().all(|other| other.refusal.is_some()));
+    let description =
+        Description::of(if refused == (false, true) { others } else { members }.iter().copied());
+    let mut proposer = Proposer {
+        separator,
+        members: members.len(),
+        refused,
+        description,
+        rows,
+        tests: Vec::new(),
+    };
+    let quantities = proposer.quantities();
+    let (fixed, varying): (Vec<_>, Vec<_>) =
+        quantities.iter().partition(|quantity| separator.clues.is_fixed(&quantity.term));
+    proposer.borrow(&quantities);
+    for quantity in &quantities {
+        proposer.thresholds(quantity, 0);
+        proposer.exact_values(quantity);
+    }
+    let new_values = proposer.new_values();
+    for (one, other) in quantities.iter().tuple_combinations() {
+        proposer.relate(one, other);
+    }
+    let sums = varying
+        .iter()
+        .tuple_combinations()
+        .filter(|(one, other)| proposer.may_meet(one, other))
+        .flat_map(|(one, other)| {
+            [Op::Add, Op::Sub].map(|op| Term::op(op, [one.term.clone(), other.term.clone()]))
+        });
+    let sums = sums.map(|term| proposer.column(term, OF_SUM)).collect_vec();
+    for formula in new_values.iter().chain(&sums) {
+        proposer.thresholds(formula, 0);
+        for limit in
+            quantities.iter().filter(|limit| !formula.term.any(&mut |part| *part == limit.term))
+        {
+            let first = effect::summands(&formula.term).remove(0).0;
+            let is_fixed = fixed.iter().any(|known| known.term == limit.term);
+            let unit = if proposer.rows[0].setting().same_unit(&first, &limit.term) {
+                0
+            } else {
+                UNRELATED
+            };
+            proposer.compare_both_ways(
+                formula,
+                limit,
+                unit + if is_fixed { AGAINST_LIMIT } else { UNRELATED },
+            );
+        }
+    }
+    proposer.tests.sort_by_key(|test| test.cost);
+    proposer.tests.into_iter().unique_by(|test| test.term.clone()).collect()
+}
+
+impl Proposer<'_, '_> {
+    fn column(&self, term: Term, cost: Cost) -> Column {
+        self.separator.budget.spend(10 * self.rows.len());
+        let mut left_out = false;
+        let values = self.rows.iter().map(|row| {
+            let assumed = || row.before.assumed_value(&term)?.as_int().inspect(|_| left_out = true);
+            row.number(&term).or_else(assumed).map(i128::from)
+        });
+        let values = values.collect();
+        let discount = self.description.discount(&term, self.rows[0].setting());
+        Column { term, values, cost: cost + if left_out { LEFT_OUT } else { 0 } - discount / 2 }
+    }
+
+    fn quantities(&self) -> Vec<Column> {
+        let given =
+            self.rows.iter().flat_map(|row| &row.numbers).unique().take(MOST_QUANTITIES).cloned();
+        let shapes = self.rows.iter().unique_by(|row| row.heading.span).take(16);
+        let terms = given
+            .chain(shapes.flat_map(|row| counts(row)))
+            .chain(effect::constants(self.rows[0]))
+            .unique();
+        terms.map(|term| self.column(term, 0)).collect()
+    }
+
+    fn may_meet(&self, one: &Column, other: &Column) -> bool {
+        let setting = self.rows[0].setting();
+        let both_inputs =
+            [one, other].iter().all(|column| column.term.as_var().is_some_and(Name::is_input));
+        setting.same_unit(&one.term, &other.term)
+            && (both_inputs || self.separator.clues.are_related(&one.term, &other.term))
+    }
+
+    /// The values that successes compute, with the tests that keep them from going below zero.
+    fn new_values(&mut self) -> Vec<Column> {
+        let effects = self.separator.behaviours.iter().flat_map(|behaviour| &behaviour.effects);
+        let formulas = effects
+            .filter(|effect| *effect.target.ty() == Type::Int)
+            .map(|effect| unlimited(&effect.formula));
+        let mut columns = Vec::new();
+        for formula in formulas
+            .unique()
+            .filter(|formula| formula.as_op().is_some() && !formula.mentions(&place::is_result))
+            .take(8)
+        {
+            let (taken, held): (Vec<_>, Vec<_>) =
+                effect::summands(formula).into_iter().partition(|(_, negative)| *negative);
+            if !taken.is_empty() {
+                let taken = self.column(
+                    effect::sum(taken.into_iter().map(|(term, _)| (term, false)).collect()),
+                    0,
+                );
+                let held = self.column(effect::sum(held), 0);
+                let (op, strict) =
+                    if self.refused == (false, true) { (Op::Le, Op::Lt) } else { (Op::Gt, Op::Ge) };
+                self.compare(&taken, op, &held, KEEPS_FROM_NEGATIVE, true);
+                self.compare(&taken, strict, &held, RELATED - 2, false);
+            }
+            if formula.free_names().len() > 1 {
+                columns.push(self.column(formula.clone(), OF_NEW_VALUE));
+            }
+        }
+        columns
+    }
+
+    fn borrow(&mut self, quantities: &[Column]) {
+        let names: FxHashSet<Name> =
+            quantities.iter().flat_map(|quantity| quantity.term.free_names()).collect();
+        for test in self.separator.clues.borrowed(self.rows[0].call.operation, &names) {
+            if let Some((op, [left, right])) = test.as_op() {
+                let (left, right) = (self.column(left.clone(), 0), self.column(right.clone(), 0));
+                self.compare(&left, op, &right, BORROWED, false);
+            }
+        }
+    }
+
+    fn relate(&mut self, one: &Column, other: &Column) {
+        let (setting, clues) = (self.rows[0].setting(), self.separator.clues);
+        let fixed = [one, other].iter().filter(|column| clues.is_fixed(&column.term)).count();
+        let cost = match (setting.same_unit(&one.term, &other.term), fixed) {
+            (true, 1) => AGAINST_LIMIT,
+            (true, _) if self.may_meet(one, other) => RELATED,
+            (true, _) => UNRELATED,
+            (false, _) if clues.are_related(&one.term, &other.term) => RELATED,
+            (false, _) => return,
+        };
+        // An input or a changing quantity reads best on the left.
+        let rank = |column: &Column| {
+            (clues.is_fixed(&column.term), !column.term.as_var().is_some_and(Name::is_input))
+        };
+        let (left, right) = if rank(one) <= rank(other) { (one, other) } else { (other, one) };
+        self.compare_both_ways(left, right, cost);
+        let [mine, theirs] = [one, other].map(|column| words(&setting.phrase(&column.term)));
+        let namesakes = mine.iter().any(|word| theirs.iter().any(|other| same_stem(word, other)));
+        let matching =
+            if namesakes && !clues.are_related(&one.term, &other.term) { -TIGHT - 1 } else { 12 };
+        self.compare(left, Op::Neq, right, cost + matching, false);
+        self.compare(left, Op::Eq, right, cost + 12, false);
+    }
+
+    fn compare_both_ways(&mut self, left: &Column, right: &Column, cost: Cost) {
+        for (op, extra) in
+            [(Op::Gt, 0), (Op::Ge, 1), (Op::Lt, LOWER_BOUND), (Op::Le, LOWER_BOUND + 1)]
+        {
+            self.compare(left, op, right, cost + extra, false);
+        }
+    }
+
+    /// One-sided tests against a number. The boundary lies at the success nearest to a refusal.
+    fn thresholds(&mut self, column: &Column, extra: Cost) {
+        let (members, opponents) = column.values.split_at(self.members);
+        let setting = self.rows[0].setting();
+        let discount = self.description.discount(&column.term, setting) / 2;
+        for (sign, strict, inclusive) in [(1, Op::Gt, Op::Ge), (-1, Op::Lt, Op::Le)] {
+            let Some(theirs) = opponents.iter().flatten().map(|value| sign * value).max() else {
+                continue;
+            };
+            let Some(mine) = members
+                .iter()
+                .flatten()
+                .map(|value| sign * value)
+                .filter(|value| *value > theirs)
+                .min()
+            else {
+                continue;
+            };
+            let beyond_theirs = match self.refused {
+                _ if mine == theirs + 1 => {
+                    cost::literal(theirs) < cost::literal(mine) + if self.refused.0 { 9 } else { 0 }
+                }
+                (true, false) => true,
+                (false, true) => false,
+                _ => cost::literal(theirs) < cost::literal(mine),
+            };
+            let (op, limit) = if beyond_theirs { (strict, theirs) } else { (inclusive, mine) };
+            let lower = (sign < 0) != (self.refused == (false, true));
+            let cost = THRESHOLD + extra + if lower { LOWER_BOUND } else { 0 } - discount;
+            self.against(column, op, sign * limit, cost);
+            for bound in declared_bounds(column, self.rows[0])
+                .filter(|bound| (theirs..mine).contains(&(sign * bound)))
+            {
+                self.against(column, strict, bound, AGAINST_LIMIT);
+            }
+        }
+    }
+
+    fn exact_values(&mut self, column: &Column) {
+        let (members, opponents) = column.values.split_at(self.members);
+        for (op, side) in [(Op::Eq, members), (Op::Neq, opponents)] {
+            if let Ok(Some(value)) = side.iter().all_equal_value() {
+                self.against(column, op, *value, EXACT_VALUE);
+            }
+        }
+    }
+
+    fn against(&mut self, column: &Column, op: Op, value: i128, cost: Cost) {
+        if let Ok(number) = i64::try_from(value) {
+            let literal = Column {
+                term: Term::int(number),
+                values: vec![Some(value); self.rows.len()],
+                cost: 0,
+            };
+            self.compare(column, op, &literal, cost, false);
+        }
+    }
+
+    /// Keeps the test if it is false at every opponent. With `typed`, an opponent that has no
+    /// numbers counts as false too, since the state's type would stop it there anyway.
+    fn compare(&mut self, left: &Column, op: Op, right: &Column, cost: Cost, typed: bool) {
+        self.separator.budget.spend(self.rows.len());
+        let gaps = left
+            .values
+            .iter()
+            .zip(&right.values)
+            .map(|(left, right)| Some((*left)? - (*right)?))
+            .collect_vec();
+        let holds = |gap: i128| match op {
+            Op::Gt => gap > 0,
+            Op::Ge => gap >= 0,
+            Op::Lt => gap < 0,
+            Op::Le => gap <= 0,
+            Op::Eq => gap == 0,
+            _ => gap != 0,
+        };
+        let (members, opponents) = gaps.split_at(self.members);
+        let passes = members.iter().map(|gap| gap.is_some_and(holds)).collect_vec();
+        if opponents.iter().any(|gap| gap.map_or(!(typed && self.refused.0), holds))
+            || !passes.contains(&true)
+        {
+            return;
+        }
+        let near = |gaps: &[Option<i128>], passing| {
+            gaps.iter()
+                .flatten()
+                .filter(|gap| gap.abs() <= 1 && holds(**gap) == passing)
+                .copied()
+                .unique()
+                .collect_vec()
+        };
+        let tight = near(members, true)
+            .iter()
+            .cartesian_product(near(opponents, false))
+            .any(|(mine, theirs)| (mine - theirs).abs() == 1);
+        let cost = cost + left.cost + right.cost
+            - if tight && !matches!(op, Op::Eq | Op::Neq) { TIGHT } else { 0 };
+        self.tests.push(Test {
+            term: Term::op(op, [left.term.clone(), right.term.clone()]),
+            cost: cost.max(1),
+            passes,
+        });
+    }
+}
+
+/// The formula inside its cap and floor.
+fn unlimited(formula: &Term) -> &Term {
+    match formula.as_op() {
+        Some((Op::Min | Op::Max, [choices])) => {
+            choices.children().next().map_or(formula, unlimited)
+        }
+        _ => formula,
+    }
+}
+
+/// The ends of the declared range of the variable that a formula starts from.
+fn declared_bounds<'o>(
+    column: &Column,
+    observation: &'o Observation<'_>,
+) -> impl Iterator<Item = i128> + 'o {
+    let set = observation
+        .setting()
+        .noun_of(&column.term)
+        .filter(|noun| !noun.variable.name.is_input())
+        .and_then(|noun| noun.set.as_ref());
+    let ends =
+        set.and_then(|set| set.as_binary(Op::Upto)).into_iter().flat_map(|(low, high)| [low, high]);
+    ends.filter_map(|end| observation.number(end).map(i128::from))
+}
+
+/// The sizes of the collections of which a scenario names members other than the call's own.
+fn counts(observation: &Observation<'_>) -> Vec<Term> {
+    let setting = observation.setting();
+    let facts = observation.before.facts().filter(|fact| {
+        observation.bystanders.contains(&fact.span) || place::is_collection(fact.place.ty())
+    });
+    let collections =
+        facts.filter_map(|fact| Some(setting.noun_of(&fact.place)?.variable.term())).unique();
+    let mut sets = Vec::new();
+    for collection in collections.filter(|collection| place::is_collection(collection.ty())) {
+        if let Some((left, right)) =
+            collection.ty().sides().filter(|_| !is_sequence(&collection, setting))
+        {
+            for input in observation.named_inputs() {
+                let image = |relation: Term| {
+                    Term::op(Op::Image, [relation, place::set_of(vec![input.clone()])])
+                };
+                sets.extend(
+                    (input.ty() == left && !is_function(&collection, setting))
+                        .then(|| image(collection.clone())),
+                );
+                sets.extend(
+                    (input.ty() == right)
+                        .then(|| image(Term::op(Op::Inverse, [collection.clone()]))),
+                );
+            }
+        }
+        sets.push(collection);
+    }
+    sets.into_iter().map(|set| Term::op(Op::Card, [set])).collect()
+}

@@ -1,0 +1,158 @@
+//! Hints that a guard is the one meant: related quantities, the scenario's own words, and the
+//! guards of other operations.
+
+use gherkinz_engine::Value;
+use gherkinz_z::{Name, Op, Term};
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::behaviour::Behaviour;
+use crate::cost::Cost;
+use crate::evidence::Observation;
+use crate::setting::Setting;
+use crate::{context, place, shown};
+
+const AS_AT_THE_START: Cost = 20;
+const OTHER_WORD: Cost = 26;
+const MENTIONED: Cost = 14;
+
+#[derive(Default)]
+pub struct Clues {
+    /// Pairs of variables that meet in some effect or stated rule.
+    related: FxHashSet<(Name, Name)>,
+    changed: FxHashSet<Name>,
+    /// The operations that each inferred test explains.
+    shared: FxHashMap<Term, Vec<Name>>,
+}
+
+impl Clues {
+    pub fn note_behaviours(&mut self, behaviours: &[Behaviour], all: &[Observation<'_>]) {
+        for behaviour in behaviours {
+            for effect in behaviour.effects.iter().filter(|effect| effect.formula != effect.target)
+            {
+                self.changed.extend(place::root(&effect.target));
+                self.note_rule(&Term::equal(effect.target.clone(), effect.formula.clone()));
+            }
+            self.changed.extend(behaviour.tabled.iter().filter_map(place::root));
+        }
+        let stated =
+            all.iter().flat_map(|observation| context::terms(&observation.context)).unique();
+        stated.filter(|term| context::is_rule(term)).for_each(|term| self.note_rule(term));
+    }
+
+    pub fn note_rule(&mut self, rule: &Term) {
+        self.related.extend(rule.free_names().iter().copied().tuple_combinations::<(_, _)>());
+    }
+
+    pub fn note_test(&mut self, test: &Term, operation: Name) {
+        self.shared.entry(test.clone()).or_default().push(operation);
+    }
+
+    pub fn are_related(&self, one: &Term, other: &Term) -> bool {
+        place::root(one).zip(place::root(other)).is_some_and(|(one, other)| {
+            one == other || self.related.contains(&(one.min(other), one.max(other)))
+        })
+    }
+
+    /// Whether a quantity is a constant, or state that nothing changes, and so likely a limit.
+    pub fn is_fixed(&self, quantity: &Term) -> bool {
+        place::root(quantity).is_some_and(|name| !name.is_input() && !self.changed.contains(&name))
+    }
+
+    /// The tests of other operations that read only these quantities.
+    pub fn borrowed<'c>(
+        &'c self,
+        operation: Name,
+        names: &'c FxHashSet<Name>,
+    ) -> impl Iterator<Item = &'c Term> {
+        let others = self
+            .shared
+            .iter()
+            .filter(move |(_, users)| users.iter().any(|user| *user != operation));
+        others
+            .map(|(test, _)| test)
+            .filter(|test| !test.mentions(&|name| !names.contains(&name)))
+            .sorted()
+    }
+}
+
+/// The words with which scenarios describe themselves.
+pub struct Description {
+    words: Vec<String>,
+}
+
+impl Description {
+    pub fn of<'o>(observations: impl IntoIterator<Item = &'o Observation<'o>>) -> Self {
+        let distinct =
+            observations.into_iter().unique_by(|observation| observation.heading.span).take(16);
+        let texts = distinct.flat_map(|observation| {
+            let heading = observation.heading;
+            [
+                Some(heading.title.clone()),
+                Some(heading.description.clone()),
+                heading.rule.clone(),
+                observation.refusal.as_ref().map(shown),
+            ]
+        });
+        Description { words: texts.flatten().flat_map(|text| words(&text)).unique().collect() }
+    }
+
+    /// How much cheaper a test on these variables is, for their being spoken of.
+    pub fn discount(&self, term: &Term, setting: &Setting<'_>) -> Cost {
+        let spoken = |word: &String| self.words.iter().any(|said| same_stem(said, word));
+        let shares = term.free_names().into_iter().filter_map(|name| {
+            let words = words(&setting.noun(name)?.phrase);
+            let found = if spoken(&words.concat()) {
+                words.len()
+            } else {
+                words.iter().filter(|word| spoken(word)).count()
+            };
+            Some(MENTIONED * found as Cost / words.len().max(1) as Cost)
+        });
+        shares.max().unwrap_or(0)
+    }
+}
+
+/// Lower-case words, with camel case taken apart.
+pub fn words(text: &str) -> Vec<String> {
+    let spaced: String = (text.chars().zip(std::iter::once(' ').chain(text.chars())))
+        .flat_map(|(letter, before)| {
+            (letter.is_uppercase() && before.is_lowercase())
+                .then_some(' ')
+                .into_iter()
+                .chain(letter.to_lowercase())
+        })
+        .collect();
+    spaced
+        .split(|letter: char| !letter.is_alphabetic())
+        .filter(|word| word.len() > 2)
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Whether two words differ only in a short ending.
+pub fn same_stem(one: &str, other: &str) -> bool {
+    let common = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    one == other || (common >= 4 && common + 3 >= one.chars().count().max(other.chars().count()))
+}
+
+/// The cost of taking a predicate of `speaker`'s context to be false in a scenario that is silent
+/// on it; `None` if that scenario means to cover it, or the initial state says otherwise.
+pub fn assuming_false(
+    predicate: &Term,
+    silent: &Observation<'_>,
+    speaker: &Observation<'_>,
+) -> Option<Cost> {
+    let setting = silent.setting();
+    let cost = match silent.before.assumed_value(predicate) {
+        Some(value) => (value == Value::Bool(false)).then_some(AS_AT_THE_START)?,
+        None => {
+            let word = predicate.as_binary(Op::Eq).is_some() && !context::is_rule(predicate);
+            (word
+                && !predicate
+                    .mentions(&|name| name.is_input() && silent.before.whole(name).is_none()))
+            .then_some(OTHER_WORD)?
+        }
+    };
+    Some(cost - Description::of([speaker, silent]).discount(predicate, setting) / 2)
+}

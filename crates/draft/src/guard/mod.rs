@@ -1,0 +1,329 @@
+//! Finds guards that tell an operation's behaviours apart.
+//!
+//! The result is a decision list. Groups of observations are taken off one at a time, each with
+//! the cheapest test that no remaining observation of another behaviour passes. A case's guard is
+//! its own test and the negation of the earlier ones, so two cases never overlap.
+
+mod candidates;
+mod clues;
+mod cover;
+
+use gherkinz_diagnostic::Diagnostic;
+use gherkinz_z::Term;
+use itertools::Itertools;
+
+pub use candidates::{Test, tests};
+pub use clues::{Clues, same_stem, words};
+
+use crate::behaviour::{self, Behaviour};
+use crate::budget::Budget;
+use crate::cost::Cost;
+use crate::evidence::{Clause, Observation};
+use crate::{conflict, context, place};
+
+/// More behaviours than this in one context, most with one example, are a look-up table.
+const MOST_SINGLE_EXAMPLE_BANDS: usize = 3;
+const MOST_PARTIAL_TESTS: usize = 2;
+/// Refusals go first where all else is equal, so that a success's guard is a conjunction.
+const SUCCESS_FIRST: Cost = 6;
+
+/// The observations of one behaviour in one context.
+#[derive(Debug, Clone)]
+pub struct Group {
+    pub behaviour: usize,
+    pub context: Vec<Clause>,
+    pub members: Vec<usize>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Rule {
+    pub group: Group,
+    /// Alternatives, of which one must hold; none if the context is enough.
+    pub tests: Vec<Term>,
+    /// Whether no test was found, so that the rule holds only at its examples.
+    pub exact: bool,
+    /// The observations of other behaviours that the tests keep out.
+    pub opponents: Vec<usize>,
+}
+
+pub struct Separator<'a, 's> {
+    pub all: &'a [Observation<'s>],
+    pub behaviours: &'a [Behaviour],
+    pub clues: &'a Clues,
+    pub budget: &'a Budget,
+}
+
+/// The observations that a group's rule must not capture.
+#[derive(Default)]
+struct Opponents {
+    certain: Vec<usize>,
+    /// Those that say nothing of something in the group's context, and may be taken not to share it.
+    silent: Vec<usize>,
+    assuming: Cost,
+}
+
+impl Separator<'_, '_> {
+    pub fn separate(&self) -> Result<Vec<Rule>, Diagnostic> {
+        let (last, mut open): (Vec<Group>, Vec<Group>) =
+            self.groups().into_iter().partition(|group| self.all[group.members[0]].call.otherwise);
+        let mut rules = Vec::new();
+        let mut partial_tests = 0;
+        while !open.is_empty() {
+            let opponents = open.iter().map(|group| self.opponents(group, &open)).collect_vec();
+            let alone = opponents
+                .iter()
+                .positions(|opponents| opponents.certain.is_empty() && opponents.silent.is_empty())
+                .collect_vec();
+            if !alone.is_empty() {
+                let taken = alone.into_iter().rev().map(|at| open.remove(at)).collect_vec();
+                rules.extend(taken.into_iter().rev().map(|group| Rule {
+                    group,
+                    tests: Vec::new(),
+                    exact: false,
+                    opponents: Vec::new(),
+                }));
+                continue;
+            }
+            let options = |partial: bool| {
+                let options = (0..open.len()).filter(|&at| !self.is_look_up(&open[at], &open));
+                let options = options.filter_map(|at| {
+                    Some((at, self.cheapest(&open[at], &opponents[at], partial)?))
+                });
+                options.min_by_key(|(_, (cost, _))| *cost)
+            };
+            let chosen = options(false).or_else(|| {
+                partial_tests += 1;
+                (partial_tests <= MOST_PARTIAL_TESTS).then(|| options(true))?
+            });
+            match chosen {
+                Some((at, (_, rule))) => {
+                    open[at].members.retain(|member| !rule.group.members.contains(member));
+                    open.retain(|group| !group.members.is_empty());
+                    rules.push(rule);
+                }
+                None => rules.extend(self.keep_examples(&mut open, &opponents)?),
+            }
+        }
+        if let Some((one, other)) = last
+            .iter()
+            .tuple_combinations()
+            .find(|(one, other)| one.behaviour != other.behaviour && self.overlap(one, other))
+        {
+            return Err(conflict::between(&self.all[one.members[0]], &self.all[other.members[0]]));
+        }
+        rules.extend(last.into_iter().map(|group| Rule {
+            group,
+            tests: Vec::new(),
+            exact: false,
+            opponents: Vec::new(),
+        }));
+        Ok(rules)
+    }
+
+    /// One group for each context of each behaviour. An observation that lies in another context
+    /// of its behaviour joins that, if it is wider or states a rule.
+    fn groups(&self) -> Vec<Group> {
+        let mut groups = Vec::new();
+        for (at, behaviour) in self.behaviours.iter().enumerate() {
+            let clauses = |member: usize| behaviour::general_clauses(&self.all[member], behaviour);
+            let contexts = behaviour
+                .members
+                .iter()
+                .map(|&member| (self.all[member].call.otherwise, clauses(member)));
+            let mut contexts = contexts
+                .unique_by(|(otherwise, clauses)| (*otherwise, context::key(clauses)))
+                .collect_vec();
+            contexts.sort_by_key(|(_, clauses)| {
+                (!context::terms(clauses).any(context::is_rule), clauses.len())
+            });
+            let mut own = contexts
+                .iter()
+                .map(|(_, context)| Group {
+                    behaviour: at,
+                    context: context.clone(),
+                    members: Vec::new(),
+                })
+                .collect_vec();
+            for &member in &behaviour.members {
+                let observation = &self.all[member];
+                let fits = |(otherwise, clauses): &(bool, Vec<Clause>)| {
+                    *otherwise == observation.call.otherwise
+                        && (contexts.len() == 1
+                            || context::all_hold_at(observation, context::terms(clauses)))
+                };
+                let same = || {
+                    contexts.iter().position(|(_, other)| {
+                        context::key(other) == context::key(&clauses(member))
+                    })
+                };
+                own[contexts.iter().position(fits).or_else(same).unwrap_or(0)].members.push(member);
+            }
+            groups.extend(own.into_iter().filter(|group| !group.members.is_empty()));
+        }
+        groups.sort_by_key(|group| group.members[0]);
+        groups
+    }
+
+    fn overlap(&self, one: &Group, other: &Group) -> bool {
+        let terms = |group: &Group| context::terms(&group.context).cloned().collect_vec();
+        context::overlap(&terms(one), &terms(other), self.all[0].setting())
+    }
+
+    fn opponents(&self, group: &Group, open: &[Group]) -> Opponents {
+        let behaviour = &self.behaviours[group.behaviour];
+        let mut opponents = Opponents::default();
+        for other in open
+            .iter()
+            .filter(|other| other.behaviour != group.behaviour && self.overlap(group, other))
+        {
+            for &at in &other.members {
+                let observation = &self.all[at];
+                let truths = context::terms(&group.context)
+                    .map(|term| (term, context::holds_at(observation, term)))
+                    .collect_vec();
+                if truths.iter().any(|(_, truth)| *truth == Some(false))
+                    || behaviour.explains(observation)
+                {
+                    continue;
+                }
+                let open_terms = truths.iter().filter(|(_, truth)| truth.is_none());
+                let speaker = &self.all[group.members[0]];
+                match open_terms
+                    .filter_map(|(term, _)| clues::assuming_false(term, observation, speaker))
+                    .min()
+                {
+                    Some(cost) => {
+                        opponents.silent.push(at);
+                        opponents.assuming = opponents.assuming.max(cost);
+                    }
+                    None => opponents.certain.push(at),
+                }
+            }
+        }
+        opponents
+    }
+
+    fn is_look_up(&self, group: &Group, open: &[Group]) -> bool {
+        let key = context::key(&group.context);
+        let single = |other: &&Group| {
+            other.members.len() == 1
+                && other.context.len() == key.len()
+                && context::key(&other.context) == key
+        };
+        open.iter().filter(single).nth(MOST_SINGLE_EXAMPLE_BANDS).is_some()
+    }
+
+    fn cheapest(
+        &self,
+        group: &Group,
+        opponents: &Opponents,
+        partial: bool,
+    ) -> Option<(Cost, Rule)> {
+        let everyone = opponents.certain.iter().chain(&opponents.silent).copied().collect_vec();
+        let assuming =
+            (!opponents.silent.is_empty()).then(|| (opponents.assuming, opponents.certain.clone()));
+        let order =
+            if self.behaviours[group.behaviour].refusal.is_some() { 0 } else { SUCCESS_FIRST };
+        let options =
+            std::iter::once((0, everyone)).chain(assuming).filter_map(|(extra, opponents)| {
+                let mut rule =
+                    Rule { group: group.clone(), tests: Vec::new(), exact: false, opponents };
+                if rule.opponents.is_empty() {
+                    return Some((extra + order, rule));
+                }
+                let tests = candidates::tests(self, group, &rule.opponents);
+                let chosen = match partial {
+                    false => cover::cheapest(&tests, &self.needed(group, &rule.opponents))?,
+                    true => vec![cover::widest(&tests)?],
+                };
+                let passes = |at: &usize| chosen.iter().any(|test| test.passes[*at]);
+                rule.group.members = (0..group.members.len())
+                    .filter(|at| !partial || passes(at))
+                    .map(|at| group.members[at])
+                    .collect();
+                rule.tests = chosen.iter().map(|test| test.term.clone()).collect();
+                Some((extra + order + chosen.iter().map(|test| test.cost).sum::<Cost>(), rule))
+            });
+        options.min_by_key(|(cost, _)| *cost)
+    }
+
+    /// The members that a test must pass. One that the opponents' behaviour explains too may fall
+    /// on either side.
+    pub fn needed(&self, group: &Group, opponents: &[usize]) -> Vec<bool> {
+        let rivals = self
+            .behaviours
+            .iter()
+            .filter(|behaviour| {
+                opponents.iter().any(|at| behaviour.members.binary_search(at).is_ok())
+            })
+            .collect_vec();
+        let needed = group
+            .members
+            .iter()
+            .map(|&at| !rivals.iter().all(|rival| rival.explains(&self.all[at])))
+            .collect_vec();
+        if needed.contains(&true) { needed } else { vec![true; needed.len()] }
+    }
+
+    /// Confines the first open group, and all that it competes with, to their examples.
+    fn keep_examples(
+        &self,
+        open: &mut Vec<Group>,
+        opponents: &[Opponents],
+    ) -> Result<Vec<Rule>, Diagnostic> {
+        let first = open[0].clone();
+        let mut rules = Vec::new();
+        for (group, opponents) in
+            open.iter().zip(opponents).filter(|(group, _)| self.overlap(&first, group))
+        {
+            let shapes = group
+                .members
+                .iter()
+                .map(|&at| &self.all[at])
+                .into_group_map_by(|member| &member.numbers);
+            let mut tests = Vec::new();
+            for (columns, members) in shapes.into_iter().sorted_by_key(|(columns, _)| *columns) {
+                let point = |observation: &Observation<'_>| {
+                    columns.iter().map(|column| observation.number(column)).collect_vec()
+                };
+                let points = members
+                    .iter()
+                    .map(|member| (point(member), *member))
+                    .collect::<std::collections::BTreeMap<_, _>>();
+                for opponent in opponents.certain.iter().map(|&at| &self.all[at]) {
+                    let theirs = point(opponent);
+                    let alike = |mine: &Vec<Option<i64>>| {
+                        mine.iter()
+                            .zip(&theirs)
+                            .all(|(mine, theirs)| theirs.is_none() || mine == theirs)
+                    };
+                    let clash = points.get(&theirs).or_else(|| {
+                        theirs
+                            .contains(&None)
+                            .then(|| points.iter().find(|(mine, _)| alike(mine)))?
+                            .map(|(_, member)| member)
+                    });
+                    if let Some(member) = clash {
+                        return Err(conflict::between(member, opponent));
+                    }
+                }
+                let rows = points
+                    .keys()
+                    .map(|row| row.iter().flatten().map(|&value| Term::int(value)).collect());
+                tests.push(if columns.is_empty() {
+                    Term::bool(true)
+                } else {
+                    place::one_of(columns.clone(), rows.collect())
+                });
+            }
+            rules.push(Rule {
+                group: group.clone(),
+                tests,
+                exact: true,
+                opponents: opponents.certain.clone(),
+            });
+        }
+        open.retain(|group| !self.overlap(&first, group));
+        Ok(rules)
+    }
+}

@@ -1,0 +1,114 @@
+//! From observations to the cases of every operation.
+
+use gherkinz_diagnostic::Diagnostic;
+use gherkinz_z::Name;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::behaviour::{self, Behaviour};
+use crate::budget::Budget;
+use crate::case::{self, Case};
+use crate::evidence::Observation;
+use crate::guard::{Clues, Rule, Separator};
+use crate::setting::Setting;
+
+/// What was learnt about one operation.
+pub struct Learnt<'s> {
+    pub name: Name,
+    pub observations: Vec<Observation<'s>>,
+    pub behaviours: Vec<Behaviour>,
+    pub rules: Vec<Rule>,
+    pub cases: Vec<Case>,
+    /// Whether a search stopped for want of budget.
+    pub cut_short: bool,
+}
+
+pub struct Lesson<'s> {
+    /// In the model's order, without those that have no observation or contradict themselves.
+    pub operations: Vec<Learnt<'s>>,
+    pub clues: Clues,
+    pub errors: Vec<Diagnostic>,
+}
+
+pub fn learn<'s>(
+    setting: &Setting<'_>,
+    observations: impl IntoIterator<Item = Observation<'s>>,
+) -> Lesson<'s> {
+    let mut by_name: FxHashMap<Name, Vec<Observation<'s>>> = FxHashMap::default();
+    for observation in observations {
+        by_name.entry(observation.call.operation).or_default().push(observation);
+    }
+    let evidence: Vec<_> = setting
+        .model
+        .operations
+        .iter()
+        .filter_map(|signature| by_name.remove_entry(&signature.name))
+        .collect();
+    let grouped: Vec<Result<Learnt<'s>, Vec<Diagnostic>>> = (evidence.into_par_iter())
+        .map(|(name, mut observations)| {
+            let budget = Budget::default();
+            let behaviours = behaviour::group(&mut observations, &budget)?;
+            Ok(Learnt {
+                name,
+                observations,
+                behaviours,
+                rules: Vec::new(),
+                cases: Vec::new(),
+                cut_short: budget.is_spent(),
+            })
+        })
+        .collect();
+    let mut lesson = Lesson { operations: Vec::new(), clues: Clues::default(), errors: Vec::new() };
+    for operation in grouped {
+        match operation {
+            Ok(operation) => {
+                lesson.clues.note_behaviours(&operation.behaviours, &operation.observations);
+                lesson.operations.push(operation);
+            }
+            Err(errors) => lesson.errors.extend(errors),
+        }
+    }
+    setting
+        .model
+        .declarations
+        .iter()
+        .for_each(|declaration| lesson.clues.note_rule(&declaration.condition.term));
+
+    let errors = lesson
+        .operations
+        .par_iter_mut()
+        .filter_map(|operation| operation.separate(&lesson.clues).err());
+    lesson.errors.par_extend(errors);
+    // A test that explains one operation is likely in another, so those with tests choose again.
+    for operation in &lesson.operations {
+        let tests = operation.rules.iter().filter(|rule| !rule.exact).flat_map(|rule| &rule.tests);
+        tests.for_each(|test| lesson.clues.note_test(test, operation.name));
+    }
+    let again =
+        lesson.operations.par_iter_mut().filter(|operation| operation.may_borrow(&lesson.clues));
+    lesson.errors.par_extend(again.filter_map(|operation| operation.separate(&lesson.clues).err()));
+    lesson
+}
+
+impl Learnt<'_> {
+    pub fn separator<'a>(&'a self, clues: &'a Clues, budget: &'a Budget) -> Separator<'a, 'a> {
+        Separator { all: &self.observations, behaviours: &self.behaviours, clues, budget }
+    }
+
+    fn separate(&mut self, clues: &Clues) -> Result<(), Diagnostic> {
+        let budget = Budget::default();
+        self.rules = self.separator(clues, &budget).separate()?;
+        self.cases = case::cases(&self.rules, &self.observations);
+        self.cut_short |= budget.is_spent();
+        Ok(())
+    }
+
+    fn may_borrow(&self, clues: &Clues) -> bool {
+        let tested = self.rules.iter().filter(|rule| !rule.tests.is_empty());
+        let quantities = tested.flat_map(|rule| &self.observations[rule.group.members[0]].numbers);
+        clues
+            .borrowed(self.name, &quantities.flat_map(|quantity| quantity.free_names()).collect())
+            .next()
+            .is_some()
+    }
+}

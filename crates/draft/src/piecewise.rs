@@ -1,0 +1,121 @@
+//! Splits examples that no one formula explains into a few bands, each with its own.
+
+use gherkinz_z::Term;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::behaviour::{Behaviour, SEPARATION};
+use crate::budget::Budget;
+use crate::cost::Cost;
+use crate::effect;
+use crate::evidence::Observation;
+
+const MOST_BANDS: usize = 4;
+const LARGEST_SEED: usize = 4;
+/// How much dearer than a seed's best formula another may be, and still be tried on what follows.
+const MARGIN: Cost = 25;
+/// Bands by a difference need a guard that relates two quantities.
+const RELATION: Cost = 5;
+
+type Bands = (Cost, Vec<Vec<usize>>);
+
+pub fn split(
+    members: &[usize],
+    target: &Term,
+    all: &[Observation<'_>],
+    budget: &Budget,
+) -> Option<Vec<Behaviour>> {
+    let (speaking, silent): (Vec<usize>, Vec<usize>) =
+        members.iter().partition(|&&at| all[at].after(target).is_some());
+    let quantities = all[*speaking.first()?].numbers.iter().filter_map(|quantity| {
+        speaking
+            .iter()
+            .map(|&at| Some(i128::from(all[at].number(quantity)?)))
+            .collect::<Option<Vec<_>>>()
+    });
+    let quantities = quantities.take(6).collect_vec();
+    let combined = quantities.iter().tuple_combinations().flat_map(|(one, other)| {
+        [-1, 1]
+            .map(|sign| (RELATION, one.iter().zip(other).map(|(a, b)| a + sign * b).collect_vec()))
+    });
+    let axes = quantities.iter().cloned().map(|values| (0, values)).chain(combined);
+    let splits = axes.filter_map(|(extra, positions)| {
+        let order = positions.into_iter().zip(speaking.iter().copied()).sorted().collect_vec();
+        let mut splitter =
+            Splitter { order: &order, target, all, budget, seeds: FxHashMap::default() };
+        splitter.bands(0, MOST_BANDS, true).map(|(cost, bands)| (cost + extra, bands))
+    });
+    let (_, mut bands) =
+        splits.filter(|(_, bands)| bands.len() > 1).min_by_key(|(cost, _)| *cost)?;
+    bands[0].extend(silent);
+    let pieces = bands
+        .into_iter()
+        .map(|band| Behaviour::fit(band.into_iter().sorted().collect(), all, budget))
+        .collect_vec();
+    pieces.iter().all(|piece| piece.tabled.is_empty()).then_some(pieces)
+}
+
+struct Splitter<'a, 's> {
+    /// Each observation after its position on the axis.
+    order: &'a [(i128, usize)],
+    target: &'a Term,
+    all: &'a [Observation<'s>],
+    budget: &'a Budget,
+    /// For a start, where each formula's run ends, its cost, and whether the run is mere restating.
+    seeds: FxHashMap<usize, Vec<(usize, Cost, bool)>>,
+}
+
+impl Splitter<'_, '_> {
+    /// A look-up table is not a rule, so only one band may be a single example with its own number.
+    fn bands(&mut self, start: usize, most: usize, may_restate: bool) -> Option<Bands> {
+        if start == self.order.len() {
+            return Some((0, Vec::new()));
+        }
+        if most == 0 || self.budget.is_spent() {
+            return None;
+        }
+        let runs = self.runs(start).into_iter().filter(|(_, _, restates)| may_restate || !restates);
+        let choices = runs.filter_map(|(end, cost, restates)| {
+            let (rest, mut bands) = self.bands(end, most - 1, may_restate && !restates)?;
+            bands.insert(0, self.order[start..end].iter().map(|(_, at)| *at).collect());
+            Some((cost + SEPARATION + rest, bands))
+        });
+        choices.min_by_key(|(cost, _)| *cost)
+    }
+
+    fn runs(&mut self, start: usize) -> Vec<(usize, Cost, bool)> {
+        if let Some(runs) = self.seeds.get(&start) {
+            return runs.clone();
+        }
+        let rest = &self.order[start..];
+        let mut runs = Vec::new();
+        for size in 1..=LARGEST_SEED.min(rest.len()) {
+            let seed = rest[..size].iter().map(|(_, at)| &self.all[*at]).collect_vec();
+            let formulas = effect::formulas(self.target, &seed, MARGIN, self.budget);
+            for formula in formulas.iter().take(12) {
+                let explained = rest.iter().take_while(|(_, at)| {
+                    effect::explains(&formula.term, self.target, &self.all[*at])
+                });
+                let length = explained.count();
+                self.budget.spend(20 * length);
+                // No guard on this axis can part two examples that stand at one position.
+                let length = (1..=length)
+                    .rev()
+                    .find(|&at| rest.get(at).is_none_or(|next| next.0 != rest[at - 1].0));
+                runs.extend(
+                    length.map(|length| (start + length, formula.cost, formula.literals >= length)),
+                );
+            }
+            if formulas.is_empty() && size > 2 {
+                break;
+            }
+        }
+        let runs = runs
+            .into_iter()
+            .sorted()
+            .dedup_by(|one, other| one.0 == other.0 && one.2 == other.2)
+            .collect_vec();
+        self.seeds.insert(start, runs.clone());
+        runs
+    }
+}

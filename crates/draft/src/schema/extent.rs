@@ -1,0 +1,133 @@
+//! How far each number ranges in the scenarios, from which input ranges and `Scope` follow.
+
+use gherkinz_engine::Value;
+use gherkinz_z::{Name, Op, Term, Type};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::init::Start;
+use crate::learn::Learnt;
+use crate::setting::Setting;
+use crate::{context, place};
+
+/// The least reach of a range, so that there is something to search.
+const LEAST_REACH: i64 = 5;
+const LEAST_LENGTH: usize = 3;
+
+#[derive(Default)]
+pub struct Extents {
+    seen: FxHashMap<Name, (i64, i64)>,
+    /// The longest listing of each collection.
+    lengths: FxHashMap<Name, usize>,
+}
+
+/// ℕ, or ℤ if the numbers go below zero.
+pub fn numbers_from(low: i64) -> Term {
+    if low < 0 { Term::carrier(Type::Int) } else { Term::op(Op::Nat, []) }
+}
+
+/// Whether a set is all of ℕ or ℤ, or a collection over them.
+pub fn is_endless(set: &Term) -> bool {
+    set.any(&mut |part| {
+        matches!(part.as_op(), Some((Op::Nat | Op::Nat1, _))) || *part == Term::carrier(Type::Int)
+    })
+}
+
+impl Extents {
+    pub fn of(setting: &Setting<'_>, operations: &[Learnt<'_>], start: &[Start]) -> Self {
+        let mut extents = Extents::default();
+        let observations = || operations.iter().flat_map(|operation| &operation.observations);
+        for observation in observations() {
+            observation.before.facts().for_each(|fact| extents.see(&fact.place, &fact.value));
+            observation.targets().for_each(|target| {
+                observation.after(target).iter().for_each(|value| extents.see(target, value))
+            });
+        }
+        for (variable, value) in start.iter().filter_map(|line| line.term.as_binary(Op::Eq)) {
+            setting.constant(value).iter().for_each(|value| extents.see(variable, value));
+        }
+        for noun in &setting.model.state {
+            let ends = noun
+                .set
+                .iter()
+                .filter_map(|set| set.as_binary(Op::Upto))
+                .flat_map(|(low, high)| [low, high]);
+            ends.filter_map(|end| setting.constant(end))
+                .for_each(|end| extents.see(&noun.variable.term(), &end));
+        }
+        setting.world.constants.iter().for_each(|(name, value)| extents.widen(name, value));
+
+        let stated = observations().flat_map(|observation| {
+            context::terms(&observation.context).chain(context::terms(&observation.constraints))
+        });
+        let declared =
+            setting.model.declarations.iter().map(|declaration| &declaration.condition.term);
+        let rules = stated.chain(declared).unique().filter(|term| context::is_rule(term));
+        for (names, ends) in rules.map(|rule| extents.reach_of(rule, setting)).collect_vec() {
+            names
+                .into_iter()
+                .cartesian_product(ends)
+                .for_each(|(name, end)| extents.widen(name, &Value::Int(end)));
+        }
+        extents
+    }
+
+    /// The variables of a stated rule, and how far they must range for it to go either way.
+    fn reach_of(&self, rule: &Term, setting: &Setting<'_>) -> (Vec<Name>, [i64; 2]) {
+        let names =
+            rule.free_names().into_iter().map(|name| name.unprimed().unwrap_or(name)).collect_vec();
+        let has_input = names.iter().any(|name| name.is_input());
+        let (varying, limits): (Vec<Name>, Vec<Name>) = names
+            .iter()
+            .partition(|name| !setting.is_constant(**name) && name.is_input() == has_input);
+        let (mut low, mut high) =
+            (0, limits.iter().filter_map(|name| Some(self.seen.get(name)?.1)).max().unwrap_or(0));
+        rule.any(&mut |part| {
+            if let Some(value) = part.as_int() {
+                (low, high) = (low.min(value), high.max(value));
+            }
+            false
+        });
+        (varying, [if low < 0 { low.saturating_sub(1) } else { 0 }, high.saturating_add(1)])
+    }
+
+    fn see(&mut self, place: &Term, value: &Value) {
+        if let Some(name) = place::root(place).filter(|_| place::classify(place).is_some()) {
+            self.widen(name, value);
+            if let Some(members) = value.as_set() {
+                let longest = self.lengths.entry(name).or_default();
+                *longest = members.len().max(*longest);
+            }
+        }
+    }
+
+    fn widen(&mut self, name: Name, value: &Value) {
+        match value {
+            Value::Int(number) => {
+                let (low, high) = self.seen.entry(name).or_insert((*number, *number));
+                (*low, *high) = ((*low).min(*number), (*high).max(*number));
+            }
+            Value::Set(parts) | Value::Tuple(parts) => {
+                parts.iter().for_each(|part| self.widen(name, part))
+            }
+            Value::Bool(_) | Value::Atom(_) | Value::Variant(..) => {}
+        }
+    }
+
+    /// A round range that covers all that was seen, so that a new example seldom moves it.
+    pub fn range(&self, name: Name) -> (i64, i64) {
+        let (low, high) = self.seen.get(&name).copied().unwrap_or_default();
+        (if low < 0 { -round_up(low.saturating_neg()) } else { 0 }, round_up(high))
+    }
+
+    pub fn longest(&self, name: Name) -> i64 {
+        self.lengths.get(&name).copied().unwrap_or(0).max(LEAST_LENGTH) as i64
+    }
+}
+
+/// The least of 5, 10, 20, 50, 100, … that is not below the value.
+pub fn round_up(value: i64) -> i64 {
+    let powers = std::iter::successors(Some(1_i64), |power| power.checked_mul(10));
+    let mut rounds = powers.flat_map(|power| [1, 2, 5].map(|digit| digit * power));
+    rounds.find(|round| *round >= value.max(LEAST_REACH)).unwrap_or(i64::MAX)
+}

@@ -1,0 +1,219 @@
+//! Builds the Z tree from what was learnt, and records where each line came from.
+
+mod body;
+mod definedness;
+mod extent;
+mod init;
+mod operation;
+mod predicates;
+mod state;
+
+use std::sync::Arc;
+
+use gherkinz_bind::wording::Wording;
+use gherkinz_bind::{Assumption, Heading};
+use gherkinz_diagnostic::{Diagnostic, Span};
+use gherkinz_z::tree::{Declaration, Line, Paragraph, Specification};
+use gherkinz_z::{Name, Op, OriginId, Term, Variable, is_reserved, quote};
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use body::assignments;
+pub use definedness::guards as definedness;
+pub use extent::round_up;
+
+use crate::learn::Learnt;
+use crate::setting::Setting;
+use crate::{Block, Origin, OriginKind, Section, SectionKind, shown};
+
+pub struct Builder<'a> {
+    setting: &'a Setting<'a>,
+    wording: Wording,
+    taken: FxHashSet<Name>,
+    state: Name,
+    /// The set of each undeclared numeric input, with the assumption that explains it.
+    ranges: FxHashMap<Name, (Term, usize)>,
+    pub specification: Specification,
+    pub sections: Vec<Section>,
+    pub origins: Vec<Origin>,
+    pub assumptions: Vec<Assumption>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Why a line is there.
+#[derive(Debug, Clone, Copy)]
+enum Basis {
+    Stated,
+    Frame,
+    /// With its place in the list of assumptions.
+    Assumed(usize),
+}
+
+/// What the lines of one schema have in common.
+#[derive(Clone, Default)]
+struct Site {
+    schema: Option<Name>,
+    operation: Option<Name>,
+    scenarios: Arc<[Arc<Heading>]>,
+}
+
+pub fn build<'a>(setting: &'a Setting<'a>, operations: &[Learnt<'_>]) -> Builder<'a> {
+    let model = setting.model;
+    let nouns = model
+        .operations
+        .iter()
+        .flat_map(|signature| signature.inputs.iter().chain(&signature.outputs));
+    let variables =
+        nouns.chain(&model.state).chain(model.constants.iter().map(|constant| &constant.noun));
+    let types = model
+        .types
+        .iter()
+        .flat_map(|ty| ty.branches.iter().map(|branch| branch.name).chain([ty.name]));
+    let names = variables.map(|noun| Name::new(noun.variable.name.base())).chain(types);
+    let mut builder = Builder {
+        setting,
+        wording: Wording::of_model(model),
+        taken: names.chain(model.operations.iter().map(|signature| signature.name)).collect(),
+        state: Name::new("State"),
+        ranges: FxHashMap::default(),
+        specification: Specification::default(),
+        sections: Vec::new(),
+        origins: Vec::new(),
+        assumptions: model.assumptions.clone(),
+        warnings: Vec::new(),
+    };
+    builder.state = builder.fresh("State");
+    let start = init::start(setting);
+    let extents = extent::Extents::of(setting, operations, &start);
+    builder.types();
+    builder.constants(&extents);
+    let scope = builder.state_schema(&extents);
+    builder.init(&start);
+    builder.properties();
+    builder.scope(scope);
+    operations.iter().for_each(|operation| builder.operation(operation, &extents));
+    builder
+}
+
+/// Each scenario once, in file order.
+fn distinct<'h>(headings: impl IntoIterator<Item = &'h Arc<Heading>>) -> Arc<[Arc<Heading>]> {
+    headings
+        .into_iter()
+        .sorted_by_key(|heading| heading.span)
+        .dedup_by(|one, other| one.span == other.span)
+        .cloned()
+        .collect()
+}
+
+fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+impl Builder<'_> {
+    /// The name, numbered if that is what it takes to be new.
+    fn fresh(&mut self, wanted: &str) -> Name {
+        let numbered = (2..).map(|number| format!("{wanted}{number}"));
+        let mut names =
+            std::iter::once(wanted.to_owned()).chain(numbered).filter(|name| !is_reserved(name));
+        names
+            .find_map(|name| Some(Name::new(&name)).filter(|name| self.taken.insert(*name)))
+            .unwrap_or(self.state)
+    }
+
+    /// The state schema as a declaration, such as `\Delta State` or `State'`.
+    fn include_state(&self, prefix: &str, decoration: &str) -> Declaration {
+        Declaration::include(format!("{prefix} {}", self.state).trim_start(), decoration)
+    }
+
+    fn push(
+        &mut self,
+        kind: SectionKind,
+        paragraphs: Vec<Paragraph>,
+        scenarios: Arc<[Arc<Heading>]>,
+    ) {
+        if paragraphs.is_empty() {
+            return;
+        }
+        let first = self.specification.paragraphs.len();
+        self.specification.paragraphs.extend(paragraphs);
+        let block = Block { paragraphs: first..self.specification.paragraphs.len(), scenarios };
+        match self.sections.last_mut().filter(|section| section.kind == kind) {
+            Some(section) => section.blocks.push(block),
+            None => self.sections.push(Section { kind, blocks: vec![block] }),
+        }
+    }
+
+    fn assume(&mut self, text: String, confirmation: String, span: Option<Span>) -> usize {
+        self.assumptions.push(Assumption { text, confirmation, span });
+        self.assumptions.len() - 1
+    }
+
+    /// An assumption that is also worth a warning, because the draft is weaker than it looks.
+    fn doubt(&mut self, text: String, span: Span, hint: &str) -> usize {
+        let assumption = self.assume(format!("{}.", capitalised(&text)), String::new(), Some(span));
+        self.warnings.push(Diagnostic::warning(text).at(span, "one of the examples").hint(hint));
+        assumption
+    }
+
+    /// The step that would state a predicate, if the language has a sentence for it.
+    fn step(&self, keyword: &str, predicate: &Term, operation: Option<Name>) -> String {
+        self.wording
+            .sentence(predicate, operation)
+            .map_or_else(String::new, |sentence| format!("{keyword} {sentence}"))
+    }
+
+    /// A tagged scenario that would state the predicate.
+    fn declaration_step(&self, tag: &str, predicate: &Term, operation: Option<Name>) -> String {
+        let step = self.step("  *", predicate, operation);
+        if step.is_empty() {
+            step
+        } else {
+            format!("@{tag}\nScenario: {}\n{step}", capitalised(tag))
+        }
+    }
+
+    /// A predicate in English if possible, and otherwise in Z.
+    fn worded(&self, predicate: &Term, operation: Option<Name>) -> String {
+        self.wording
+            .sentence(predicate, operation)
+            .filter(|sentence| !sentence.contains('\n'))
+            .unwrap_or_else(|| shown(predicate))
+    }
+
+    fn origin(
+        &mut self,
+        site: &Site,
+        term: Term,
+        basis: Basis,
+        steps: Vec<Span>,
+    ) -> Option<OriginId> {
+        let (kind, assumption) = match basis {
+            Basis::Stated => (OriginKind::Stated, None),
+            Basis::Frame => (OriginKind::Frame, None),
+            Basis::Assumed(at) => (OriginKind::Inferred, Some(at)),
+        };
+        let Site { schema, operation, scenarios } = site.clone();
+        self.origins.push(Origin { kind, schema, operation, term, scenarios, steps, assumption });
+        Some(OriginId(self.origins.len() as u32 - 1))
+    }
+
+    fn line(&mut self, site: &Site, term: Term, basis: Basis, steps: Vec<Span>) -> Line {
+        Line { formula: quote(&term), origin: self.origin(site, term, basis, steps) }
+    }
+
+    fn declare(
+        &mut self,
+        site: &Site,
+        variable: &Variable,
+        set: Term,
+        basis: Basis,
+        step: Span,
+    ) -> Declaration {
+        let formula = quote(&set);
+        let site = Site { scenarios: Arc::default(), ..*site };
+        let origin =
+            self.origin(&site, Term::op(Op::In, [variable.term(), set]), basis, vec![step]);
+        Declaration::variable(variable.name, formula, origin)
+    }
+}

@@ -1,0 +1,272 @@
+//! The lines of one case, in order: guard, effects, constraints, frames and outcome.
+
+use std::sync::Arc;
+
+use gherkinz_bind::{Heading, Signature};
+use gherkinz_diagnostic::Span;
+use gherkinz_z::{Name, Term};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::body::{self, Assignment};
+use super::{Basis, Builder, definedness, distinct};
+use crate::behaviour::Behaviour;
+use crate::case::{self, Case};
+use crate::effect::{self, Effect};
+use crate::evidence::{Clause, Fact, Observation};
+use crate::{context, place};
+
+/// The case being written.
+pub struct Subject<'a, 's> {
+    pub name: Name,
+    pub case: &'a Case,
+    pub behaviour: &'a Behaviour,
+    pub members: Vec<&'a Observation<'s>>,
+    pub signature: &'a Signature,
+}
+
+/// A line, before it has an origin.
+pub struct Predicate {
+    pub term: Term,
+    pub basis: Basis,
+    pub steps: Vec<Span>,
+    /// The scenarios behind it, if not all of the case's.
+    pub speakers: Option<Arc<[Arc<Heading>]>>,
+}
+
+impl Predicate {
+    fn new(term: Term, basis: Basis, steps: impl IntoIterator<Item = Span>) -> Self {
+        Predicate {
+            term,
+            basis,
+            steps: steps.into_iter().sorted().dedup().collect(),
+            speakers: None,
+        }
+    }
+}
+
+impl Builder<'_> {
+    /// Also says whether the case changes the state.
+    pub(super) fn predicates(&mut self, subject: &Subject<'_, '_>) -> (Vec<Predicate>, bool) {
+        let Subject { behaviour, members, signature, .. } = subject;
+        let mut predicates =
+            subject.case.guard.iter().map(|clause| self.condition(clause, subject)).collect_vec();
+        let mut settled: FxHashSet<Name> =
+            behaviour.tabled.iter().filter_map(place::root).collect();
+        for assignment in body::assignments(&behaviour.effects) {
+            settled.insert(assignment.variable);
+            predicates.push(self.assignment(assignment, subject));
+        }
+        predicates
+            .extend(body::examples(behaviour, members).map(|table| self.examples(table, subject)));
+        let constraints = body::constraints(behaviour, members);
+        predicates.extend(
+            constraints
+                .iter()
+                .map(|clause| Predicate::new(clause.term.clone(), Basis::Stated, clause.span)),
+        );
+        let mut predicates = self.with_definedness(predicates, subject);
+
+        let model = self.setting.model;
+        let constrained = constraints
+            .iter()
+            .flat_map(|clause| clause.term.free_names())
+            .filter_map(Name::unprimed)
+            .collect_vec();
+        let changes_state = !constrained.is_empty() || settled.iter().any(|name| !name.is_output());
+        let silent = model
+            .state
+            .iter()
+            .filter(|_| changes_state)
+            .chain(&signature.outputs)
+            .filter(|noun| !settled.contains(&noun.variable.name));
+        predicates.extend(
+            silent.filter_map(|noun| self.frame(&noun.variable.term(), &constraints, subject)),
+        );
+        if let Some(outcome) = model.outcome.as_ref().filter(|_| signature.refusable) {
+            let term = Term::equal(
+                outcome.variable.term(),
+                behaviour.refusal.clone().unwrap_or_else(|| outcome.success.clone()),
+            );
+            let steps = members
+                .iter()
+                .filter(|member| member.refusal.is_some())
+                .flat_map(|member| &member.call.expected);
+            let steps = steps
+                .filter(|step| step.term.mentions(&|name| name == outcome.variable.name))
+                .map(|step| step.span);
+            predicates.push(Predicate::new(
+                term,
+                if behaviour.refusal.is_some() { Basis::Stated } else { Basis::Frame },
+                steps,
+            ));
+        }
+        (predicates, changes_state)
+    }
+
+    fn condition(&mut self, clause: &Clause, subject: &Subject<'_, '_>) -> Predicate {
+        let first = subject.members[0];
+        let basis = if !clause.inferred {
+            Basis::Stated
+        } else if subject.case.exact && context::is_rule(&clause.term) {
+            let text = format!(
+                "no rule was found for when {} applies, so it applies only at its examples",
+                subject.name
+            );
+            Basis::Assumed(self.doubt(
+                text,
+                first.span(),
+                "state the condition in a step, such as `the amount is at most 100`",
+            ))
+        } else {
+            self.assume_guard(&clause.term, "", subject)
+        };
+        let names = clause.term.free_names();
+        let is_read =
+            |fact: &&Fact| place::root(&fact.place).is_some_and(|root| names.contains(&root));
+        let facts = subject
+            .members
+            .iter()
+            .flat_map(|member| member.before.facts().filter(is_read).map(|fact| fact.span));
+        Predicate::new(clause.term.clone(), basis, clause.span.into_iter().chain(facts))
+    }
+
+    fn assume_guard(&mut self, guard: &Term, reason: &str, subject: &Subject<'_, '_>) -> Basis {
+        let operation = Some(subject.signature.name);
+        let keyword = if guard.mentions(&Name::is_input) { "When" } else { "Given" };
+        let text = format!(
+            "{} applies only when {}{reason}.",
+            subject.name,
+            self.worded(guard, operation)
+        );
+        Basis::Assumed(self.assume(
+            text,
+            self.step(keyword, guard, operation),
+            Some(subject.members[0].call.span),
+        ))
+    }
+
+    fn assignment(&mut self, assignment: Assignment<'_>, subject: &Subject<'_, '_>) -> Predicate {
+        let speaks = |member: &&&Observation<'_>| {
+            assignment.effects.iter().any(|effect| member.targets().contains(&effect.target))
+        };
+        let speakers = subject.members.iter().filter(speaks).collect_vec();
+        let steps =
+            speakers.iter().cartesian_product(&assignment.effects).flat_map(|(member, effect)| {
+                member
+                    .change(&effect.target)
+                    .map(|change| change.span)
+                    .into_iter()
+                    .chain(member.result(&effect.target).map(|seen| seen.span))
+            });
+        let mut predicate = Predicate::new(assignment.term.clone(), Basis::Stated, steps);
+        let guessed = assignment
+            .effects
+            .iter()
+            .filter(|effect| effect.inferred || is_extended(effect, &subject.members));
+        let guessed = guessed.map(|effect| effect.predicate()).collect_vec();
+        if !guessed.is_empty() {
+            let operation = Some(subject.signature.name);
+            let text = format!(
+                "In {}, {}.",
+                subject.name,
+                guessed.iter().map(|part| self.worded(part, operation)).join(", and ")
+            );
+            let confirmation = guessed
+                .iter()
+                .map(|part| self.step("Then", part, operation))
+                .filter(|step| !step.is_empty())
+                .join("\n");
+            predicate.basis =
+                Basis::Assumed(self.assume(text, confirmation, predicate.steps.first().copied()));
+        }
+        if (1..subject.members.len()).contains(&speakers.len()) {
+            predicate.speakers = Some(distinct(speakers.iter().map(|member| member.heading)));
+        }
+        predicate
+    }
+
+    fn examples(&mut self, table: Term, subject: &Subject<'_, '_>) -> Predicate {
+        let phrases = subject
+            .behaviour
+            .tabled
+            .iter()
+            .map(|target| self.setting.phrase(target))
+            .unique()
+            .join(" and the ");
+        let text = format!(
+            "no rule was found for the {phrases} in {}, so it does only what its examples show",
+            subject.name
+        );
+        let hint = "state the rule in a `Then` step, such as `the total should be the price times the quantity`";
+        let basis = Basis::Assumed(self.doubt(text, subject.members[0].span(), hint));
+        Predicate::new(table, basis, subject.members.iter().map(|member| member.span()))
+    }
+
+    fn frame(
+        &self,
+        variable: &Term,
+        constraints: &[&Clause],
+        subject: &Subject<'_, '_>,
+    ) -> Option<Predicate> {
+        let after = place::after(variable);
+        let frame = Term::equal(after.clone(), effect::silence(variable, self.setting)?);
+        match subject
+            .behaviour
+            .effect(variable)
+            .and_then(|_| subject.members.iter().find_map(|member| member.change(variable)))
+        {
+            Some(stated) => Some(Predicate::new(frame, Basis::Stated, [stated.span])),
+            None => Some(Predicate::new(
+                body::otherwise_unchanged(frame, after.as_var()?, constraints)?,
+                Basis::Frame,
+                [],
+            )),
+        }
+    }
+
+    fn with_definedness(
+        &mut self,
+        predicates: Vec<Predicate>,
+        subject: &Subject<'_, '_>,
+    ) -> Vec<Predicate> {
+        let mut guarded: Vec<Predicate> = Vec::new();
+        let is_new = |guarded: &[Predicate], term: &Term| {
+            !guarded
+                .iter()
+                .any(|earlier| earlier.term == *term || case::implies(&earlier.term, term))
+        };
+        for predicate in predicates {
+            let inferred = matches!(predicate.basis, Basis::Assumed(_));
+            for term in definedness::guards(&predicate.term, inferred, self.setting) {
+                if is_new(&guarded, &term) {
+                    let basis = if inferred {
+                        self.assume_guard(&term, ", as it has no result otherwise", subject)
+                    } else {
+                        Basis::Stated
+                    };
+                    guarded.push(Predicate {
+                        term,
+                        basis,
+                        steps: predicate.steps.clone(),
+                        speakers: predicate.speakers.clone(),
+                    });
+                }
+            }
+            if !guarded.iter().any(|earlier| earlier.term == predicate.term) {
+                guarded.push(predicate);
+            }
+        }
+        guarded
+    }
+}
+
+/// Whether a word that some examples end in is taken to hold for examples that do not mention it.
+fn is_extended(effect: &Effect, members: &[&Observation<'_>]) -> bool {
+    let (speakers, silent): (Vec<&&Observation<'_>>, Vec<_>) =
+        members.iter().partition(|member| member.targets().contains(&effect.target));
+    !silent.is_empty()
+        && speakers
+            .iter()
+            .all(|speaker| !speaker.numbers.is_empty() && speaker.change(&effect.target).is_none())
+}

@@ -1,0 +1,185 @@
+//! What inference knows about the model as a whole.
+
+use gherkinz_bind::{Declaration, DeclarationKind, Model, Noun, Signature, Unit};
+use gherkinz_diagnostic::{Diagnostic, FileId};
+use gherkinz_engine::{Binding, Bounds, Query, Value, World, evaluate, solve};
+use gherkinz_z::{Kind, Name, Op, Term, Type, Variable};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::place;
+
+/// With more constants than this, only those of a scenario's own file are tried in its rules.
+const MOST_CONSTANTS_TRIED: usize = 8;
+
+pub struct Setting<'m> {
+    pub model: &'m Model,
+    pub world: World,
+    nouns: FxHashMap<Name, &'m Noun>,
+    /// What a state variable is taken to be where a scenario leaves it out and it matters.
+    defaults: FxHashMap<Name, Value>,
+}
+
+impl<'m> Setting<'m> {
+    pub fn new(model: &'m Model) -> Result<Self, Diagnostic> {
+        let mut world = World {
+            types: model.types.clone(),
+            bounds: set_sizes(model),
+            constants: Binding::default(),
+        };
+        for constant in &model.constants {
+            let value =
+                evaluate(&constant.value, &world, &Binding::default()).map_err(|error| {
+                    Diagnostic::error(format!("the {} has no value: {error}", constant.noun.phrase))
+                        .at(constant.noun.first_mention, "defined here")
+                })?;
+            world.constants.insert(constant.noun.variable.name, value);
+        }
+        let nouns = (model.operations.iter())
+            .flat_map(|operation| operation.inputs.iter().chain(&operation.outputs))
+            .chain(&model.state)
+            .chain(model.constants.iter().map(|constant| &constant.noun))
+            .map(|noun| (noun.variable.name, noun))
+            .collect();
+        let mut setting = Setting { model, world, nouns, defaults: FxHashMap::default() };
+        setting.defaults = setting.default_values();
+        Ok(setting)
+    }
+
+    fn default_values(&self) -> FxHashMap<Name, Value> {
+        let absent = (self.model.state.iter())
+            .filter_map(|noun| Some((noun.variable.name, noun.absent.clone()?)));
+        let initial = self
+            .declared(DeclarationKind::Initial)
+            .flat_map(|declaration| declaration.condition.term.conjuncts())
+            .filter_map(|term| {
+                let (variable, value) = term.as_binary(Op::Eq)?;
+                // Individuals are numbered afresh in each scenario, so they cannot carry over.
+                (!self.names_individual(value)).then_some((variable.as_var()?, value.clone()))
+            });
+        absent
+            .chain(initial)
+            .filter_map(|(name, term)| Some((name, self.constant(&term)?)))
+            .collect()
+    }
+
+    pub fn declared(
+        &self,
+        kind: DeclarationKind,
+    ) -> impl Iterator<Item = &'m Declaration> + use<'m> {
+        self.model.declarations.iter().filter(move |declaration| declaration.kind == kind)
+    }
+
+    pub fn signature(&self, operation: Name) -> Option<&'m Signature> {
+        self.model.operations.iter().find(|signature| signature.name == operation)
+    }
+
+    pub fn names_individual(&self, term: &Term) -> bool {
+        term.any(&mut |part| self.is_individual(part))
+    }
+
+    pub fn default_value(&self, name: Name) -> Option<&Value> {
+        self.defaults.get(&name)
+    }
+
+    /// The value of a term that has no variables but constants.
+    pub fn constant(&self, term: &Term) -> Option<Value> {
+        evaluate(term, &self.world, &Binding::default()).ok()
+    }
+
+    pub fn is_constant(&self, name: Name) -> bool {
+        self.world.constants.get(name).is_some()
+    }
+
+    pub fn noun(&self, name: Name) -> Option<&'m Noun> {
+        self.nouns.get(&name).copied()
+    }
+
+    pub fn noun_of(&self, place: &Term) -> Option<&'m Noun> {
+        self.noun(place::root(place)?)
+    }
+
+    /// A place in the team's words, for messages.
+    pub fn phrase(&self, place: &Term) -> String {
+        self.noun_of(place).map_or_else(|| crate::shown(place), |noun| noun.phrase.clone())
+    }
+
+    /// Whether two numbers may be added or compared without mixing, say, money with a count.
+    pub fn same_unit(&self, one: &Term, other: &Term) -> bool {
+        let unit = |place: &Term| match place.as_op() {
+            Some((Op::Card, _)) => Unit::default(),
+            _ => self.noun_of(place).map(|noun| noun.unit.clone()).unwrap_or_default(),
+        };
+        unit(one) == unit(other)
+    }
+
+    pub fn is_given_set(&self, ty: &Type) -> bool {
+        let Type::Named(name) = ty else { return false };
+        self.model
+            .types
+            .iter()
+            .any(|definition| definition.name == *name && definition.branches.is_empty())
+    }
+
+    /// Whether a term is a named member of a given set, such as `"Ada"`.
+    pub fn is_individual(&self, term: &Term) -> bool {
+        matches!(term.kind(), Kind::Atom { .. }) && self.is_given_set(term.ty())
+    }
+
+    /// The constants that the rules of scenarios in `file` may use.
+    pub fn constants_near(&self, file: FileId) -> impl Iterator<Item = Term> {
+        let few = self.model.constants.len() <= MOST_CONSTANTS_TRIED;
+        (self.model.constants.iter())
+            .filter(move |constant| few || constant.noun.first_mention.file == file)
+            .take(2 * MOST_CONSTANTS_TRIED)
+            .map(|constant| constant.noun.variable.term())
+    }
+
+    /// Values of the declared types that satisfy all the predicates. A query that stays undecided
+    /// gives an empty binding, since "perhaps" must count as "yes" wherever overlap is a danger.
+    pub fn witness(&self, predicates: Vec<Term>) -> Option<Binding> {
+        let mut unknowns = Vec::new();
+        for predicate in &predicates {
+            let free = predicate.free_names();
+            predicate.any(&mut |term| {
+                let name =
+                    term.as_var().filter(|name| free.contains(name) && !self.is_constant(*name));
+                unknowns.extend(name.map(|name| Variable { name, ty: term.ty().clone() }));
+                false
+            });
+        }
+        let unknowns = unknowns.into_iter().unique().collect_vec();
+        let declared =
+            unknowns.iter().filter(|variable| !variable.name.is_input()).filter_map(|variable| {
+                Some(Term::op(Op::In, [variable.term(), self.noun(variable.name)?.set.clone()?]))
+            });
+        let conjuncts = declared.chain(predicates).collect();
+        let answer = solve(&self.world, &Query::new(unknowns, conjuncts));
+        (!answer.is_unsatisfiable())
+            .then(|| answer.solutions.into_iter().next().unwrap_or_default())
+    }
+}
+
+/// Each given set is as large as the most individuals that one scenario names.
+fn set_sizes(model: &Model) -> Bounds {
+    let mut bounds = Bounds::default();
+    let mut fit = |term: &Term| {
+        if let (Kind::Atom { index, .. }, Type::Named(set)) = (term.kind(), term.ty())
+            && *index >= bounds.size(*set)
+            && model
+                .types
+                .iter()
+                .any(|definition| definition.name == *set && definition.branches.is_empty())
+        {
+            bounds.sizes.insert(*set, index + 1);
+        }
+        false
+    };
+    for individual in model.scenarios.iter().flat_map(|scenario| &scenario.script.individuals) {
+        fit(individual);
+    }
+    for declaration in &model.declarations {
+        declaration.condition.term.any(&mut fit);
+    }
+    bounds
+}
