@@ -106,15 +106,22 @@ impl Task {
             let waits_for_pin = self.goals.iter().any(|goal| {
                 goal.purpose == Purpose::Pin && goal.open.len() > 1 && goal.open[0] == name
             });
+            let is_cheap = candidate.cost.values() <= MANY_VALUES;
             let class = match (self.is_defined(name), candidate.cost.is_finite()) {
                 (false, true) => 0,
-                (true, true) if !is_set => 1,
+                (true, true) if !is_set || is_cheap || self.supplies_members(name) => 1,
                 (false, false) => 2,
                 (true, _) => 3,
             };
             (waits_for_pin, class, is_set, candidate.cost)
         };
         candidates.iter().min_by_key(|candidate| rank(candidate)).expect("there is an unknown")
+    }
+
+    /// Whether another unknown could be taken from this set, once it has a value.
+    fn supplies_members(&self, name: Name) -> bool {
+        let mut memberships = self.usable().filter_map(|(_, goal)| goal.term.as_binary(Op::In));
+        memberships.any(|(element, set)| !self.is_known(element) && set.mentions(&|n| n == name))
     }
 
     /// A disjunction or `∃` that is better taken apart than checked after trying its unknowns.

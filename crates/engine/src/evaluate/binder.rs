@@ -37,7 +37,7 @@ impl<'a> Evaluator<'a> {
         outcome?;
         match (binder, found) {
             (Binder::ForAll | Binder::Exists, 1..) => Ok(Value::Bool(binder == Binder::Exists)),
-            (_, ..2) if cut => Err(Halt::TOO_LARGE),
+            _ if cut && found < 2 => Err(Halt::TOO_LARGE),
             (Binder::Mu, _) => last.filter(|_| found == 1).ok_or(Halt::UNDEFINED),
             _ => Ok(Value::Bool(binder == Binder::ForAll || found == 1)),
         }

@@ -20,6 +20,7 @@ use gherkinz_z::{Name, Term};
 pub(crate) use binder::read_off;
 pub use error::{EvalError, Fault};
 pub(crate) use error::{Halt, Outcome};
+pub(crate) use listing::{nearest_zero, next_from_zero};
 pub(crate) use set::Set;
 pub(crate) use subsets::Shape;
 pub(crate) use term::{floor_div, floor_mod};

@@ -11,7 +11,9 @@ pub type RefusalTest<'a> = &'a dyn Fn(&Operation, &Schema) -> Term;
 #[derive(Clone, Default)]
 pub struct Options<'a> {
     pub max_states: Option<u64>,
-    /// A lower limit on the states, which applies once there is a finding.
+    /// The search stops soon after this many, as it does at `max_states`.
+    pub max_transitions: Option<u64>,
+    /// A lower limit on the states, which applies once there is a finding other than `Open`.
     pub max_states_after_finding: Option<u64>,
     pub time_limit: Option<Duration>,
     /// With 0, one for each core. The results are the same for any number.

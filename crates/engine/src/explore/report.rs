@@ -62,14 +62,10 @@ pub struct Finding {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Problem {
     /// This conjunct of the machine's `invariant` is false.
-    Invariant {
-        conjunct: usize,
-    },
+    Invariant { conjunct: usize },
     /// The path's last step breaks this conjunct of this one of the machine's `always` schemas.
-    Always {
-        schema: usize,
-        conjunct: usize,
-    },
+    Always { schema: usize, conjunct: usize },
+    /// No step is possible, and the bounds did not limit the search for one.
     Deadlock,
     /// Some steps are possible, and all of them are refusals.
     OnlyRefusals,
@@ -78,17 +74,9 @@ pub enum Problem {
     ///
     /// Unless the fault is `Undefined`, the term has a value that could not be worked out, so
     /// states may have been missed.
-    Undefined {
-        within: Name,
-        error: EvalError,
-        values: Binding,
-    },
+    Undefined { within: Name, error: EvalError, values: Binding },
     /// Two steps with the same inputs differ in `variables`: outputs and primed state variables.
-    Open {
-        operation: Name,
-        variables: Vec<Name>,
-        results: Box<[Transition; 2]>,
-    },
+    Open { operation: Name, variables: Vec<Name>, results: Box<[Transition; 2]> },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

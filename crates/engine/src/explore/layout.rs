@@ -1,0 +1,104 @@
+//! Packs the words of a state into as few bits as its variables need.
+
+use gherkinz_z::{Machine, Name, Schema, Term, Variable};
+use itertools::Itertools;
+
+use super::codec::{Encoding, Word};
+use crate::enumerate::limits_of;
+use crate::evaluate::Evaluator;
+use crate::{Binding, MAX_EVALUATION_STEPS, World};
+
+pub(super) struct Layout {
+    /// One for each state variable.
+    pub fields: Vec<Field>,
+    /// The 64-bit parts in a packed state.
+    pub width: usize,
+    /// The bits used in the last of them.
+    pub last_bits: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Field {
+    part: usize,
+    shift: u32,
+    mask: u64,
+    /// The word that is stored as zero.
+    least: Word,
+}
+
+impl Layout {
+    pub fn new(machine: &Machine, world: &World) -> Self {
+        let enforced = enforced_conjuncts(machine);
+        let mut layout = Layout { fields: Vec::new(), width: 1, last_bits: 0 };
+        for variable in &machine.state.variables {
+            let encoding = Encoding::of(&variable.ty, world);
+            let range = (encoding == Encoding::Number)
+                .then(|| range_of(variable, &machine.state.variables, &enforced, world));
+            let (least, bits) = match range.flatten() {
+                Some((low, high)) => (low, u64::BITS - high.abs_diff(low).leading_zeros()),
+                None => (0, encoding.bits()),
+            };
+            let bits = bits.max(1);
+            if layout.last_bits + bits > u64::BITS {
+                layout.width += 1;
+                layout.last_bits = 0;
+            }
+            let (part, shift) = (layout.width - 1, layout.last_bits);
+            layout.fields.push(Field { part, shift, mask: u64::MAX >> (u64::BITS - bits), least });
+            layout.last_bits += bits;
+        }
+        layout
+    }
+
+    pub fn pack(&self, words: impl IntoIterator<Item = Word>) -> Vec<u64> {
+        let mut packed = vec![0; self.width];
+        self.fields.iter().zip(words).for_each(|(field, word)| field.write(&mut packed, word));
+        packed
+    }
+
+    pub fn unpack(&self, packed: &[u64]) -> impl Iterator<Item = Word> {
+        self.fields.iter().map(|field| {
+            (packed[field.part] >> field.shift & field.mask).cast_signed().wrapping_add(field.least)
+        })
+    }
+}
+
+impl Field {
+    #[inline]
+    pub fn write(&self, packed: &mut [u64], word: Word) {
+        packed[self.part] = self.written(packed[self.part], word);
+    }
+
+    /// The field's part of a packed state, with this word in the field.
+    #[inline]
+    pub fn written(&self, part: u64, word: Word) -> u64 {
+        part & !(self.mask << self.shift)
+            | word.wrapping_sub(self.least).cast_unsigned() << self.shift
+    }
+}
+
+/// An operation may declare the state's variables without taking on its predicate.
+fn enforced_conjuncts(machine: &Machine) -> Vec<Term> {
+    let is_state =
+        |name: Name| machine.state.variables.iter().any(|variable| variable.name == name);
+    let has = |schema: &Schema, term: &Term| schema.conjuncts.iter().any(|c| c.term == *term);
+    let is_enforced = |term: &Term| {
+        let primed = term.rename(&|name| is_state(name).then(|| name.primed()));
+        let mut cases = machine.operations.iter().flat_map(|operation| &operation.cases);
+        has(&machine.init, term) && cases.all(|case| has(case, &primed))
+    };
+    machine.state.terms().filter(is_enforced).collect_vec()
+}
+
+fn range_of(
+    number: &Variable,
+    state: &[Variable],
+    facts: &[Term],
+    world: &World,
+) -> Option<(i64, i64)> {
+    let limits = limits_of(number, state, facts);
+    let nothing = Binding::default();
+    let (low, high) =
+        Evaluator::new(world, &nothing, MAX_EVALUATION_STEPS).ends(&limits).ok()??;
+    low.zip(high)
+}
