@@ -103,7 +103,10 @@ impl Prepared {
             Err(Halt::Enough) => Completeness::Limited,
             Err(_) => Completeness::Undecided,
         };
-        let mut undefined = run.stuck.take().map(|(error, locals)| (error, self.values(&locals)));
+        let is_unknown = |name| self.unknowns.iter().any(|unknown| unknown.name == name);
+        let mut undefined = run.stuck.take().map(|(error, locals)| {
+            (error, locals.renamed(|name| is_unknown(name).then_some(name)))
+        });
         let is_limited = completeness == Completeness::Limited;
         if undefined.is_none() && (strict || !is_limited) {
             let overflow_probes = run.overflowed.get().then(|| self.overflow_probes());

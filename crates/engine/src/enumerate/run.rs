@@ -6,7 +6,7 @@ use gherkinz_z::{Name, Term};
 
 use super::plan::{Choice, Limit, Limits, Plan, Source, Step, Then};
 use crate::evaluate::{Evaluator, Halt, Outcome, Set, Shape, read_off};
-use crate::{EvalError, Fault, Value};
+use crate::{Binding, EvalError, Fault, Value};
 
 /// Is called with each solution among the evaluator's variables.
 pub(crate) type Next<'n, 'a> = &'n mut dyn FnMut(&mut Evaluator<'a>) -> Outcome;
@@ -18,7 +18,7 @@ pub(super) struct Run {
     pub cut: RefCell<Vec<Name>>,
     pub overflowed: Cell<bool>,
     /// The first term that may have a value, but that could not be worked out.
-    pub stuck: RefCell<Option<(EvalError, Vec<(Name, Value)>)>>,
+    pub stuck: RefCell<Option<(EvalError, Binding)>>,
     /// What the last [`Step::Fails`] to pass ran into.
     pub failure: RefCell<Option<EvalError>>,
 }
@@ -126,7 +126,9 @@ impl Run {
             Fault::Undefined => {}
             Fault::Overflow => self.overflowed.set(true),
             Fault::TooLarge | Fault::Unbound => {
-                self.stuck.borrow_mut().get_or_insert_with(|| (error, evaluator.locals.clone()));
+                self.stuck
+                    .borrow_mut()
+                    .get_or_insert_with(|| (error, evaluator.locals.iter().cloned().collect()));
             }
         }
         Ok(())

@@ -200,7 +200,7 @@ impl<'a> Worker<'a> {
             } else {
                 successor.copy_from_slice(packed);
                 changes.iter().for_each(|(field, at)| field.write(successor, word(at)));
-                successor
+                &successor[..]
             };
             if !store.contains(successor) {
                 harvest.reach(successor, state);
