@@ -24,7 +24,9 @@ pub(super) fn findings(
     }
     let (reason, remedy) = match &evidence.exploration.stopped {
         None | Some(Stop::TargetsReached) => return findings,
-        Some(Stop::StateLimit) => ("at the state limit".into(), "raise `--max-states`"),
+        Some(Stop::StateLimit) => {
+            ("at its limit on states or transitions".into(), "set a higher `--max-states`")
+        }
         Some(Stop::TimeLimit) => ("at the time limit".into(), "raise `--time-limit`"),
         Some(Stop::AfterFinding) => ("soon after a finding".into(), "set `--max-states`"),
         Some(Stop::Budget(name)) => (

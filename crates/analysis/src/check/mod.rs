@@ -19,7 +19,8 @@ mod undefined;
 
 use std::time::Duration;
 
-use gherkinz_engine::explore::{Exploration, Progress};
+use gherkinz_diagnostic::Severity;
+use gherkinz_engine::explore::{Exploration, Progress, Stop};
 use gherkinz_engine::{Bounds, Completeness, EvalError, World};
 use gherkinz_z::Machine;
 use gherkinz_z::tree::Specification;
@@ -27,7 +28,7 @@ use gherkinz_z::tree::Specification;
 pub use finding::{Finding, Kind};
 pub use property::{Property, Standing};
 pub use refusal::refusal;
-pub use search::{DEFAULT_MAX_STATES, MAX_WORLDS};
+pub use search::MAX_WORLDS;
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -38,6 +39,8 @@ pub struct Options<'a> {
     pub threads: usize,
     /// Checks `Invariant`, `Always…` and `Reachable…`, and nothing else.
     pub only_properties: bool,
+    /// Does not cut a long search short after a finding.
+    pub keep_going: bool,
     /// Keeps every state and edge in [`Exploration::graph`].
     pub graph: bool,
     /// The tree that the machine came from, to warn about what ProB would reject.
@@ -63,11 +66,7 @@ pub struct Checked {
 impl Checked {
     /// Whether every state that is reachable within the bounds was explored.
     pub fn is_complete(&self) -> bool {
-        self.evidence_gap() <= Gap::Bounds
-    }
-
-    fn evidence_gap(&self) -> Gap {
-        Gap::of(&self.exploration, self.constants)
+        Gap::of(&self.exploration, self.constants) <= Gap::Bounds
     }
 }
 
@@ -135,7 +134,9 @@ pub fn check(machine: &Machine, bounds: &Bounds, options: &Options) -> Result<Ch
     let decided_by_proof = gap == Gap::Stopped
         && may_rest_on_proof
         && (options.only_properties || stuck::is_ruled_out(evidence));
-    if !decided_by_proof {
+    let failed = findings.iter().any(|it| it.diagnostic.severity == Severity::Finding);
+    let is_settled = failed && exploration.stopped == Some(Stop::AfterFinding);
+    if !decided_by_proof && !is_settled {
         findings.extend(incomplete::findings(evidence, constants, may_rest_on_proof));
     }
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.diagnostic.severity));

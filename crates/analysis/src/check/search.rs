@@ -8,17 +8,26 @@ use super::{Options, refusal};
 
 /// The most valuations of the constants that are checked.
 pub const MAX_WORLDS: usize = 256;
-/// Where a search stops if no limit is given, so that an endless model gets an answer too.
-pub const DEFAULT_MAX_STATES: u64 = 10_000_000;
-/// How far a search goes on once the check has failed.
-const STATES_AFTER_FINDING: u64 = 100_000;
-/// How far a vast model is searched when its properties are already proved.
-const PROBE_STATES: u64 = 20_000;
+/// How far a search goes if the user sets no limit, so that an endless model gets an answer too.
+const FULL: Reach = Reach { states: 10_000_000, transitions: 500_000_000, after_finding: 20_000 };
+const VAST: Reach = Reach { after_finding: 1_000, ..FULL };
+/// A step that builds a collection takes much longer than one on numbers.
+const VAST_COLLECTIONS: Reach = Reach { transitions: 10_000_000, ..VAST };
+/// For a vast model whose properties are already proved.
+const PROBE: Reach = Reach { states: 20_000, transitions: 200_000, ..VAST };
 const PROBE_BUDGET: Budget = Budget { steps: 20_000, conflicts: 10_000 };
 /// A model is vast if a number in its state can pass this, or a collection can have more members
 /// than the next.
 const VAST_NUMBER: i64 = 500_000;
 const VAST_COLLECTION: u64 = 32;
+
+#[derive(PartialEq)]
+struct Reach {
+    states: u64,
+    transitions: u64,
+    /// The states, once the check has failed.
+    after_finding: u64,
+}
 
 pub(super) fn search(
     machine: &Machine,
@@ -26,17 +35,23 @@ pub(super) fn search(
     options: &Options,
     proved: bool,
 ) -> Exploration {
-    let is_probe = proved && !options.graph && worlds.iter().any(|world| is_vast(machine, world));
-    let default_limit = if is_probe { PROBE_STATES } else { DEFAULT_MAX_STATES };
+    let has_collections = machine.state.variables.iter().any(|it| it.ty.element().is_some());
     let is_limited = options.max_states.is_some() || options.time_limit.is_some();
+    let reach = (!is_limited).then(|| match worlds.iter().any(|world| is_vast(machine, world)) {
+        false => &FULL,
+        true if proved => &PROBE,
+        true if has_collections => &VAST_COLLECTIONS,
+        true => &VAST,
+    });
+    let stops_early = !options.keep_going && !options.only_properties;
     let refusal = |operation: &_, case: &_| refusal(machine, operation, case);
     let options = explore::Options {
-        max_states: if is_limited { options.max_states } else { Some(default_limit) },
-        max_states_after_finding: (!is_limited && !options.only_properties)
-            .then_some(STATES_AFTER_FINDING),
+        max_states: options.max_states.or(reach.map(|reach| reach.states)),
+        max_transitions: reach.map(|reach| reach.transitions),
+        max_states_after_finding: reach.filter(|_| stops_early).map(|reach| reach.after_finding),
         time_limit: options.time_limit,
         threads: options.threads,
-        budget: if is_probe { PROBE_BUDGET } else { Budget::default() },
+        budget: if reach == Some(&PROBE) { PROBE_BUDGET } else { Budget::default() },
         refusal: Some(&refusal),
         graph: options.graph,
         progress: options.progress,

@@ -61,6 +61,12 @@ pub(super) struct LimitArgs {
     threads: Option<u16>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Everything { graph: bool, keep_going: bool },
+    Properties,
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.ok_or("write a number of seconds, as in 30 or 0.5")
@@ -85,8 +91,11 @@ impl Args {
     fn check(&self, model: Selection) -> anyhow::Result<Report> {
         let loaded = self.bounds.on(model).load()?;
         let projection = self.graph.projection(&loaded)?;
-        let mut checked =
-            self.limits.check(&loaded, loaded.machine(), self.graph.is_wanted(), false)?;
+        let purpose = Purpose::Everything {
+            graph: self.graph.is_wanted(),
+            keep_going: !self.allow.is_empty(),
+        };
+        let mut checked = self.limits.check(&loaded, loaded.machine(), purpose)?;
         for finding in &mut checked.findings {
             let severity = &mut finding.diagnostic.severity;
             if self.deny.contains(&finding.kind) {
@@ -106,8 +115,7 @@ impl LimitArgs {
         &self,
         loaded: &Loaded,
         machine: &Machine,
-        graph: bool,
-        only_properties: bool,
+        purpose: Purpose,
     ) -> anyhow::Result<Checked> {
         let count = self.threads.map(usize::from);
         let checked = threads::run(count, || {
@@ -126,10 +134,14 @@ impl LimitArgs {
                 max_states: self.max_states,
                 time_limit: self.time_limit,
                 threads: count.unwrap_or_default(),
-                only_properties,
-                graph,
-                specification: (!only_properties).then(|| loaded.tree()),
                 progress: (!bar.is_hidden()).then_some(&progress),
+                ..match purpose {
+                    Purpose::Everything { graph, keep_going } => {
+                        let specification = Some(loaded.tree());
+                        Options { graph, keep_going, specification, ..Options::default() }
+                    }
+                    Purpose::Properties => Options { only_properties: true, ..Options::default() },
+                }
             };
             let checked = check(machine, &loaded.bounds, &options);
             bar.finish_and_clear();

@@ -85,7 +85,7 @@ impl<'a> Reporter<'a> {
             count(exploration.transitions as usize, "transition")
         );
         let search = match (self.checked.is_complete(), self.checked.decided_by_proof) {
-            (true, _) => format!("Explored all {counts}."),
+            (true, _) => format!("The search is complete, at {counts}."),
             (false, false) => format!("The search is incomplete, at {counts}."),
             (false, true) => format!(
                 "The model is too large to explore, so dead operations and open results were \

@@ -11,7 +11,7 @@ use gherkinz_diagnostic::Severity;
 
 use super::Status;
 use super::args::{BoundsArgs, FormatArgs, ModelArgs};
-use super::check::{LimitArgs, Reporter};
+use super::check::{LimitArgs, Purpose, Reporter};
 use crate::input::{Document, Selection};
 use crate::report::Report;
 
@@ -69,7 +69,7 @@ impl Args {
             report.finding(loaded.finding(diagnostic), []);
         }
         if let Some(machine) = with_properties(machine, &model) {
-            let checked = self.limits.check(&loaded, &machine, false, true)?;
+            let checked = self.limits.check(&loaded, &machine, Purpose::Properties)?;
             let reporter = Reporter::new(&loaded, &machine, &checked);
             reporter.add_to(&mut report);
             report.summary += &format!(" For the features' properties: {}", reporter.extent());
