@@ -92,19 +92,20 @@ fn key<'a>(state: &'a Binding, variables: &[&Variable]) -> Vec<Option<&'a Value>
     variables.iter().map(|variable| state.get(variable.name)).collect()
 }
 
-/// Words before numbers and collections, and few values before many, for as long as they fit.
+/// The words that vary, or else the other variables: those with few values first, while they fit.
 fn choose<'a>(machine: &'a Machine, graph: &Graph) -> Vec<&'a Variable> {
     let nodes = |variables: &[&Variable]| {
         graph.states.iter().map(|state| key(state, variables)).unique().count()
     };
-    let rank = |variable: &&Variable| {
+    let ranked = machine.state.variables.iter().map(|variable| {
         let values = nodes(&[variable]);
-        (values == 1, !matches!(variable.ty, Type::Named(_)), values)
-    };
+        ((values == 1, !matches!(variable.ty, Type::Named(_))), values, variable)
+    });
+    let best = ranked.min_set_by_key(|(class, ..)| *class);
     let mut chosen = Vec::new();
-    for variable in machine.state.variables.iter().sorted_by_cached_key(rank) {
+    for (.., variable) in best.into_iter().sorted_by_key(|(_, values, _)| *values) {
         let with_it = [&chosen[..], &[variable]].concat();
-        if chosen.is_empty() || (nodes(&[variable]) > 1 && nodes(&with_it) <= READABLE_NODES) {
+        if chosen.is_empty() || nodes(&with_it) <= READABLE_NODES {
             chosen = with_it;
         }
     }
