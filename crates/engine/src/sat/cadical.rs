@@ -24,10 +24,14 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// The search starts by trying to make `preferred` hold, in order.
+    /// The search starts by trying to make `preferred` hold, in order. With none, it is CaDiCaL's
+    /// own, which does better on hard problems.
     pub fn new(circuit: &Circuit, preferred: &[Bit]) -> Self {
         let mut cadical = Cadical::default();
-        for (option, value) in [("reverse", 1), ("phase", 0), ("lucky", 0), ("ilb", 1)] {
+        let in_order = i32::from(!preferred.is_empty());
+        for (option, value) in
+            [("reverse", in_order), ("phase", 1 - in_order), ("lucky", 0), ("ilb", 1)]
+        {
             cadical.set_option(option, value);
         }
         // The solver does not report its conflicts, but it learns a clause from each.

@@ -16,6 +16,10 @@ const SHRINKING_WORK: usize = 4_000_000;
 /// … and may meet this many conflicts for any one bit.
 const SHRINKING_CONFLICTS: u32 = 100;
 
+/// Trying small values first can lead into a hard counting problem, so it gets only this many
+/// conflicts for a solution.
+const SMALL_FIRST_CONFLICTS: u32 = 300;
+
 #[derive(Clone, Copy)]
 pub enum Goal {
     AllHold,
@@ -27,8 +31,10 @@ pub struct Problem {
     circuit: Circuit,
     unknowns: Vec<(Name, Symbol)>,
     preferences: Vec<Bit>,
-    /// `None` if encoding alone showed that there is no solution.
+    required: Vec<Bit>,
+    /// Started when first needed.
     solver: Option<Solver>,
+    tries_small_first: bool,
     /// Whether the limits left out some values of an unknown.
     pub is_cut_short: bool,
 }
@@ -51,22 +57,38 @@ impl Problem {
             query.unknowns.iter().map(|unknown| unknown.name).filter_map(symbol).collect();
         let mut preferences = [all.signs, all.preferences].concat();
         preferences.retain(|bit| *bit != Bit::TRUE);
-        let solver = (goal != Bit::FALSE).then(|| {
-            let mut solver = Solver::new(&circuit, &preferences);
-            all.demands.iter().chain([&goal]).for_each(|bit| solver.require(&circuit, *bit));
-            solver
-        });
-        Ok(Problem { circuit, unknowns, preferences, solver, is_cut_short: all.is_cut_short })
+        Ok(Problem {
+            circuit,
+            unknowns,
+            preferences,
+            required: [all.demands, vec![goal]].concat(),
+            solver: None,
+            tries_small_first: true,
+            is_cut_short: all.is_cut_short,
+        })
     }
 
     /// The smallest solution not yet given, as far as a little extra search can tell.
     pub fn next(&mut self, conflicts: u32) -> Encoded<Option<Binding>> {
-        let Some(solver) = &mut self.solver else { return Ok(None) };
-        let left = conflicts.checked_sub(solver.conflicts()).ok_or(TooLarge)?;
-        let model = match solver.solve(&self.circuit, &[], left) {
+        if self.required.contains(&Bit::FALSE) {
+            return Ok(None);
+        }
+        let solver = self.solver.get_or_insert_with(|| {
+            let preferred = if self.tries_small_first { &self.preferences[..] } else { &[] };
+            let mut solver = Solver::new(&self.circuit, preferred);
+            self.required.iter().for_each(|bit| solver.require(&self.circuit, *bit));
+            solver
+        });
+        let left = conflicts.saturating_sub(solver.conflicts());
+        let allowed = if self.tries_small_first { left.min(SMALL_FIRST_CONFLICTS) } else { left };
+        let model = match solver.solve(&self.circuit, &[], allowed) {
             Outcome::Satisfied(model) => shrink(solver, &self.circuit, &self.preferences, model),
             Outcome::Unsatisfiable => return Ok(None),
-            Outcome::OutOfBudget => return Err(TooLarge),
+            Outcome::OutOfBudget if allowed == left => return Err(TooLarge),
+            Outcome::OutOfBudget => {
+                (self.solver, self.tries_small_first) = (None, false);
+                return self.next(conflicts);
+            }
         };
         let value = |(name, symbol): &(Name, Symbol)| Some((*name, symbol.value(&model)?));
         self.unknowns.iter().map(value).collect::<Option<_>>().map(Some).ok_or(TooLarge)
@@ -79,6 +101,7 @@ impl Problem {
             same.push(self.circuit.equal(symbol, &value)?);
         }
         let repeated = self.circuit.all(same);
+        self.required.push(!repeated);
         if let Some(solver) = &mut self.solver {
             solver.require(&self.circuit, !repeated);
         }

@@ -1,8 +1,8 @@
 //! Reads each `--where`, as Z or else as a sentence.
 
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_engine::Bounds;
-use gherkinz_z::{Kind, Machine, Name, Term, Type, Variable, read_predicate};
+
+use gherkinz_z::{Kind, Machine, Name, Term, Type, read_predicate};
 use itertools::Itertools;
 
 use super::plain;
@@ -33,19 +33,18 @@ pub fn read(
     Ok((terms, individuals))
 }
 
-fn read_one(loaded: &Loaded, operation: Option<Name>, span: Span) -> Result<Term, Vec<Diagnostic>> {
+pub fn read_one(
+    loaded: &Loaded,
+    operation: Option<Name>,
+    span: Span,
+) -> Result<Term, Vec<Diagnostic>> {
     let (machine, text) = (loaded.machine(), loaded.sources().text(span));
     let case = operation.and_then(|name| machine.operation(name)?.cases.first());
     let own = &case.unwrap_or(&machine.state).variables;
-    let mut variables = [&machine.constants.variables[..], own].concat();
-    let mut elements = elements_in(text, machine, &loaded.bounds);
-    elements.retain(|(element, _)| variables.iter().all(|other| other.name != element.name));
-    variables.extend(elements.iter().map(|(element, _)| element.clone()));
-
+    let variables = [&machine.constants.variables[..], own].concat();
     let mut as_z = match read_predicate(text, span, &machine.types, &variables) {
         Ok(term) => {
-            let atom = |free: &Variable| Some(elements.iter().find(|(v, _)| v == free)?.1.clone());
-            return Ok(term.substitute(&atom));
+            return missing_element(&term, loaded, span).map_or(Ok(term), |error| Err(vec![error]));
         }
         Err(errors) => errors,
     };
@@ -59,32 +58,39 @@ fn read_one(loaded: &Loaded, operation: Option<Name>, span: Span) -> Result<Term
     Err(as_z)
 }
 
-/// The elements of given sets, such as `PERSON2`, that the text may name.
-fn elements_in(text: &str, machine: &Machine, bounds: &Bounds) -> Vec<(Variable, Term)> {
-    let sets = machine.types.iter().filter(|set| set.branches.is_empty()).map(|set| set.name);
-    let mentioned = sets.filter(|set| text.contains(set.as_str()));
-    let elements = mentioned.flat_map(|set| (0..bounds.size(set)).map(move |index| (set, index)));
-    let element = |(set, index): (Name, u32)| {
-        let name = set.decorated(&(index + 1).to_string());
-        let variable = Variable { name, ty: Type::Named(set) };
-        text.contains(name.as_str()).then(|| (variable, Term::atom(set, index, name)))
-    };
-    elements.filter_map(element).collect()
+/// An error for an element, such as `PERSON3`, that its given set is too small to have.
+fn missing_element(term: &Term, loaded: &Loaded, span: Span) -> Option<Diagnostic> {
+    match (term.kind(), given_set(term, loaded.machine())) {
+        (Kind::Atom { index, name }, Some(set)) if *index >= loaded.bounds.size(set) => {
+            let message = format!(
+                "there is no `{}`, as {} has size {}",
+                plain(*name),
+                plain(set),
+                loaded.bounds.size(set)
+            );
+            let hint = format!("add --size {}={}", plain(set), u64::from(*index) + 1);
+            Some(Diagnostic::error(message).at(span, "").hint(hint))
+        }
+        _ => term.children().find_map(|child| missing_element(child, loaded, span)),
+    }
+}
+
+fn given_set(term: &Term, machine: &Machine) -> Option<Name> {
+    let sets = machine.types.iter().filter(|set| set.branches.is_empty());
+    sets.map(|set| set.name).find(|set| Type::Named(*set) == *term.ty())
 }
 
 /// Gives each named individual one element of its set, the same in every constraint.
 fn numbered(term: &Term, machine: &Machine, individuals: &mut Vec<Term>) -> Term {
-    let is_given =
-        |set: &Name| machine.types.iter().any(|t| t.name == *set && t.branches.is_empty());
-    match (term.kind(), term.ty()) {
-        (Kind::Atom { index, name }, Type::Named(set))
-            if is_given(set) && *name != set.decorated(&(index + 1).to_string()) =>
+    match (term.kind(), given_set(term, machine)) {
+        (Kind::Atom { index, name }, Some(set))
+            if *name != set.decorated(&(index + 1).to_string()) =>
         {
             let peers = individuals.iter().filter(|other| other.ty() == term.ty());
             let is_same =
                 |other: &Term| matches!(other.kind(), Kind::Atom { name: n, .. } if n == name);
             let index = peers.take_while(|other| !is_same(other)).count();
-            let atom = Term::atom(*set, index as u32, *name);
+            let atom = Term::atom(set, index as u32, *name);
             if !individuals.contains(&atom) {
                 individuals.push(atom.clone());
             }

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::plain;
 use super::solution::{Solution, key_type, pairs};
+use crate::commands::check::graph::mermaid_text;
 
 pub fn mermaid(solution: &Solution) -> String {
     let mut lines = vec!["flowchart LR".to_owned()];
@@ -20,7 +21,7 @@ pub fn mermaid(solution: &Solution) -> String {
                 );
                 lines.push("  end".into());
             }
-            lines.push(format!("  Before ==>|\"{}\"| After", escaped(&call)));
+            lines.push(format!("  Before ==>|\"{}\"| After", mermaid_text(&call)));
         }
         _ => {
             let state = objects(solution, &solution.trace.start, "State");
@@ -49,10 +50,13 @@ fn objects<'a>(solution: &'a Solution, state: &'a Binding, prefix: &str) -> Vec<
         || objects.arrows.iter().any(|(from, ..)| *from == 0);
     let boxes =
         objects.boxes.iter().enumerate().skip(usize::from(!is_needed)).map(|(at, lines)| {
-            format!("{prefix}{at}[\"{}\"]", lines.iter().map(|line| escaped(line)).join("<br>"))
+            format!(
+                "{prefix}{at}[\"{}\"]",
+                lines.iter().map(|line| mermaid_text(line)).join("<br>")
+            )
         });
     let arrows = (objects.arrows.iter()).map(|(from, name, to)| {
-        format!("{prefix}{from} -->|\"{}\"| {prefix}{to}", escaped(&plain(*name)))
+        format!("{prefix}{from} -->|\"{}\"| {prefix}{to}", mermaid_text(&plain(*name)))
     });
     boxes.chain(arrows).collect()
 }
@@ -108,12 +112,4 @@ impl<'a> Objects<'a> {
     fn note(&mut self, owner: usize, variable: &Variable, value: &str) {
         self.boxes[owner].push(format!("{} = {value}", plain(variable.name)));
     }
-}
-
-/// Mermaid reads labels as HTML and Markdown, so their signs are written as character codes.
-fn escaped(text: &str) -> String {
-    let is_sign = |c: char| c.is_control() || "\"#&<>`*_|\\$%~[]".contains(c);
-    text.chars()
-        .map(|c| if is_sign(c) { format!("#{};", u32::from(c)) } else { c.into() })
-        .collect()
 }

@@ -1,14 +1,15 @@
 //! `gherkinz find`: a state, or a before and after pair, that meets constraints.
 
-mod constraints;
+pub(super) mod constraints;
 mod diagram;
-mod none;
-mod solution;
+pub(super) mod none;
+pub(super) mod solution;
 
 use gherkinz_analysis::find::{
     Found, MAX_PATH_STATES, MAX_SOLVED_STEPS, Path, Request, find, path_from_init,
     with_open_constants,
 };
+use gherkinz_bind::wording::Wording;
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_engine::{Budget, Completeness, Trace, World};
 use gherkinz_z::{Machine, Name, Notation, Operation, Term, Type, print_term};
@@ -87,13 +88,14 @@ struct Body {
 }
 
 /// What is being searched, and how its values are named.
-struct Search<'a> {
-    loaded: &'a Loaded,
-    machine: &'a Machine,
-    world: &'a World,
-    request: Request<'a>,
+pub(super) struct Search<'a> {
+    pub loaded: &'a Loaded,
+    pub wording: &'a Wording,
+    pub machine: &'a Machine,
+    pub world: &'a World,
+    pub request: Request<'a>,
     /// The atoms that the constraints gave names of their own.
-    individuals: &'a [Term],
+    pub individuals: &'a [Term],
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
@@ -135,6 +137,7 @@ fn search(args: &Args, model: Selection) -> anyhow::Result<(Report, Body)> {
     };
     let search = Search {
         loaded: &loaded,
+        wording: &loaded.wording(),
         machine: &machine,
         world: &world,
         request,
@@ -142,7 +145,7 @@ fn search(args: &Args, model: Selection) -> anyhow::Result<(Report, Body)> {
     };
     let found = find(search.machine, search.world, &search.request);
     let mut body = Body {
-        bounds: search.bounds(),
+        bounds: search.bounds(found.completeness),
         complete: found.completeness <= Completeness::WithinBounds,
         ..Body::default()
     };
@@ -153,12 +156,17 @@ fn search(args: &Args, model: Selection) -> anyhow::Result<(Report, Body)> {
     } else {
         search.report_solutions(args, &found, &mut body)
     };
-    report.show(Block::paragraph(format!("Bounds: {}.", body.bounds)));
+    if !body.bounds.is_empty() {
+        report.show(Block::paragraph(format!("Bounds: {}.", body.bounds)));
+    }
     body.z = body.solutions.first().map(|solution| solution.z.clone());
     body.found = body.z.is_some();
     for (solution, number) in body.solutions.iter().zip(args.skip + 1..) {
         let of = if args.count > 1 { format!(" of solution {number}") } else { String::new() };
-        report.section(format!("Z{of}"), [Block::code("latex", &solution.z)]);
+        report.section(
+            format!("Z{of}"),
+            [Block::code("latex", solution.z.replace(r" \land ", " \\land\n"))],
+        );
         if args.format == Format::Markdown {
             report.section(format!("Diagram{of}"), [Block::code("mermaid", &solution.mermaid)]);
         }
@@ -166,7 +174,7 @@ fn search(args: &Args, model: Selection) -> anyhow::Result<(Report, Body)> {
     Ok((report, body))
 }
 
-fn operation_named(loaded: &Loaded, wanted: &str) -> anyhow::Result<Name> {
+pub(super) fn operation_named(loaded: &Loaded, wanted: &str) -> anyhow::Result<Name> {
     let names = loaded.machine().operations.iter().map(|operation| operation.name).collect_vec();
     let letters = |name: &str| name.replace(['\\', '_', ' ', '-'], "").to_lowercase();
     let exact = names.iter().find(|name| plain(**name) == wanted);
@@ -181,7 +189,7 @@ fn operation_named(loaded: &Loaded, wanted: &str) -> anyhow::Result<Name> {
 }
 
 /// A name as it is read, not as LaTeX spells it.
-fn plain(name: Name) -> String {
+pub(super) fn plain(name: Name) -> String {
     print_term(&Term::var(name, Type::Int), Notation::Unicode)
 }
 
@@ -199,7 +207,8 @@ impl Search<'_> {
         self.machine.types.iter().filter(|set| set.branches.is_empty()).map(|set| set.name)
     }
 
-    fn bounds(&self) -> String {
+    /// Those that had a part in an answer of this completeness.
+    fn bounds(&self, completeness: Completeness) -> String {
         let bounds = &self.world.bounds;
         let terms = [&[self.machine.state.predicate()], &self.request.constraints[..]].concat();
         let (low, high) = gherkinz_engine::open_range(self.world, &terms).into_inner();
@@ -209,7 +218,9 @@ impl Search<'_> {
             format!("unbounded numbers in {low}..{high}"),
             format!("unbounded collections up to size {}", bounds.sequence_length),
         ];
-        sizes.chain(open).join(", ")
+        let is_limited =
+            matches!(completeness, Completeness::WithinBounds | Completeness::Undecided);
+        sizes.chain(open.into_iter().filter(|_| is_limited)).join(", ")
     }
 
     fn report_solutions(&self, args: &Args, found: &Found, body: &mut Body) -> Report {
@@ -271,7 +282,7 @@ impl Search<'_> {
         let last =
             before.steps.split_off(run.steps.len() - usize::from(self.operation().is_some()));
         self.show(&Trace { start: before.last_state().clone(), steps: last }, &mut report, body);
-        let scenario = self.loaded.wording().steps(run, self.world).to_gherkin("A run from Init");
+        let scenario = self.wording.steps(run, self.world).to_gherkin("A run from Init");
         report.section("Path", [Block::code("gherkin", &scenario)]);
         body.path = Some(scenario);
         report

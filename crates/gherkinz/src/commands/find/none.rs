@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Search, plain};
+use crate::input::Loaded;
 use crate::report::{Block, Report, Status};
 
 #[derive(Serialize)]
@@ -21,7 +22,9 @@ pub struct Json {
 pub fn explain(search: &Search, found: &Found, json: &mut Vec<Json>) -> Report {
     let such = if search.request.constraints.is_empty() { "" } else { "such " };
     let mut report = if found.is_unsatisfiable() {
-        let summary = format!("There is no {such}{} within the bounds.", search.noun());
+        let is_bounded = !search.bounds(found.completeness).is_empty();
+        let within = if is_bounded { " within the bounds" } else { "" };
+        let summary = format!("There is no {such}{}{within}.", search.noun());
         Report { status: Status::Finding, ..Report::new(summary) }
     } else {
         let summary = format!(
@@ -33,7 +36,7 @@ pub fn explain(search: &Search, found: &Found, json: &mut Vec<Json>) -> Report {
     };
     if found.is_unsatisfiable() {
         for conflict in conflicts(search.machine, search.world, &search.request) {
-            report.show(Block::Finding(search.loaded.finding(diagnostic(search, &conflict))));
+            report.show(Block::Finding(search.loaded.finding(with_hints(search, &conflict))));
             let terms = conflict.conjuncts.iter().map(|c| &c.term).chain(&conflict.constraints);
             json.push(Json {
                 schema: plain(conflict.schema),
@@ -49,7 +52,8 @@ pub fn explain(search: &Search, found: &Found, json: &mut Vec<Json>) -> Report {
     report
 }
 
-fn diagnostic(search: &Search, conflict: &Conflict) -> Diagnostic {
+/// Points at each of the model's predicates in the conflict.
+pub fn conflict(loaded: &Loaded, conflict: &Conflict) -> Diagnostic {
     let schema = plain(conflict.schema);
     let mut diagnostic =
         Diagnostic::finding(match conflict.conjuncts.len() + conflict.constraints.len() {
@@ -58,7 +62,7 @@ fn diagnostic(search: &Search, conflict: &Conflict) -> Diagnostic {
         });
     let text = |term| print_term(term, Notation::Unicode);
     for conjunct in &conflict.conjuncts {
-        diagnostic = match search.loaded.place(conjunct) {
+        diagnostic = match loaded.place(conjunct) {
             Some(place) => diagnostic.at(place, text(&conjunct.term)),
             None => diagnostic.hint(format!(
                 "from {}: {}",
@@ -67,17 +71,24 @@ fn diagnostic(search: &Search, conflict: &Conflict) -> Diagnostic {
             )),
         };
     }
-    for constraint in &conflict.constraints {
-        diagnostic = diagnostic.hint(format!("from --where: {}", text(constraint)));
-    }
+
     if !conflict.minimal {
         diagnostic =
             diagnostic.hint("fewer may be enough: the budget ran out while leaving some out");
     }
+    diagnostic
+}
+
+fn with_hints(search: &Search, found: &Conflict) -> Diagnostic {
+    let mut diagnostic = conflict(search.loaded, found);
+    for constraint in &found.constraints {
+        let text = print_term(constraint, Notation::Unicode);
+        diagnostic = diagnostic.hint(format!("from --where: {text}"));
+    }
     let involved = search.given_sets().filter(|set| {
         let is_typed =
             |term: &Term| term.any(&mut |part| super::solution::involves(part.ty(), *set));
-        conflict.constraints.iter().any(is_typed)
+        found.constraints.iter().any(is_typed)
     });
     match involved.map(plain).join(" or ") {
         sets if sets.is_empty() => diagnostic,

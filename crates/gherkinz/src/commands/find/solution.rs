@@ -30,7 +30,7 @@ pub struct Json {
 impl Solution<'_> {
     pub fn json(&self) -> Json {
         let (variables, values) = self.values();
-        let shown = |v: &Variable| Some((plain(v.name), self.whole(v, values.get(v.name)?)));
+        let shown = |v: &Variable| Some((plain(v.name), self.text(values.get(v.name)?, &v.ty)));
         let predicate = Term::and(equations(self.search.world, &variables, &values));
         Json {
             case: self.trace.steps.first().map(|step| plain(step.case)),
@@ -125,10 +125,9 @@ impl Solution<'_> {
 
     /// A variable's value; that of a sequence is shown as one.
     pub fn whole(&self, variable: &Variable, value: &Value) -> String {
-        let name = variable.name.unprimed().unwrap_or(variable.name);
         let declares_sequence = |term: Term| {
             term.as_binary(Op::In).is_some_and(|(member, set)| {
-                member.as_var() == Some(name)
+                member.as_var() == Some(variable.name)
                     && matches!(set.as_op(), Some((Op::Seq | Op::Seq1 | Op::InjectiveSeq, _)))
             })
         };
@@ -140,14 +139,21 @@ impl Solution<'_> {
                     pairs.iter().filter_map(Value::as_pair).map(|(_, v)| self.text(v, item));
                 format!("⟨{}⟩", items.format(", "))
             }
-            _ => self.text(value, &variable.ty),
+            _ => self.quantity(variable, value, &variable.ty),
         }
     }
 
     /// What a relation gives for one key.
     pub fn images(&self, relation: &Variable, images: &[&Value]) -> String {
-        let text = |image: &&Value| Some(self.text(image, relation.ty.sides()?.1));
+        let text = |image: &&Value| Some(self.quantity(relation, image, relation.ty.sides()?.1));
         images.iter().filter_map(text).join(", ")
+    }
+
+    /// A variable's value or image, with its unit if it is a number.
+    fn quantity(&self, variable: &Variable, value: &Value, ty: &Type) -> String {
+        let operation = self.search.operation().map(|operation| operation.name);
+        let unit = self.search.wording.unit(variable.name, operation);
+        value.as_int().map_or_else(|| self.text(value, ty), |number| unit.show(number))
     }
 
     fn named(&self, literal: &Term) -> Term {
