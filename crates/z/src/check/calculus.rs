@@ -8,9 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::normal::ranges;
 use super::{Case, Checker, Normal};
 use crate::limits::MAX_CASES;
-use crate::tree::{
-    Connective, Formula, Node, Place, Quantifier, SchemaReference, SchemaText, Symbol,
-};
+use crate::tree::{Connective, Formula, Node, Place, SchemaReference, SchemaText, Symbol};
 use crate::{Binder, Conjunct, Name, Op, Role, Term, Variable};
 
 impl Checker {
@@ -46,7 +44,7 @@ impl Checker {
             }
         };
         self.inference.budget.place.set(place);
-        if self.afford(&schema) { schema } else { Normal::unknown() }
+        if self.admits(&schema) { schema } else { Normal::unknown() }
     }
 
     fn operands(&mut self, operands: &[Formula]) -> Vec<(Normal, Place)> {
@@ -120,8 +118,8 @@ impl Checker {
                 part = part.into_one_case();
             }
             let (ours, theirs) = (whole.conjuncts().count(), part.conjuncts().count());
-            let added = ours * (part.cases.len() - 1) + theirs * whole.cases.len();
-            if !self.inference.budget.spend(added) {
+            let added = ours * (part.cases.len() - 1) + theirs * (whole.cases.len() - 1);
+            if !self.inference.budget.hold(added) {
                 return Normal::unknown();
             }
             if let [only] = &part.cases[..] {
@@ -248,25 +246,12 @@ impl Checker {
         let later = conjuncts.split_off(at).into_iter().skip(1);
         let moved = conjuncts.extract_if(.., |conjunct| mentions(&conjunct.term)).collect_vec();
         conjuncts.extend(moved.into_iter().chain(later).map(|conjunct| {
-            if !mentions(&conjunct.term) || !budget.copy(&conjunct.term) {
+            if !mentions(&conjunct.term) {
                 return conjunct;
             }
-            let term = conjunct.term.substitute(&|free| (free.name == name).then(|| value.clone()));
-            budget.admits(&term);
+            let term = budget.substitute(&conjunct.term, &|free| (free == name).then_some(&value));
             Conjunct { term, role: Role::Written, ..conjunct }
         }));
-    }
-}
-
-impl Quantifier {
-    /// Its binder, if it makes a predicate.
-    pub(super) fn of_predicate(self) -> Option<Binder> {
-        match self {
-            Self::ForAll => Some(Binder::ForAll),
-            Self::Exists => Some(Binder::Exists),
-            Self::ExistsOne => Some(Binder::ExistsOne),
-            Self::Lambda | Self::Mu | Self::Comprehension => None,
-        }
     }
 }
 

@@ -280,6 +280,7 @@ impl Checker {
         let variables = schema.variables.clone();
         let binding = Term::binding(variables.iter().map(|v| (v.name, v.term())).collect());
         let (declarations, filter) = ranges(&variables, &schema.into_conjuncts());
+        self.inference.budget.spend(filter.size());
         Term::bind(Binder::Comprehension, declarations, filter, binding)
     }
 

@@ -7,10 +7,12 @@ use gherkinz_diagnostic::Diagnostic;
 use super::Internal;
 use crate::limits::{MAX_EXPANDED_NESTING, MAX_EXPANDED_SIZE, MAX_TERM_SIZE, MAX_TYPE_SIZE};
 use crate::tree::Place;
-use crate::{Term, Type};
+use crate::{Name, Term, Type};
 
 /// A copied symbol takes memory, where a shared one takes only time.
 const COPY_COST: usize = 25;
+/// What it costs to hold a variable, case or conjunct in one more schema.
+const PART_COST: usize = 12;
 
 /// Stands for a part with an error in it.
 pub fn faulty() -> Term {
@@ -47,9 +49,31 @@ impl Budget {
         self.spend(term.size().saturating_mul(COPY_COST))
     }
 
+    /// Pays for variables, cases or conjuncts that are about to be put in a schema.
+    pub fn hold(&self, parts: usize) -> bool {
+        self.spend(parts.saturating_mul(PART_COST))
+    }
+
+    /// Substitutes, if the result is within the limits.
+    pub fn substitute<'a>(&self, term: &Term, value: &dyn Fn(Name) -> Option<&'a Term>) -> Term {
+        let mut size = term.size();
+        term.any(&mut |part| {
+            size += part.as_var().and_then(value).map_or(0, Term::size);
+            false
+        });
+        if !(self.copy(term) && self.spend(size) && self.fits(size)) {
+            return term.clone();
+        }
+        let result = term.substitute(&|variable| value(variable.name).cloned());
+        if self.admits(&result) { result } else { term.clone() }
+    }
+
+    fn fits(&self, size: usize) -> bool {
+        self.allows(size, MAX_TERM_SIZE, "symbols in one formula")
+    }
+
     pub fn admits(&self, term: &Term) -> bool {
-        self.allows(term.size(), MAX_TERM_SIZE, "symbols in one formula")
-            && self.nests(term.depth())
+        self.fits(term.size()) && self.nests(term.depth())
     }
 
     fn nests(&self, depth: usize) -> bool {
@@ -187,7 +211,7 @@ impl Inference {
         fn is_open(ty: &Type) -> bool {
             matches!(Internal::of_type(ty), Some(Internal::Unknown(_))) || ty.parts().any(is_open)
         }
-        let open = self.has_unknowns() && term.any(&mut |part| is_open(part.ty()));
+        let open = self.unknowns() > 0 && term.any(&mut |part| is_open(part.ty()));
         if open && self.budget.copy(term) {
             term.map_types(&|ty| self.resolve(ty))
         } else {
@@ -195,8 +219,9 @@ impl Inference {
         }
     }
 
-    pub fn has_unknowns(&self) -> bool {
-        !self.unknowns.is_empty()
+    /// How many unknown types the paragraph has brought in.
+    pub fn unknowns(&self) -> usize {
+        self.unknowns.len()
     }
 
     pub fn start_paragraph(&mut self) {

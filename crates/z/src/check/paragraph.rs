@@ -89,7 +89,33 @@ impl Checker {
                 let schema = self.schema_expression(schema);
                 self.with_variables(&schema.variables, |checker| checker.predicate(claim));
             }
-            Paragraph::Directive { .. } => {}
+            Paragraph::Directive { keyword, words } => {
+                words.iter().for_each(|word| self.directive(*keyword, word));
+            }
+        }
+    }
+
+    /// Two directives speak of names that must already be defined.
+    fn directive(&mut self, keyword: Name, word: &Symbol) {
+        let (wanted, fits): (_, fn(&Global, &Type) -> bool) = match keyword.as_str() {
+            "type" => ("a set", |_, ty| ty.element().is_some()),
+            "tame" => ("a generic function", |global, ty| {
+                !global.formals.is_empty() && ty.sides().is_some()
+            }),
+            _ => return,
+        };
+        let is_right = match self.globals.get(&word.name) {
+            Some(global) => match &global.meaning {
+                Meaning::Value(term) | Meaning::Loose(term) | Meaning::Constructor(term) => {
+                    fits(global, term.ty())
+                }
+                Meaning::Schema(_) => keyword.as_str() == "type",
+            },
+            None => toolkit::named(word.name).is_some(),
+        };
+        if !is_right {
+            let message = format!("`%%{keyword}` needs `{}` to be defined as {wanted}", word.name);
+            self.reject(word.place, message, "put the directive after such a definition");
         }
     }
 
@@ -98,7 +124,7 @@ impl Checker {
         let sets = self.formal_sets(formals);
         let mut schema = self.within(sets, check);
         self.require_known_types();
-        if self.inference.has_unknowns() {
+        if self.inference.unknowns() > 0 {
             schema.variables.iter_mut().for_each(|v| v.ty = self.inference.resolve(&v.ty));
             schema.map_terms(|term| self.inference.settle(term));
         }

@@ -93,10 +93,17 @@ impl Checker {
     fn chain(&mut self, first: &Formula, links: &[(Symbol, Formula)]) -> Term {
         let mut left = (self.expression(first), first.place);
         let mut conjuncts = Vec::new();
-        for (relation, right) in links {
-            let right = (self.expression(right), right.place);
-            let left = std::mem::replace(&mut left, right.clone());
-            conjuncts.push(self.relation(relation, vec![left, right]));
+        for (at, (relation, operand)) in links.iter().enumerate() {
+            let before = (self.inference.unknowns(), self.faults);
+            let right = (self.expression(operand), operand.place);
+            // As in fuzz, a generic operand is inferred afresh for the relation on each side of it.
+            let is_generic = self.inference.unknowns() > before.0 && self.faults == before.1;
+            let mut next = right.clone();
+            if is_generic && at + 1 < links.len() && self.inference.budget.copy(&right.0) {
+                next.0 = self.expression(operand);
+            }
+            conjuncts
+                .push(self.relation(relation, vec![std::mem::replace(&mut left, next), right]));
         }
         Term::and(conjuncts)
     }
@@ -127,16 +134,16 @@ impl Checker {
                 values.insert(variable.name, value);
             }
         }
-        self.replace(schema.into_predicate(), &values)
+        let predicate = schema.into_predicate();
+        self.inference.budget.spend(predicate.size());
+        self.replace(predicate, &values)
     }
 
     fn replace(&self, term: Term, values: &FxHashMap<Name, Term>) -> Term {
-        if values.is_empty() || !self.inference.budget.copy(&term) {
+        if values.is_empty() {
             return term;
         }
-        let replaced = term.substitute(&|variable| values.get(&variable.name).cloned());
-        self.inference.budget.spend(replaced.size());
-        replaced
+        self.inference.budget.substitute(&term, &|name| values.get(&name))
     }
 
     /// A schema text as what a binder ranges over and its filter, and a body checked within it.

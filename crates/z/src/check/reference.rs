@@ -25,7 +25,7 @@ impl Instance {
             return generic.clone();
         }
         let typed = generic.map_types(&|ty| self.ty(ty));
-        typed.substitute(&|variable| Some(self.0.get(&variable.name)?.0.clone()))
+        budget.substitute(&typed, &|name| Some(&self.0.get(&name)?.0))
     }
 }
 
@@ -46,7 +46,9 @@ impl Checker {
     pub(super) fn component_value(&mut self, name: Name, place: Place) -> Term {
         match self.look_up(&Symbol { place, ..name.into() }, &[]) {
             Some(value) => value,
-            None if self.partial => faulty(),
+            None if self.partial || self.errors.last().is_some_and(|e| e.span() == place.0) => {
+                faulty()
+            }
             None => {
                 let message = format!("this schema has `{name}`, which is not declared here");
                 self.reject(place, message, "include the schema in the declarations")
@@ -114,7 +116,7 @@ impl Checker {
         let message =
             format!("`{}` takes {count} generic parameters, not {}", name.name, actuals.len());
         let hint = match count {
-            0 => "apply a function with round brackets: `f(x)`",
+            0 => "leave out the square brackets; a function is applied as `f(x)`",
             _ => "write one set for each in square brackets, as in `Stack[\\nat]`",
         };
         let fault = self.reject(name.place, message, hint);

@@ -22,7 +22,7 @@ impl Checker {
                 checker.line(&line.formula, line.origin, &mut conjuncts);
             }
         });
-        if self.inference.budget.spend(schema.cases.len() * conjuncts.len()) {
+        if self.inference.budget.hold(schema.cases.len() * conjuncts.len()) {
             schema.cases.iter_mut().for_each(|case| case.conjuncts.extend_from_slice(&conjuncts));
         }
         schema
@@ -101,7 +101,8 @@ impl Checker {
         let Some(global) = self.schema_named(reference) else { return Normal::unknown() };
         let Meaning::Schema(schema) = &global.meaning else { return Normal::unknown() };
         self.inference.budget.place.set(reference.place);
-        if !self.afford(schema) {
+        let parts = schema.variables.len() + schema.cases.len() + schema.conjuncts().count();
+        if !self.inference.budget.hold(parts) {
             return Normal::unknown();
         }
         let mut schema = schema.clone();
@@ -124,11 +125,10 @@ impl Checker {
         schema
     }
 
-    /// Pays for one use of a schema.
-    pub(super) fn afford(&self, schema: &Normal) -> bool {
+    /// Whether a schema's terms are within the limits.
+    pub(super) fn admits(&self, schema: &Normal) -> bool {
         let budget = &self.inference.budget;
-        budget.spend(schema.variables.len() + schema.cases.len())
-            && schema.conjuncts().all(|c| budget.admits(&c.term) && budget.spend(c.term.size()))
+        schema.conjuncts().all(|conjunct| budget.admits(&conjunct.term) && budget.spend(1))
     }
 
     /// What a reference calls each of its schema's variables.

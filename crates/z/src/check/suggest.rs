@@ -81,8 +81,8 @@ fn suggest(error: Diagnostic, name: Name, known: impl Iterator<Item = Name>) -> 
     let allowed = (typed.len() / 3).clamp(1, 3);
     let comparable = known.filter(|other| other.as_str().len().abs_diff(typed.len()) <= allowed);
     let distance = |other: Name| strsim::osa_distance(&typed, &other.as_str().to_lowercase());
-    let nearest =
-        comparable.map(|other| (distance(other), other.base() != name.base(), other)).min();
+    let exact = |other: Name| strsim::osa_distance(name.base(), other.base());
+    let nearest = comparable.map(|other| (distance(other), exact(other), other)).min();
     match nearest {
         Some((slips, _, other)) if slips <= allowed && slips < typed.len() => {
             error.hint(format!("did you mean `{other}`?"))

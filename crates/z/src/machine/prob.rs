@@ -2,6 +2,7 @@
 
 use gherkinz_diagnostic::Diagnostic;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::tree::{Paragraph, Specification};
 use crate::{B_RESERVED, Conjunct, Machine, Name, Op, Schema, Term, Type, Variable};
@@ -17,16 +18,12 @@ pub fn prob_warnings(specification: &Specification, machine: &Machine) -> Vec<Di
     let conjuncts = all.chain(&machine.invariant).chain(&machine.scope).flat_map(|s| &s.conjuncts);
     warnings.extend(conjuncts.unique_by(|conjunct| &conjunct.term).filter_map(about_operators));
     for schema in [&machine.constants, &machine.init] {
-        warnings.extend(
-            schema
-                .variables
-                .iter()
-                .filter_map(|v| unbounded(v, std::slice::from_ref(schema), None)),
-        );
+        warnings.extend(unbounded(&schema.variables, schema, schema.name));
     }
     for operation in &machine.operations {
-        let about = |input| unbounded(input, &operation.cases, Some(operation.name));
-        warnings.extend(operation.inputs.iter().filter_map(about));
+        let about = |case| unbounded(&operation.inputs, case, operation.name);
+        let found = operation.cases.iter().flat_map(about);
+        warnings.extend(found.unique_by(|warning| warning.message.clone()));
     }
     warnings.sort_by_key(Diagnostic::span);
     warnings.into_iter().unique().collect()
@@ -82,38 +79,45 @@ fn about_operators(conjunct: &Conjunct) -> Option<Diagnostic> {
     Some(Diagnostic::warning(message).at(conjunct.span, "").hint(hint))
 }
 
-/// Warns of a number that some case leaves without a limit, as far as its conjuncts show.
-fn unbounded(variable: &Variable, cases: &[Schema], operation: Option<Name>) -> Option<Diagnostic> {
-    let name = variable.name;
-    let open = cases
-        .iter()
-        .find(|case| variable.ty == Type::Int && !is_limited(name, case, operation.is_some()))?;
-    let declaration =
-        open.conjuncts.iter().find(|conjunct| conjunct.term.mentions(&|free| free == name));
-    let owner = operation.unwrap_or(open.name);
-    Some(
+/// The conjuncts that mention each name.
+type Mentions<'a> = FxHashMap<Name, Vec<&'a Conjunct>>;
+
+/// Warns of the numbers that a schema leaves without a limit, as far as its conjuncts show.
+fn unbounded(variables: &[Variable], schema: &Schema, owner: Name) -> Vec<Diagnostic> {
+    let numbers = variables.iter().filter(|v| v.ty == Type::Int).map(|v| v.name).collect_vec();
+    let mut mentions = Mentions::default();
+    for conjunct in schema.conjuncts.iter().filter(|_| !numbers.is_empty()) {
+        for name in conjunct.term.free_names() {
+            mentions.entry(name).or_default().push(conjunct);
+        }
+    }
+    let warning = |name: Name| {
+        let first = about(name, &mentions).next().and_then(|conjunct| conjunct.span);
         Diagnostic::warning(format!(
             "`{name}` is unbounded in `{owner}`, so ProB tries only -1 to 3"
         ))
-        .at(declaration.and_then(|conjunct| conjunct.span).or(open.span), "")
-        .hint(r"declare it with a range, such as `0 \upto 100`"),
-    )
+        .at(first.or(schema.span), "")
+        .hint(r"declare it with a range, such as `0 \upto 100`")
+    };
+    numbers.into_iter().filter(|name| !is_limited(*name, &mentions)).map(warning).collect()
+}
+
+fn about<'a>(name: Name, mentions: &'a Mentions<'_>) -> impl Iterator<Item = &'a Conjunct> {
+    mentions.get(&name).into_iter().flatten().copied()
 }
 
 /// Whether a number is limited both ways: by itself, or by an equation that fixes a limited one.
-fn is_limited(name: Name, case: &Schema, through_equations: bool) -> bool {
-    let is_it = |free| free == name;
+fn is_limited(name: Name, mentions: &Mentions<'_>) -> bool {
     let is_confined = |name: Name, skipped: Option<&Term>| {
-        let others = case.conjuncts.iter().map(|c| &c.term).filter(|term| Some(*term) != skipped);
-        others.map(|term| limits(name, term)).fold((false, false), |a, b| (a.0 | b.0, a.1 | b.1))
-            == (true, true)
+        let others = about(name, mentions).filter(|conjunct| Some(&conjunct.term) != skipped);
+        let limits = others.map(|conjunct| limits(name, &conjunct.term)).collect_vec();
+        limits.iter().any(|limit| limit.0) && limits.iter().any(|limit| limit.1)
     };
     let confines = |conjunct: &Conjunct| {
-        let Some((left, right)) = conjunct.term.as_binary(Op::Eq) else { return false };
-        right.mentions(&is_it)
-            && left.as_var().is_some_and(|left| is_confined(left, Some(&conjunct.term)))
+        let result = conjunct.term.as_binary(Op::Eq).and_then(|(left, _)| left.as_var());
+        result.is_some_and(|result| is_confined(result, Some(&conjunct.term)))
     };
-    is_confined(name, None) || (through_equations && case.conjuncts.iter().any(confines))
+    is_confined(name, None) || about(name, mentions).any(confines)
 }
 
 /// Whether a predicate gives a number a lower limit, and whether it gives it an upper one.
@@ -124,8 +128,8 @@ fn limits(name: Name, predicate: &Term) -> (bool, bool) {
     };
     let each = || operands.iter().map(|operand| limits(name, operand));
     match (op, operands) {
-        (Op::And, _) => (each().any(|limit| limit.0), each().any(|limit| limit.1)),
-        (Op::Or, _) => (each().all(|limit| limit.0), each().all(|limit| limit.1)),
+        (Op::And, _) => each().fold((false, false), |a, b| (a.0 || b.0, a.1 || b.1)),
+        (Op::Or, _) => each().fold((true, true), |a, b| (a.0 && b.0, a.1 && b.1)),
         (Op::Lt | Op::Le, [low, high]) | (Op::Gt | Op::Ge, [high, low]) => {
             let subtracted =
                 |side: &Term| side.as_binary(Op::Sub).is_some_and(|(_, taken)| has(taken));

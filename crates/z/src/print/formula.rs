@@ -20,6 +20,12 @@ impl Printer {
         if self.needs_brackets(&formula.node, least) { bracketed(doc) } else { doc }
     }
 
+    /// Prints an expression that a keyword or bracket ends, so that even `\IF` needs no brackets.
+    pub fn expression(self, formula: &Formula) -> Doc {
+        let is_conditional = matches!(*formula.node, Node::If(..));
+        self.formula(formula, if is_conditional { Level::Quantifier } else { Level::Expression })
+    }
+
     fn needs_brackets(self, node: &Node, least: Level) -> bool {
         let level = match node {
             Node::Bind(Quantifier::Lambda | Quantifier::Mu, ..) | Node::Let(..) => return true,
@@ -34,15 +40,13 @@ impl Printer {
             Node::Connect(connective, _) => connective.level(),
             Node::Hide(..) => Level::Hide,
             Node::Not(_) | Node::Precondition(_) => Level::Not,
-            Node::Chain(..) => Level::Relation,
+            Node::Chain(..) | Node::Truth(_) | Node::Text(_) => Level::Relation,
             Node::Cross(_) => Level::Cross,
             Node::Operator(symbol, _) => symbol.fixity.level(),
             Node::Apply(..) => Level::Application,
-            Node::Truth(_)
-            | Node::Number(_)
+            Node::Number(_)
             | Node::Reference(..)
             | Node::Schema(_)
-            | Node::Text(_)
             | Node::Iterate(..)
             | Node::Display(..)
             | Node::Binding(_)
@@ -68,7 +72,7 @@ impl Printer {
             Node::Schema(reference) => self.schema(reference),
             Node::Text(text) => self.word("[").then(self.text(text)).plain("]"),
             Node::Not(inner) => self.prefix(r"\lnot", self.formula(inner, Level::Expression)),
-            Node::Precondition(inner) => self.prefix(r"\pre", atom(inner)),
+            Node::Precondition(inner) => self.prefix(r"\pre", self.formula(inner, Level::Not)),
             Node::Connect(connective, operands) => self.connect(*connective, operands),
             Node::Hide(schema, names) => {
                 let names = self.list(names.iter().map(|name| self.declared(name)));
@@ -78,7 +82,7 @@ impl Printer {
             Node::Operator(symbol, operands) => self.operator(symbol, operands),
             Node::Apply(function, argument) => self.apply(function, argument),
             Node::Iterate(relation, times) => {
-                atom(relation).plain("^{").then(loose(times)).plain("}")
+                atom(relation).plain("^{").then(self.expression(times)).plain("}")
             }
             Node::Cross(sets) => {
                 let sets = sets.iter().map(|set| self.formula(set, Level::Function(0)));
@@ -88,7 +92,7 @@ impl Printer {
             Node::Binding(fields) => {
                 let fields = fields.iter().map(|(name, value)| {
                     let name = self.declared(name).plain(" ").then(self.word(r"\bind"));
-                    name.plain(" ").then(loose(value))
+                    name.plain(" ").then(self.expression(value))
                 });
                 self.enclose(Brackets::Sequence.latex(), self.list(fields))
             }
@@ -97,15 +101,16 @@ impl Printer {
             Node::SelectTheta(binding, fields) => atom(binding).plain(".").then(self.theta(fields)),
             Node::Bind(quantifier, text, body) => self.bind(*quantifier, text, body.as_ref()),
             Node::Let(definitions, body) => {
-                let definitions = definitions
-                    .iter()
-                    .map(|(name, value)| self.infix(self.variable(name), "==").then(loose(value)));
+                let definitions = definitions.iter().map(|(name, value)| {
+                    self.infix(self.variable(name), "==").then(self.expression(value))
+                });
                 let head = self.prefix(r"\LET", separated(definitions, ";"));
                 self.infix(head, "@").then(loose(body))
             }
             Node::If(test, yes, no) => {
                 let head = self.infix(self.prefix(r"\IF", loose(test)), r"\THEN");
-                self.infix(head.then(self.formula(yes, Level::Generic)), r"\ELSE").then(loose(no))
+                self.infix(head.then(self.formula(yes, Level::Generic)), r"\ELSE")
+                    .then(self.expression(no))
             }
         }
     }
@@ -131,12 +136,19 @@ impl Printer {
 
     /// Adds an infix symbol, after which the row may end.
     pub fn infix(self, left: Doc, symbol: &'static str) -> Doc {
-        Doc::default().then(left).plain(" ").then(self.word(symbol)).gap()
+        self.add_infix(Doc::default().then(left), symbol)
+    }
+
+    fn add_infix(self, doc: Doc, symbol: &'static str) -> Doc {
+        // fuzz rejects two words with only a space between them.
+        let is_word = self.notation == Notation::Latex && symbol.starts_with(char::is_alphabetic);
+        let tie = if is_word { "~" } else { "" };
+        doc.plain(" ").text(tie, 0).then(self.word(symbol)).text(tie, 0).gap()
     }
 
     pub fn join(self, into: Doc, parts: impl Iterator<Item = Doc>, symbol: &'static str) -> Doc {
         parts.enumerate().fold(into, |doc, (at, part)| {
-            if at == 0 { doc } else { doc.plain(" ").then(self.word(symbol)).gap() }.then(part)
+            if at == 0 { doc } else { self.add_infix(doc, symbol) }.then(part)
         })
     }
 
@@ -160,19 +172,20 @@ impl Printer {
             | Connective::Pipe => Level::Not,
         };
         let names_only = operands.iter().all(|operand| matches!(*operand.node, Node::Schema(_)));
-        let doc = if names_only { Doc::default() } else { Doc::stacked() };
+        let is_list = matches!(connective, Connective::And | Connective::Or);
+        let doc = if is_list && !names_only { Doc::stacked() } else { Doc::default() };
         self.join(doc, operands.iter().map(|part| self.formula(part, least)), connective.latex())
     }
 
     fn chain(self, first: &Formula, links: &[(Symbol, Formula)]) -> Doc {
         let start = Doc::default().then(self.formula(first, Level::Expression));
         links.iter().fold(start, |doc, (relation, right)| {
-            let name = self.word(relation.name.as_str());
+            let name = relation.name.as_str();
             match relation.fixity {
                 Fixity::Word if self.notation == Notation::Latex => {
-                    doc.text(r" \inrel{", 1).then(name).text("} ", 1)
+                    doc.text(r" \inrel{", 1).then(self.word(name)).text("} ", 1)
                 }
-                _ => doc.plain(" ").then(name).gap(),
+                _ => self.add_infix(doc, name),
             }
             .then(self.formula(right, Level::Expression))
         })
@@ -224,20 +237,21 @@ impl Printer {
     }
 
     fn apply(self, function: &Formula, argument: &Formula) -> Doc {
-        if let Node::Reference(Symbol { name, fixity: Fixity::Word, .. }, actuals) = &*function.node
-            && actuals.is_empty()
-            && toolkit::named(*name).is_some()
-        {
-            return self.juxtapose(name.as_str(), self.formula(argument, Level::Atom));
+        if let Some(name) = toolkit_function(function) {
+            return self.juxtapose(name, self.formula(argument, Level::Atom));
         }
-        let head = self.formula(function, Level::Application);
+        // `head~s(1)` would look like the head of `s(1)`.
+        let is_juxtaposed =
+            matches!(&*function.node, Node::Apply(inner, _) if toolkit_function(inner).is_some());
+        let head =
+            self.formula(function, if is_juxtaposed { Level::Atom } else { Level::Application });
         let inside = self.node(&argument.node);
         let is_tuple = matches!(*argument.node, Node::Display(Brackets::Tuple, _));
         Doc::default().then(head).then(if is_tuple { inside } else { bracketed(inside) })
     }
 
     fn display(self, brackets: Brackets, members: &[Formula]) -> Doc {
-        let mut inside = self.list(members.iter().map(|m| self.formula(m, Level::Quantifier)));
+        let mut inside = self.list(members.iter().map(|m| self.expression(m)));
         // `\{ S \}` would be the set of the schema's bindings.
         if let (Brackets::Set, [only]) = (brackets, members)
             && matches!(*only.node, Node::Schema(_))
@@ -250,7 +264,11 @@ impl Printer {
     fn bind(self, quantifier: Quantifier, text: &SchemaText, body: Option<&Formula>) -> Doc {
         let mut inside = self.text(text);
         if let Some(body) = body {
-            inside = self.infix(inside, "@").then(self.formula(body, Level::Quantifier));
+            let body = match quantifier.of_predicate() {
+                Some(_) => self.formula(body, Level::Quantifier),
+                None => self.expression(body),
+            };
+            inside = self.infix(inside, "@").then(body);
         }
         match quantifier {
             Quantifier::Comprehension => self.enclose(Brackets::Set.latex(), inside),
@@ -323,7 +341,7 @@ impl Printer {
     }
 
     fn actuals(self, actuals: &[Formula]) -> Doc {
-        self.parameters(actuals.iter().map(|actual| self.formula(actual, Level::Quantifier)))
+        self.parameters(actuals.iter().map(|actual| self.expression(actual)))
     }
 
     /// A list in square brackets, or nothing for an empty list.
@@ -334,6 +352,12 @@ impl Printer {
             self.enclose(("[", "]"), self.list(members))
         }
     }
+}
+
+fn toolkit_function(formula: &Formula) -> Option<&'static str> {
+    let Node::Reference(symbol, actuals) = &*formula.node else { return None };
+    let is_plain = symbol.fixity == Fixity::Word && actuals.is_empty();
+    toolkit::named(symbol.name).filter(|_| is_plain).map(|tool| tool.name)
 }
 
 /// Whether `a left b right c` is plain to a reader without brackets.

@@ -4,7 +4,9 @@ use super::formula::Printer;
 use super::wrap::{Doc, Row};
 use super::{Notation, print_name};
 use crate::OriginId;
-use crate::tree::{Fixity, Formula, Level, Node, Paragraph, Quantifier, SchemaText, Symbol};
+use crate::tree::{
+    Declaration, Declared, Fixity, Formula, Level, Node, Paragraph, Quantifier, SchemaText, Symbol,
+};
 
 /// A paragraph, printed and broken into rows.
 ///
@@ -81,7 +83,7 @@ pub fn lay_out(paragraph: &Paragraph, notation: Notation, width: usize) -> Layou
         Paragraph::FreeType { name, branches } => {
             let branches = branches.iter().map(|(name, set)| match set {
                 Some(set) => (printer.variable(name).plain(" "))
-                    .then(printer.enclose((r"\ldata", r"\rdata"), loose(set))),
+                    .then(printer.enclose((r"\ldata", r"\rdata"), printer.expression(set))),
                 None => printer.variable(name),
             });
             printer.join(printer.infix(printer.variable(name), "::="), branches, "|")
@@ -119,13 +121,18 @@ impl Sheet {
 
     fn boxed(&self, kind: BoxKind, formals: &[Symbol], text: &SchemaText) -> Layout {
         let printer = self.printer;
+        let declaration = |(at, declaration): (usize, &Declaration)| {
+            // fuzz would join a line that starts with a minus sign to this one.
+            let next = text.declarations.get(at + 1).map(|next| &next.declared);
+            let joins = matches!(next, Some(Declared::Variables(names, _)) if names[0].fixity == Fixity::Negation);
+            let doc = printer.declaration(declaration).plain(if joins { ";" } else { "" });
+            self.item(&doc, declaration.origin)
+        };
         Layout {
             kind,
             name: String::new(),
             formals: self.names(formals).flat(),
-            declarations: (text.declarations.iter())
-                .map(|declaration| self.item(&printer.declaration(declaration), declaration.origin))
-                .collect(),
+            declarations: text.declarations.iter().enumerate().map(declaration).collect(),
             predicates: (text.lines.iter())
                 .map(|line| {
                     self.item(&printer.formula(&line.formula, Level::Quantifier), line.origin)
@@ -150,7 +157,7 @@ impl Sheet {
             Node::Bind(Quantifier::Comprehension, text, None) if !text.lines.is_empty() => {
                 self.binding_set(head, text)
             }
-            _ => vec![self.item(&head.then(printer.formula(body, Level::Quantifier)), None)],
+            _ => vec![self.item(&head.then(printer.expression(body)), None)],
         }
     }
 

@@ -111,7 +111,9 @@ impl Page {
             self.column += doc.width;
             return;
         }
-        let indent = (self.row.indent + 1).min(MAX_INDENT);
+        let starts_continuation = self.row.text.is_empty() && self.row.indent > 0;
+        let step = usize::from(!(doc.stacked && starts_continuation));
+        let indent = (self.row.indent + step).min(MAX_INDENT);
         let mut runs = doc.pieces.split(|piece| matches!(piece, Piece::Break)).peekable();
         let mut first = true;
         while let Some(run) = runs.next() {

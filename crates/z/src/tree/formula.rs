@@ -1,7 +1,7 @@
 //! Predicates, expressions and schema expressions, which share one grammar.
 
 use super::{Place, SchemaText};
-use crate::Name;
+use crate::{Binder, Name};
 
 /// A predicate, expression or schema expression. The type checker tells them apart.
 #[derive(Debug, Clone, PartialEq)]
@@ -175,6 +175,16 @@ impl Brackets {
 }
 
 impl Quantifier {
+    /// Its binder, if it makes a predicate.
+    pub(crate) fn of_predicate(self) -> Option<Binder> {
+        match self {
+            Self::ForAll => Some(Binder::ForAll),
+            Self::Exists => Some(Binder::Exists),
+            Self::ExistsOne => Some(Binder::ExistsOne),
+            Self::Lambda | Self::Mu | Self::Comprehension => None,
+        }
+    }
+
     /// What it starts with.
     pub(crate) fn latex(self) -> &'static str {
         match self {

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use gherkinz_diagnostic::{Diagnostic, Sources};
+use gherkinz_diagnostic::{Diagnostic, Sources, Span};
 use gherkinz_z::tree::Specification;
 use gherkinz_z::{
-    BoxKind, Item, Machine, Notation, Schema, Variable, elaborate, lay_out, print_term, print_type,
-    prob_warnings,
+    BoxKind, Item, Machine, Notation, Schema, Term, Variable, elaborate, lay_out, print_term,
+    print_type, prob_warnings, read_predicate,
 };
 use itertools::Itertools;
 
@@ -115,4 +115,17 @@ pub fn latex(specification: &Specification, width: usize) -> String {
         )
     };
     specification.paragraphs.iter().map(paragraph).collect()
+}
+
+/// Every specification in the project's tests that has a machine.
+pub fn good_specifications() -> Vec<(PathBuf, String)> {
+    [tex_files("tests/z/machines"), tex_files("../../tests/models")].concat()
+}
+
+/// Reads a predicate about a machine's state.
+pub fn typed(machine: &Machine, text: &str) -> Result<Term, String> {
+    let mut sources = Sources::default();
+    let at = Span::new(sources.add("typed", text), 0..text.len());
+    read_predicate(text, at, &machine.types, &machine.state.variables)
+        .map_err(|errors| messages(&sources, &errors))
 }
