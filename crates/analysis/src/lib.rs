@@ -8,4 +8,5 @@ pub mod derive;
 pub mod diff;
 pub mod find;
 pub mod induction;
+pub mod questions;
 pub mod verify;

@@ -1,5 +1,6 @@
 //! From observations to the cases of every operation.
 
+use gherkinz_bind::Signature;
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_z::Name;
 use rayon::prelude::*;
@@ -15,6 +16,7 @@ use crate::setting::Setting;
 /// What was learnt about one operation.
 pub struct Learnt<'s> {
     pub name: Name,
+    pub signature: &'s Signature,
     pub observations: Vec<Observation<'s>>,
     pub behaviours: Vec<Behaviour>,
     pub rules: Vec<Rule>,
@@ -31,7 +33,7 @@ pub struct Lesson<'s> {
 }
 
 pub fn learn<'s>(
-    setting: &Setting<'_>,
+    setting: &Setting<'s>,
     observations: impl IntoIterator<Item = Observation<'s>>,
 ) -> Lesson<'s> {
     let mut by_name: FxHashMap<Name, Vec<Observation<'s>>> = FxHashMap::default();
@@ -42,14 +44,15 @@ pub fn learn<'s>(
         .model
         .operations
         .iter()
-        .filter_map(|signature| by_name.remove_entry(&signature.name))
+        .filter_map(|signature| Some((signature, by_name.remove(&signature.name)?)))
         .collect();
     let grouped: Vec<Result<Learnt<'s>, Vec<Diagnostic>>> = (evidence.into_par_iter())
-        .map(|(name, mut observations)| {
+        .map(|(signature, mut observations)| {
             let budget = Budget::default();
             let behaviours = behaviour::group(&mut observations, &budget)?;
             Ok(Learnt {
-                name,
+                name: signature.name,
+                signature,
                 observations,
                 behaviours,
                 rules: Vec::new(),

@@ -5,8 +5,8 @@ mod gap;
 mod reach;
 mod rival;
 
-use gherkinz_bind::Model;
-use gherkinz_z::{Name, Term};
+use gherkinz_bind::{Model, Signature};
+use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -25,6 +25,8 @@ pub struct Doubt {
     pub kind: DoubtKind,
     /// The predicate in question, if there is one.
     pub about: Option<Term>,
+    /// The declared sets of the inputs. An undeclared input may go beyond the examples.
+    pub inputs: Vec<Term>,
     pub required: Vec<Term>,
     /// What would make the answer tell more, the most wanted first.
     pub preferred: Vec<Term>,
@@ -45,6 +47,8 @@ pub enum DoubtKind {
     OtherEffect,
     /// A condition of another operation may hold here too.
     BorrowedGuard,
+    /// Only the state's type prevents the call.
+    OnlyType,
     /// No case applies.
     Uncovered,
     /// Two cases have a claim, and no example says which wins.
@@ -53,6 +57,23 @@ pub enum DoubtKind {
     Large,
     /// No example has such small values.
     Small,
+}
+
+impl Doubt {
+    /// A doubt about any call of an operation.
+    pub fn new(signature: &Signature, kind: DoubtKind) -> Self {
+        let declared = signature.inputs.iter().filter_map(|input| Some(Term::op(Op::In, [input.variable.term(), input.set.clone()?])));
+        Doubt {
+            operation: signature.name,
+            kind,
+            about: None,
+            inputs: declared.collect(),
+            required: Vec::new(),
+            preferred: Vec::new(),
+            given: Vec::new(),
+            answers: Vec::new(),
+        }
+    }
 }
 
 /// The doubts of a model that drafts.
@@ -145,16 +166,14 @@ impl<'a, 's> Inquiry<'a, 's> {
             .collect_vec();
         // Zero hides the difference between adding, subtracting and doing nothing.
         let positive = places.iter().filter(|place| {
-            *place.ty() == gherkinz_z::Type::Int && place::classify(place).is_some()
+            *place.ty() == Type::Int && place::classify(place).is_some()
         });
         let positive = positive.map(|number| {
             Term::and(
-                self.defined([Term::op(gherkinz_z::Op::Gt, [(*number).clone(), Term::int(0)])]),
+                self.defined([Term::op(Op::Gt, [(*number).clone(), Term::int(0)])]),
             )
         });
         Doubt {
-            operation: self.learnt.name,
-            kind,
             about,
             required: self.defined(required),
             preferred: preferred
@@ -170,6 +189,7 @@ impl<'a, 's> Inquiry<'a, 's> {
                 .filter(|behaviour| behaviour.tabled.is_empty())
                 .map(|behaviour| self.equations(behaviour))
                 .collect(),
+            ..Doubt::new(self.learnt.signature, kind)
         }
     }
 }

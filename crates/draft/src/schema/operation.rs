@@ -19,7 +19,7 @@ const LONGEST_INLINE_TABLE: usize = 8;
 
 impl Builder<'_> {
     pub(super) fn operation(&mut self, learnt: &Learnt<'_>, extents: &Extents) {
-        let Some(signature) = self.setting.signature(learnt.name) else { return };
+        let signature = learnt.signature;
         let kind = SectionKind::Operation(learnt.name);
         let names = learnt.cases.iter().map(|case| self.case_name(learnt, case)).collect_vec();
         for (case, &name) in learnt.cases.iter().zip(&names) {
