@@ -24,43 +24,75 @@ impl Drafted {
     pub fn new(feature: &str) -> Result<Drafted, String> {
         let mut sources = Sources::default();
         let file = sources.add("generated.feature", feature);
-        let bound = bind(read_feature(&sources, file).0.as_slice(), &Vocabulary::default(), Options::default());
+        let bound = bind(
+            read_feature(&sources, file).0.as_slice(),
+            &Vocabulary::default(),
+            Options::default(),
+        );
         if let Some(error) = bound.diagnostics.first() {
-            return Err(format!("{}: {}", error.message, error.span().map_or("", |span| sources.text(span))));
+            return Err(format!(
+                "{}: {}",
+                error.message,
+                error.span().map_or("", |span| sources.text(span))
+            ));
         }
         let machine = draft(&bound.model).map_err(|errors| errors[0].message.clone())?.machine;
         let bounds = Bounds { set_size: 6, ..Bounds::default() };
-        let world = World::all(&machine, &bounds, 1).ok().and_then(|mut worlds| worlds.worlds.pop()).ok_or("no constants")?;
+        let world = World::all(&machine, &bounds, 1)
+            .ok()
+            .and_then(|mut worlds| worlds.worlds.pop())
+            .ok_or("no constants")?;
         Ok(Drafted { model: bound.model, machine, world })
     }
 
     fn word(&self, ty: &Type, starts: &str) -> Option<Value> {
-        let definition = self.model.types.iter().find(|definition| *ty == Type::Named(definition.name))?;
-        Some(Value::Atom(definition.branches.iter().position(|branch| branch.name.as_str().starts_with(starts))? as u32))
+        let definition =
+            self.model.types.iter().find(|definition| *ty == Type::Named(definition.name))?;
+        Some(Value::Atom(
+            definition
+                .branches
+                .iter()
+                .position(|branch| branch.name.as_str().starts_with(starts))? as u32,
+        ))
     }
 
     /// The whole state at a point, with bystanders that no call should touch.
     fn state(&self, point: Point) -> Binding {
-        let atoms = |present: bool| Value::set(present.then_some(SUBJECT).into_iter().chain([Value::Atom(5)]));
+        let atoms = |present: bool| {
+            Value::set(present.then_some(SUBJECT).into_iter().chain([Value::Atom(5)]))
+        };
         let values = self.model.state.iter().map(|noun| {
             let (ty, phrase) = (&noun.variable.ty, &noun.phrase);
             let value = match &phrase[..4] {
                 "tall" => Value::Int(point.uses),
                 "allo" => Value::Int(point.limit),
                 "desk" => {
-                    let [open, shut] = [["open", "yes"], ["shut", "no"]].map(|words| words.iter().find_map(|word| self.word(ty, word)));
+                    let [open, shut] = [["open", "yes"], ["shut", "no"]]
+                        .map(|words| words.iter().find_map(|word| self.word(ty, word)));
                     let is_shut_fact = phrase.contains("shut");
-                    let (wanted, opposite) = if point.open != is_shut_fact { (open, shut) } else { (shut, open) };
+                    let (wanted, opposite) =
+                        if point.open != is_shut_fact { (open, shut) } else { (shut, open) };
                     wanted.unwrap_or(Value::Atom(u32::from(opposite == Some(SUBJECT))))
                 }
                 "memb" => atoms(point.member),
                 "shel" => atoms(point.stocked),
                 "hold" => {
-                    let items = (1..=point.others_held as u32).map(Value::Atom).chain(point.linked.then_some(SUBJECT));
-                    Value::set(items.map(|item| Value::pair(SUBJECT, item)).chain([Value::pair(Value::Atom(5), Value::Atom(5))]))
+                    let items = (1..=point.others_held as u32)
+                        .map(Value::Atom)
+                        .chain(point.linked.then_some(SUBJECT));
+                    Value::set(
+                        items
+                            .map(|item| Value::pair(SUBJECT, item))
+                            .chain([Value::pair(Value::Atom(5), Value::Atom(5))]),
+                    )
                 }
                 _ if *ty == Type::Int => Value::Int(point.level),
-                _ => Value::set([point.level, point.other, 7].into_iter().zip(0..).map(|(level, at)| Value::pair(Value::Atom(at), Value::Int(level)))),
+                _ => Value::set(
+                    [point.level, point.other, 7]
+                        .into_iter()
+                        .zip(0..)
+                        .map(|(level, at)| Value::pair(Value::Atom(at), Value::Int(level))),
+                ),
             };
             (noun.variable.name, value)
         });
@@ -84,7 +116,12 @@ impl Drafted {
     }
 
     /// A point at which the draft and the truth differ.
-    pub fn difference(&self, system: &System, samples: usize, rng: &mut Rng) -> Option<(usize, Point)> {
+    pub fn difference(
+        &self,
+        system: &System,
+        samples: usize,
+        rng: &mut Rng,
+    ) -> Option<(usize, Point)> {
         system.operations.iter().enumerate().find_map(|(at, truth)| {
             let operation = &self.machine.operations[at];
             let stepper = Stepper::new(&self.machine, operation);
@@ -97,17 +134,37 @@ impl Drafted {
         let inputs = &self.machine.operations[at].inputs;
         let inputs = inputs.iter().enumerate().map(|(at, input)| {
             let earlier = inputs[..at].iter().filter(|other| other.ty == input.ty).count();
-            (input.name, if input.ty == Type::Int { Value::Int(point.amount) } else { Value::Atom(earlier as u32) })
+            (
+                input.name,
+                if input.ty == Type::Int {
+                    Value::Int(point.amount)
+                } else {
+                    Value::Atom(earlier as u32)
+                },
+            )
         });
         let before = self.state(point);
-        let found = stepper.transitions(&self.world, &before, &inputs.collect(), 2, Budget::default()).transitions;
+        let found = stepper
+            .transitions(&self.world, &before, &inputs.collect(), 2, Budget::default())
+            .transitions;
         let [step] = &found[..] else { return false };
-        let outcome = self.model.outcome.as_ref().and_then(|outcome| Some((&outcome.variable.ty, step.outputs.get(outcome.variable.name)?)));
-        let is = |word: &str| outcome.is_some_and(|(ty, value)| self.word(ty, word).as_ref() == Some(value));
+        let outcome = self.model.outcome.as_ref().and_then(|outcome| {
+            Some((&outcome.variable.ty, step.outputs.get(outcome.variable.name)?))
+        });
+        let is = |word: &str| {
+            outcome.is_some_and(|(ty, value)| self.word(ty, word).as_ref() == Some(value))
+        };
         match truth.run(point) {
             Ok(after) => step.after == self.state(after) && (outcome.is_none() || is("ok")),
             // Where two guards fail, either reason is right.
-            Err(failed) => step.after == before && if truth.reasons { failed.iter().any(|guard| is(REASONS[*guard])) } else { is("refused") },
+            Err(failed) => {
+                step.after == before
+                    && if truth.reasons {
+                        failed.iter().any(|guard| is(REASONS[*guard]))
+                    } else {
+                        is("refused")
+                    }
+            }
         }
     }
 }

@@ -167,12 +167,19 @@ pub struct Operation {
 impl Operation {
     /// The values after a call, or the guards that refuse it.
     pub fn run(&self, point: Point) -> Result<Point, Vec<usize>> {
-        let failed: Vec<usize> = (0..self.guards.len()).filter(|&at| self.guards[at].slack(point) < 0).collect();
+        let failed: Vec<usize> =
+            (0..self.guards.len()).filter(|&at| self.guards[at].slack(point) < 0).collect();
         let point = Point { uses: point.uses + i64::from(self.counts), ..point };
         match self.shape {
             _ if !failed.is_empty() => Err(failed),
-            Shape::Plain | Shape::Account => Ok(Point { level: self.formula.apply(point), ..point }),
-            Shape::Transfer => Ok(Point { level: self.formula.apply(point), other: point.other + point.amount, ..point }),
+            Shape::Plain | Shape::Account => {
+                Ok(Point { level: self.formula.apply(point), ..point })
+            }
+            Shape::Transfer => Ok(Point {
+                level: self.formula.apply(point),
+                other: point.other + point.amount,
+                ..point
+            }),
             Shape::Person(member) => Ok(Point { member, ..point }),
             Shape::Loan(linked) => Ok(Point { linked, stocked: !linked, ..point }),
         }
@@ -183,19 +190,32 @@ impl Operation {
     }
 
     pub fn reads_limit(&self) -> bool {
-        self.is_numeric() && self.formula == Formula::Product || self.guards.contains(&Guard::WithinLimit)
+        self.is_numeric() && self.formula == Formula::Product
+            || self.guards.contains(&Guard::WithinLimit)
     }
 
     fn random(verb: &'static str, shape: Shape, rng: &mut Rng) -> Operation {
-        let formula = if shape == Shape::Transfer { Formula::Subtract { fee: rng.i64(-3..=3).max(0) } } else { Formula::random(rng) };
+        let formula = if shape == Shape::Transfer {
+            Formula::Subtract { fee: rng.i64(-3..=3).max(0) }
+        } else {
+            Formula::random(rng)
+        };
         let counts = rng.u8(0..3) == 0;
-        let amount = [Guard::AmountAtMost(rng.i64(20..=50)), Guard::AmountAtLeast(rng.i64(3..=15))][rng.usize(0..2)];
+        let amount = [Guard::AmountAtMost(rng.i64(20..=50)), Guard::AmountAtLeast(rng.i64(3..=15))]
+            [rng.usize(0..2)];
         let (mut guards, mut optional) = match (shape, formula) {
             (Shape::Person(joins), _) => (vec![Guard::Member(!joins)], vec![]),
-            (Shape::Loan(true), _) => (vec![Guard::Stocked(true)], vec![Guard::Member(true), Guard::Linked(false), Guard::HoldsAtMost(rng.i64(0..=2))]),
+            (Shape::Loan(true), _) => (
+                vec![Guard::Stocked(true)],
+                vec![Guard::Member(true), Guard::Linked(false), Guard::HoldsAtMost(rng.i64(0..=2))],
+            ),
             (Shape::Loan(false), _) => (vec![Guard::Linked(true)], vec![Guard::Member(true)]),
-            (_, Formula::Subtract { fee }) => (vec![Guard::Affordable { fee }], vec![amount, Guard::WithinLimit]),
-            (_, Formula::Add { .. }) => (vec![], vec![amount, Guard::WithinLimit, Guard::SumAtMost(rng.i64(70..=130))]),
+            (_, Formula::Subtract { fee }) => {
+                (vec![Guard::Affordable { fee }], vec![amount, Guard::WithinLimit])
+            }
+            (_, Formula::Add { .. }) => {
+                (vec![], vec![amount, Guard::WithinLimit, Guard::SumAtMost(rng.i64(70..=130))])
+            }
             _ => (vec![], vec![amount, Guard::LevelAtLeast(rng.i64(5..=30))]),
         };
         optional.push(Guard::Open);
@@ -215,7 +235,8 @@ pub struct System {
 
 impl System {
     pub fn random(collections: bool, rng: &mut Rng) -> System {
-        let mut verbs = ["adjusts", "handles", "posts", "books", "processes", "records", "applies", "submits"];
+        let mut verbs =
+            ["adjusts", "handles", "posts", "books", "processes", "records", "applies", "submits"];
         rng.shuffle(&mut verbs);
         let shapes = match (collections, rng.bool()) {
             (false, _) => vec![Shape::Plain; 3],
@@ -223,7 +244,13 @@ impl System {
             (true, false) => vec![Shape::Loan(true), Shape::Person(rng.bool()), Shape::Loan(false)],
         };
         let operations = verbs.into_iter().zip(shapes).take(rng.usize(1..=3)).collect::<Vec<_>>();
-        let operations = operations.into_iter().map(|(verb, shape)| Operation::random(verb, shape, rng)).collect();
-        System { level: ["balance", "stock", "score", "charge", "volume"][rng.usize(0..5)], operations }
+        let operations = operations
+            .into_iter()
+            .map(|(verb, shape)| Operation::random(verb, shape, rng))
+            .collect();
+        System {
+            level: ["balance", "stock", "score", "charge", "volume"][rng.usize(0..5)],
+            operations,
+        }
     }
 }

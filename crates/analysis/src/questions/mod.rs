@@ -42,18 +42,28 @@ pub fn questions(model: &Model, machine: &Machine, world: &World, limit: usize) 
     open.extend(situation::stopped_by_types(model, machine, world));
     let mut queues = open.iter().into_group_map_by(|doubt| doubt.operation);
     let mut queues = (machine.operations.iter())
-        .filter_map(|operation| Some(queues.remove(&operation.name)?.into_iter().sorted_by_key(|doubt| doubt.kind)))
+        .filter_map(|operation| {
+            Some(queues.remove(&operation.name)?.into_iter().sorted_by_key(|doubt| doubt.kind))
+        })
         .collect_vec();
     let mut found = Questions::default();
     while !queues.is_empty() && !found.more {
         let asked = &found.questions;
-        let round: Vec<_> = queues.par_iter_mut().map(|queue| next(queue, asked, machine, world)).collect();
+        let round: Vec<_> =
+            queues.par_iter_mut().map(|queue| next(queue, asked, machine, world)).collect();
         queues.retain(|queue| queue.len() > 0);
         found.undecided += round.iter().map(|(_, undecided)| undecided).sum::<usize>();
-        let round = round.into_iter().filter_map(|(next, _)| next).sorted_by_key(|(doubt, _)| doubt.kind).collect_vec();
+        let round = round
+            .into_iter()
+            .filter_map(|(next, _)| next)
+            .sorted_by_key(|(doubt, _)| doubt.kind)
+            .collect_vec();
         let room = limit - found.questions.len();
         found.more = round.len() > room;
-        let worded = round.into_iter().take(room).map(|(doubt, situation)| words::question(doubt, situation, model, &wording, world));
+        let worded = round
+            .into_iter()
+            .take(room)
+            .map(|(doubt, situation)| words::question(doubt, situation, model, &wording, world));
         found.questions.extend(worded);
     }
     found
@@ -68,7 +78,9 @@ fn next<'d>(
 ) -> (Option<(&'d Doubt, Trace)>, usize) {
     let mut undecided = 0;
     let next = queue.find_map(|doubt| {
-        let situation = situation::illustrate(doubt, machine, world).inspect_err(|situation::Undecided| undecided += 1).ok()??;
+        let situation = situation::illustrate(doubt, machine, world)
+            .inspect_err(|situation::Undecided| undecided += 1)
+            .ok()??;
         asked.iter().all(|question| question.situation != situation).then_some((doubt, situation))
     });
     (next, undecided)

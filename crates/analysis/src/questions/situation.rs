@@ -14,16 +14,31 @@ pub struct Undecided;
 
 /// A valid state and a call that meet what the doubt requires, and as much as can be of what it
 /// prefers. The state has only the variables that matter.
-pub fn illustrate(doubt: &Doubt, machine: &Machine, world: &World) -> Result<Option<Trace>, Undecided> {
+pub fn illustrate(
+    doubt: &Doubt,
+    machine: &Machine,
+    world: &World,
+) -> Result<Option<Trace>, Undecided> {
     let Some(operation) = machine.operation(doubt.operation) else { return Ok(None) };
     let mut shown: BTreeSet<Name> = doubt.required.iter().flat_map(Term::free_names).collect();
     shown.extend(&doubt.given);
-    let valid = machine.state.terms().chain(machine.invariant.iter().flat_map(|invariant| invariant.terms()));
+    let valid = machine
+        .state
+        .terms()
+        .chain(machine.invariant.iter().flat_map(|invariant| invariant.terms()));
     let valid = valid.filter(|term| term.mentions(&|name| shown.contains(&name))).collect_vec();
-    let needed: BTreeSet<Name> = valid.iter().chain(&doubt.preferred).flat_map(Term::free_names).collect();
-    let state = machine.state.variables.iter().filter(|variable| shown.contains(&variable.name) || needed.contains(&variable.name));
+    let needed: BTreeSet<Name> =
+        valid.iter().chain(&doubt.preferred).flat_map(Term::free_names).collect();
+    let state = machine
+        .state
+        .variables
+        .iter()
+        .filter(|variable| shown.contains(&variable.name) || needed.contains(&variable.name));
     let unknowns = state.chain(&operation.inputs).cloned().collect();
-    let mut query = Query::new(unknowns, doubt.inputs.iter().chain(&valid).chain(&doubt.required).cloned().collect());
+    let mut query = Query::new(
+        unknowns,
+        doubt.inputs.iter().chain(&valid).chain(&doubt.required).cloned().collect(),
+    );
     let answer = solve(world, &query);
     let Some(mut values) = answer.solutions.first().cloned() else {
         return if answer.is_unsatisfiable() { Ok(None) } else { Err(Undecided) };
@@ -38,8 +53,17 @@ pub fn illustrate(doubt: &Doubt, machine: &Machine, world: &World) -> Result<Opt
         }
     }
     let inputs = values.renamed(|name| name.is_input().then_some(name));
-    let call = Transition { operation: operation.name, case: operation.name, inputs, outputs: Binding::default(), after: Binding::default() };
-    Ok(Some(Trace { start: values.renamed(|name| (shown.contains(&name) && !name.is_input()).then_some(name)), steps: vec![call] }))
+    let call = Transition {
+        operation: operation.name,
+        case: operation.name,
+        inputs,
+        outputs: Binding::default(),
+        after: Binding::default(),
+    };
+    Ok(Some(Trace {
+        start: values.renamed(|name| (shown.contains(&name) && !name.is_input()).then_some(name)),
+        steps: vec![call],
+    }))
 }
 
 /// The calls that nothing but the state's type prevents.
@@ -48,14 +72,32 @@ pub fn stopped_by_types(model: &Model, machine: &Machine, world: &World) -> Vec<
         let step = stop.attempt.steps.first()?;
         let operation = machine.operation(step.operation)?;
         let case = operation.cases.iter().find(|case| case.name == step.case)?;
-        let is_frame = |term: &Term| term.as_binary(Op::Eq).is_some_and(|(after, before)| after.as_var().and_then(Name::unprimed).is_some_and(|name| Some(name) == before.as_var()));
-        let written = case.conjuncts.iter().filter(|conjunct| conjunct.role == Role::Written && !is_frame(&conjunct.term));
-        let given = written.flat_map(|conjunct| conjunct.term.free_names()).chain(stop.conjunct.term.free_names().into_iter().filter_map(Name::unprimed)).collect_vec();
-        let values = stop.attempt.start.renamed(|name| given.contains(&name).then_some(name)).with(&step.inputs);
-        let signature = model.operations.iter().find(|signature| signature.name == operation.name)?;
+        let is_frame = |term: &Term| {
+            term.as_binary(Op::Eq).is_some_and(|(after, before)| {
+                after
+                    .as_var()
+                    .and_then(Name::unprimed)
+                    .is_some_and(|name| Some(name) == before.as_var())
+            })
+        };
+        let written = case
+            .conjuncts
+            .iter()
+            .filter(|conjunct| conjunct.role == Role::Written && !is_frame(&conjunct.term));
+        let given = written
+            .flat_map(|conjunct| conjunct.term.free_names())
+            .chain(stop.conjunct.term.free_names().into_iter().filter_map(Name::unprimed))
+            .collect_vec();
+        let values = stop
+            .attempt
+            .start
+            .renamed(|name| given.contains(&name).then_some(name))
+            .with(&step.inputs);
+        let signature =
+            model.operations.iter().find(|signature| signature.name == operation.name)?;
         Some(Doubt {
             about: Some(stop.conjunct.term.rename(&Name::unprimed)),
-            required: crate::find::equations(world, &case.variables, &values),
+            required: crate::find::equations(world, &case.variables, &values).collect(),
             ..Doubt::new(signature, DoubtKind::OnlyType)
         })
     });

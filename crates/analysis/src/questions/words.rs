@@ -12,32 +12,65 @@ use super::Question;
 const MOST_CHOICES: usize = 4;
 const REFUSAL: &str = "it should be refused";
 
-pub fn question(doubt: &Doubt, situation: Trace, model: &Model, wording: &Wording, world: &World) -> Question {
-    let about = doubt.about.as_ref().map_or_else(String::new, |about| wording.reading(about, Some(doubt.operation)));
+pub fn question(
+    doubt: &Doubt,
+    situation: Trace,
+    model: &Model,
+    wording: &Wording,
+    world: &World,
+) -> Question {
+    let about = doubt
+        .about
+        .as_ref()
+        .map_or_else(String::new, |about| wording.reading(about, Some(doubt.operation)));
     let operation = doubt.operation;
     let reason = match doubt.kind {
         DoubtKind::OtherGuard => format!("Does {operation} really turn on whether {about}?"),
-        DoubtKind::Boundary => format!("Where is the limit for {operation}? The draft asks whether {about}"),
+        DoubtKind::Boundary => {
+            format!("Where is the limit for {operation}? The draft asks whether {about}")
+        }
         DoubtKind::OtherEffect => format!("After {operation}, is it right that {about}?"),
         DoubtKind::BorrowedGuard => format!("Does it matter to {operation}, too, that {about}?"),
-        DoubtKind::OnlyType => format!("What keeps {operation} from breaking the rule that {about}?"),
+        DoubtKind::OnlyType => {
+            format!("What keeps {operation} from breaking the rule that {about}?")
+        }
         DoubtKind::Uncovered => format!("What does {operation} do when {about}?"),
         DoubtKind::Overlap => format!("Which result of {operation} wins when two apply?"),
         DoubtKind::Large => format!("Does {operation} work the same for large values?"),
         DoubtKind::Small => format!("Does {operation} work the same for small values?"),
     };
-    let answers = doubt.answers.iter().filter_map(|equations| answered(&situation, equations, model, world));
-    let mut choices = answers.filter_map(|trace| Some(wording.steps(&trace, world).calls.pop()?.1)).filter(|steps| !steps.is_empty()).unique().take(MOST_CHOICES).collect_vec();
-    if !model.operations.iter().any(|signature| signature.name == operation && signature.refusable) || choices.is_empty() {
+    let answers =
+        doubt.answers.iter().filter_map(|equations| answered(&situation, equations, model, world));
+    let mut choices = answers
+        .filter_map(|trace| Some(wording.steps(&trace, world).calls.pop()?.1))
+        .filter(|steps| !steps.is_empty())
+        .unique()
+        .take(MOST_CHOICES)
+        .collect_vec();
+    if !model.operations.iter().any(|signature| signature.name == operation && signature.refusable)
+        || choices.is_empty()
+    {
         choices.push(vec![REFUSAL.to_owned()]);
     }
     let mut steps = wording.steps(&situation, world);
     steps.calls.iter_mut().for_each(|(_, results)| results.clear());
     let commented = |choice: &Vec<String>| {
         let keywords = std::iter::once("Then").chain(std::iter::repeat("And"));
-        keywords.zip(choice).flat_map(|(keyword, step)| format!("{keyword} {step}").lines().map(|line| format!("    # {line}\n")).collect_vec()).join("")
+        keywords
+            .zip(choice)
+            .flat_map(|(keyword, step)| {
+                format!("{keyword} {step}")
+                    .lines()
+                    .map(|line| format!("    # {line}\n"))
+                    .collect_vec()
+            })
+            .join("")
     };
-    let gherkin = format!("{}\n{}", steps.to_gherkin(&reason).trim_end(), choices.iter().map(commented).join("    # or:\n"));
+    let gherkin = format!(
+        "{}\n{}",
+        steps.to_gherkin(&reason).trim_end(),
+        choices.iter().map(commented).join("    # or:\n")
+    );
     Question { operation, kind: doubt.kind, reason, situation, choices, gherkin }
 }
 
@@ -47,14 +80,18 @@ fn answered(situation: &Trace, equations: &[Term], model: &Model, world: &World)
     let step = trace.steps.first_mut()?;
     let known = situation.start.with(&step.inputs);
     let results = equations.iter().filter_map(|equation| equation.as_binary(Op::Eq));
-    let results: Binding = results.map(|(result, formula)| Some((result.as_var()?, evaluate(formula, world, &known).ok()?))).collect::<Option<_>>()?;
+    let results: Binding = results
+        .map(|(result, formula)| Some((result.as_var()?, evaluate(formula, world, &known).ok()?)))
+        .collect::<Option<_>>()?;
     step.after = results.renamed(Name::unprimed);
     step.outputs = results.renamed(|name| name.is_output().then_some(name));
-    let is_refusal = model.outcome.as_ref().is_some_and(|outcome| results.get(outcome.variable.name).is_some());
+    let is_refusal =
+        model.outcome.as_ref().is_some_and(|outcome| results.get(outcome.variable.name).is_some());
     if results.is_empty() && !is_refusal {
         step.after = situation.start.clone();
     }
     let is_negative = |value: &Value| value.as_int().is_some_and(|number| number < 0);
-    let goes_negative = results.iter().any(|(_, value)| is_negative(value)) && !known.iter().any(|(_, value)| is_negative(value));
+    let goes_negative = results.iter().any(|(_, value)| is_negative(value))
+        && !known.iter().any(|(_, value)| is_negative(value));
     (!goes_negative).then_some(trace)
 }

@@ -62,7 +62,9 @@ pub enum DoubtKind {
 impl Doubt {
     /// A doubt about any call of an operation.
     pub fn new(signature: &Signature, kind: DoubtKind) -> Self {
-        let declared = signature.inputs.iter().filter_map(|input| Some(Term::op(Op::In, [input.variable.term(), input.set.clone()?])));
+        let declared = signature.inputs.iter().filter_map(|input| {
+            Some(Term::op(Op::In, [input.variable.term(), input.set.clone()?]))
+        });
         Doubt {
             operation: signature.name,
             kind,
@@ -165,13 +167,11 @@ impl<'a, 's> Inquiry<'a, 's> {
             .unique()
             .collect_vec();
         // Zero hides the difference between adding, subtracting and doing nothing.
-        let positive = places.iter().filter(|place| {
-            *place.ty() == Type::Int && place::classify(place).is_some()
-        });
+        let positive = places
+            .iter()
+            .filter(|place| *place.ty() == Type::Int && place::classify(place).is_some());
         let positive = positive.map(|number| {
-            Term::and(
-                self.defined([Term::op(Op::Gt, [(*number).clone(), Term::int(0)])]),
-            )
+            Term::and(self.defined([Term::op(Op::Gt, [(*number).clone(), Term::int(0)])]))
         });
         Doubt {
             about,

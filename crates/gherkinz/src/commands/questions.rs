@@ -41,30 +41,48 @@ struct Entry<'q> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    args.output.report("questions", args.model.all()?, |model| report(&model.load()?, args.limit.into()))
+    args.output
+        .report("questions", args.model.all()?, |model| report(&model.load()?, args.limit.into()))
 }
 
 fn report(loaded: &Loaded, limit: usize) -> anyhow::Result<Report> {
-    let drafted = loaded.drafted().context("`questions` needs feature files: nothing in a .tex file is guessed")?;
-    let worlds = World::all(loaded.machine(), &loaded.bounds, 1).map_err(|error| anyhow::anyhow!("{error}"))?;
+    let drafted = loaded
+        .drafted()
+        .context("`questions` needs feature files: nothing in a .tex file is guessed")?;
+    let worlds = World::all(loaded.machine(), &loaded.bounds, 1)
+        .map_err(|error| anyhow::anyhow!("{error}"))?;
     let world = worlds.worlds.first().context("the constants have no values within the bounds")?;
     let found = questions(&drafted.model, loaded.machine(), world, limit);
     let asked = count(found.questions.len(), "question");
     let mut report = Report::new(match (found.questions.is_empty(), found.more) {
         (true, _) if found.undecided > 0 => "No question was found.".to_owned(),
         (true, _) => format!("The scenarios leave nothing open, with {}.", loaded.bounds),
-        (false, false) => format!("{asked}. Paste each into a feature file, choose its Then, and generate again."),
-        (false, true) => format!("The {asked} that matter most. Paste each into a feature file, choose its Then, and ask again."),
+        (false, false) => {
+            format!("{asked}. Paste each into a feature file, choose its Then, and generate again.")
+        }
+        (false, true) => format!(
+            "The {asked} that matter most. Paste each into a feature file, choose its Then, and ask again."
+        ),
     });
     if !found.questions.is_empty() {
-        report.show(Block::code("gherkin", found.questions.iter().map(|question| &question.gherkin).join("\n")));
+        report.show(Block::code(
+            "gherkin",
+            found.questions.iter().map(|question| &question.gherkin).join("\n"),
+        ));
     }
     if found.undecided > 0 {
-        let message = format!("the solver ran out of budget on {}", count(found.undecided, "possible question"));
-        let severity = if found.questions.is_empty() { Severity::Undecided } else { Severity::Warning };
+        let message = format!(
+            "the solver ran out of budget on {}",
+            count(found.undecided, "possible question")
+        );
+        let severity =
+            if found.questions.is_empty() { Severity::Undecided } else { Severity::Warning };
         report.show(Block::Finding(loaded.finding(Diagnostic::new(severity, message))));
     }
-    report.with_body(&Body { questions: found.questions.iter().map(Entry::of).collect(), more: found.more })
+    report.with_body(&Body {
+        questions: found.questions.iter().map(Entry::of).collect(),
+        more: found.more,
+    })
 }
 
 impl<'q> Entry<'q> {
