@@ -116,7 +116,7 @@ impl World {
                 )
             }
             Value::Tuple(parts) => {
-                let parts = parts.iter().zip(component_types(ty));
+                let parts = parts.iter().zip(ty.parts());
                 display(Op::Tuple, parts.map(|(part, ty)| self.literal(part, ty)).collect())
             }
             Value::Set(members) => {
@@ -139,14 +139,5 @@ impl World {
             branches if branches.iter().any(|branch| branch.argument.is_some()) => None,
             constants => Some(constants.len() as u32),
         }
-    }
-}
-
-/// The types of a tuple's components, or of a binding's fields.
-pub(crate) fn component_types(ty: &Type) -> Vec<&Type> {
-    match ty {
-        Type::Tuple(parts) => parts.iter().collect(),
-        Type::Binding(fields) => fields.iter().map(|(_, ty)| ty).collect(),
-        Type::Bool | Type::Int | Type::Named(_) | Type::Set(_) => Vec::new(),
     }
 }

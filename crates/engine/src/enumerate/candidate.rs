@@ -7,7 +7,9 @@ use super::linear::System;
 use super::normal::sides;
 use super::plan::{Choice, Limit, Limits, Source};
 use super::task::{Goal, Task};
-use crate::world::component_types;
+
+/// The most unknowns compared for one choice, which keeps planning quick when there are many.
+const MAX_WEIGHED: usize = 24;
 
 #[derive(Debug, Clone)]
 pub(super) struct Candidate {
@@ -60,9 +62,7 @@ impl Cost {
             Type::Int => Cost::INFINITE,
             Type::Named(_) => Cost::NAMED_TYPE,
             Type::Set(element) => Cost(2).power(Cost::of_type(element)),
-            Type::Tuple(_) | Type::Binding(_) => {
-                Cost::product(component_types(ty).into_iter().map(Cost::of_type))
-            }
+            Type::Tuple(_) | Type::Binding(_) => Cost::product(ty.parts().map(Cost::of_type)),
         }
     }
 
@@ -125,11 +125,15 @@ impl Candidate {
 }
 
 impl Task {
-    /// At least one for each unknown.
+    /// At least one.
     pub fn candidates(&self) -> Vec<Candidate> {
         let system = System::new(self);
+        let free = self.unknowns.iter().filter(|unknown| !self.is_defined(unknown.name));
+        let defined = self.unknowns.iter().filter(|unknown| self.is_defined(unknown.name));
+        let weighed = free.chain(defined).take(MAX_WEIGHED);
         let mut candidates =
-            self.unknowns.iter().map(|unknown| self.candidate_for(unknown, &system)).collect_vec();
+            weighed.map(|unknown| self.candidate_for(unknown, &system)).collect_vec();
+        let by_type = candidates.len();
         for (at, goal) in self.usable() {
             let memberships =
                 goal.term.as_binary(Op::In).map(|(element, set)| (element, set.clone()));
@@ -140,7 +144,7 @@ impl Task {
                 .extend(matches.filter_map(|(pattern, set)| self.matching(at, goal, pattern, set)));
         }
         // Among equals, a set that a predicate names is tried before a whole type.
-        candidates.rotate_left(self.unknowns.len());
+        candidates.rotate_left(by_type);
         candidates
     }
 

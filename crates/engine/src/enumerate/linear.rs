@@ -4,6 +4,7 @@
 
 use gherkinz_z::{Op, Term, Type};
 use itertools::{EitherOrBoth, Itertools};
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::plan::{Limit, Limits};
@@ -12,14 +13,19 @@ use crate::evaluate::floor_div;
 
 /// The most inequalities that eliminating one quantity may add.
 const MAX_DERIVED: usize = 64;
+/// The most quantities whose inequalities are used to limit one.
+const MAX_NEAR: usize = 24;
 
 /// The comparisons among a task's goals.
 pub(super) struct System<'t> {
     task: &'t Task,
     /// The terms that the sums are made of, and whether each is known.
     quantities: Vec<(Term, bool)>,
+    indexes: FxHashMap<Term, usize>,
     /// Each is at least zero.
     rows: Vec<Sum>,
+    /// The rows in which each quantity stands.
+    uses: Vec<Vec<usize>>,
     /// The goals that were wholly turned into rows.
     comparisons: Vec<usize>,
 }
@@ -33,8 +39,8 @@ struct Sum {
 
 impl<'t> System<'t> {
     pub fn new(task: &'t Task) -> Self {
-        let mut system =
-            Self { task, quantities: Vec::new(), rows: Vec::new(), comparisons: Vec::new() };
+        let (quantities, indexes, rows, uses, comparisons) = Default::default();
+        let mut system = Self { task, quantities, indexes, rows, uses, comparisons };
         for (at, goal) in task.usable() {
             if system.add_comparison(&goal.term).is_some() {
                 system.comparisons.push(at);
@@ -49,7 +55,8 @@ impl<'t> System<'t> {
             let others = self.task.goals[*at].term.children().filter(|side| *side != unknown);
             others.exactly_one().is_ok_and(|other| self.task.is_known(other))
         };
-        self.comparisons.iter().copied().filter(is_plain).collect()
+        let is_about = |at: &usize| self.task.goals[*at].term.children().contains(unknown);
+        self.comparisons.iter().copied().filter(is_about).filter(is_plain).collect()
     }
 
     pub fn limits(&self, target: &Term) -> Limits {
@@ -80,18 +87,15 @@ impl<'t> System<'t> {
     }
 
     fn project(&self, target: &Term) -> Limits {
-        let target = self.quantities.iter().position(|(term, _)| term == target);
-        let mut rows = Vec::new();
-        self.rows.iter().for_each(|row| insert(&mut rows, row.clone()));
-        for (quantity, (_, known)) in self.quantities.iter().enumerate().rev() {
-            if !known && Some(quantity) != target {
-                rows = eliminate(rows, quantity);
-            }
+        let Some(&target) = self.indexes.get(target) else { return Limits::default() };
+        let (mut rows, unknowns) = self.near(target);
+        for quantity in unknowns[1..].iter().rev() {
+            rows = eliminate(rows, *quantity);
         }
         let mut limits = Limits::default();
         for mut row in rows {
-            let coefficient = target.map_or(0, |target| row.coefficient(target));
-            row.parts.retain(|(quantity, _)| Some(*quantity) != target);
+            let coefficient = row.coefficient(target);
+            row.parts.retain(|(quantity, _)| *quantity != target);
             let limit = |value| Limit { value, when: None };
             match coefficient {
                 0 => {
@@ -107,6 +111,24 @@ impl<'t> System<'t> {
             }
         }
         limits
+    }
+
+    /// The inequalities around a quantity, and the unknown quantities in them, nearest first.
+    fn near(&self, target: usize) -> (Vec<Sum>, Vec<usize>) {
+        let (mut rows, mut unknowns) = (Vec::new(), vec![target]);
+        let mut visited = 0;
+        while let Some(&quantity) = unknowns.get(visited).filter(|_| visited < MAX_NEAR) {
+            visited += 1;
+            for row in self.uses[quantity].iter().map(|at| &self.rows[*at]) {
+                for (other, _) in &row.parts {
+                    if !self.quantities[*other].1 && !unknowns.contains(other) {
+                        unknowns.push(*other);
+                    }
+                }
+                insert(&mut rows, row.clone());
+            }
+        }
+        (rows, unknowns)
     }
 
     fn quotient(&self, sum: &Sum, divisor: i64) -> Term {
@@ -145,7 +167,9 @@ impl<'t> System<'t> {
 
     /// Records that `low + gap ≤ high`.
     fn order(&mut self, low: &Sum, gap: i64, high: &Sum) -> Option<()> {
-        self.rows.push(high.plus(-1, low)?.plus(-1, &Sum::number(gap))?);
+        let row = high.plus(-1, low)?.plus(-1, &Sum::number(gap))?;
+        row.parts.iter().for_each(|(quantity, _)| self.uses[*quantity].push(self.rows.len()));
+        self.rows.push(row);
         Some(())
     }
 
@@ -168,12 +192,14 @@ impl<'t> System<'t> {
     }
 
     fn quantity(&mut self, term: &Term) -> Sum {
-        let found = self.quantities.iter().position(|(quantity, _)| quantity == term);
+        let found = self.indexes.get(term).copied();
         let sum =
             Sum { parts: smallvec![(found.unwrap_or(self.quantities.len()), 1)], constant: 0 };
         if found.is_none() {
             let known = self.task.is_known(term);
+            self.indexes.insert(term.clone(), self.quantities.len());
             self.quantities.push((term.clone(), known));
+            self.uses.push(Vec::new());
             if !known {
                 self.add_laws(term, &sum);
             }

@@ -35,8 +35,6 @@ pub struct Prepared {
     pub(crate) plan: Plan,
     /// Predicates that the known values are sure to meet.
     assumed: Vec<Term>,
-    /// Whether the plan may find one solution for several witnesses of a quantifier.
-    may_repeat: bool,
     probes: OnceLock<Vec<Plan>>,
 }
 
@@ -57,13 +55,11 @@ impl Prepared {
     }
 
     pub(crate) fn assuming(assumed: Vec<Term>, unknowns: &[Variable], conjuncts: &[Term]) -> Self {
-        let is_binder = &mut |term: &Term| matches!(term.kind(), gherkinz_z::Kind::Bind(..));
         Self {
             unknowns: unknowns.to_vec(),
             conjuncts: conjuncts.to_vec(),
             plan: Task::new(unknowns, conjuncts).plan(),
             assumed,
-            may_repeat: conjuncts.iter().any(|conjunct| conjunct.any(is_binder)),
             probes: OnceLock::new(),
         }
     }
@@ -88,15 +84,16 @@ impl Prepared {
     ) -> Enumeration {
         let run = Run::default();
         let mut solutions = Vec::new();
+        // A plan finds a solution once for each witness, and for each of many alternatives.
         let mut seen = FxHashSet::default();
         let outcome = run.plan(evaluator, &self.plan, &mut |evaluator| {
             let solution = self.values(&evaluator.locals);
-            if solutions.len() < limit && (!self.may_repeat || seen.insert(solution.clone())) {
+            if solutions.len() < limit && (limit == 1 || seen.insert(solution.clone())) {
                 solutions.push(solution);
             }
             if solutions.len() < limit { Ok(()) } else { Err(Halt::Enough) }
         });
-        let cut = run.cut.take();
+        let cut: Vec<Name> = run.cut.take().into_iter().map(HelperNames::origin).collect();
         let mut completeness = match outcome {
             Ok(()) if cut.is_empty() => Completeness::Complete,
             Ok(()) => Completeness::WithinBounds,

@@ -1,6 +1,7 @@
 //! Rewrites predicates into the few shapes that the planner looks for.
 
-use gherkinz_z::{Binder, Kind, Op, Scope, Term, Variable};
+use gherkinz_z::{Binder, Kind, Name, Op, Scope, Term, Variable};
+use itertools::Itertools;
 
 use super::hazard::is_total;
 
@@ -24,10 +25,16 @@ pub(super) fn flatten(predicate: &Term, parts: &mut Vec<Term>) {
         },
         Some((Op::In, [element, set])) => match (set.kind(), set.as_op()) {
             (Kind::Carrier, _) if element.as_var().is_some() => {}
-            (Kind::Bind(Binder::Comprehension, scope), _) if is_filter(scope) => {
-                let (variable, range) = &scope.declarations[0];
-                add(member(element, range));
-                add(scope.filter.substitute(&|v| (v == variable).then(|| element.clone())));
+            (Kind::Bind(Binder::Comprehension, scope), _)
+                if let Some(values) = variables_of(scope, element) =>
+            {
+                let value =
+                    |name| values.iter().find(|(key, _)| *key == name).map(|(_, v)| v.clone());
+                let ranges = scope
+                    .declarations
+                    .iter()
+                    .filter_map(|(v, range)| Some(member(&value(v.name)?, range)));
+                ranges.chain([substituted(&scope.filter, &value)]).for_each(add);
             }
             (_, Some((Op::Nat, _))) => add(at_most(&Term::int(0), element)),
             (_, Some((Op::Nat1, _))) => add(at_most(&Term::int(1), element)),
@@ -52,9 +59,36 @@ pub(super) fn flatten(predicate: &Term, parts: &mut Vec<Term>) {
     }
 }
 
-/// Whether a comprehension is `{x : S | P}`.
-fn is_filter(scope: &Scope) -> bool {
-    matches!(&scope.declarations[..], [(variable, _)] if scope.body.as_var() == Some(variable.name))
+/// The variables of a comprehension in terms of a member, if its members are just its variables.
+fn variables_of(scope: &Scope, member: &Term) -> Option<Vec<(Name, Term)>> {
+    let values: Vec<(Name, Term)> = match scope.body.as_op() {
+        None => vec![(scope.body.as_var()?, member.clone())],
+        Some((Op::Tuple, parts)) => (0..)
+            .zip(parts)
+            .map(|(at, part)| Some((part.as_var()?, component(at, member.clone()))))
+            .collect::<Option<_>>()?,
+        Some(_) => return None,
+    };
+    let declared = scope.declarations.iter().map(|(variable, _)| variable.name);
+    declared.sorted().eq(values.iter().map(|(name, _)| *name).sorted()).then_some(values)
+}
+
+/// Replaces variables, and then takes components straight from displays where it can.
+pub(super) fn substituted(term: &Term, value: &dyn Fn(Name) -> Option<Term>) -> Term {
+    fn select(term: &Term) -> Term {
+        match term.as_op() {
+            Some((Op::Project(at), [tuple])) => component(at, select(tuple)),
+            _ => term.map_children(select),
+        }
+    }
+    select(&term.substitute(&|variable| value(variable.name)))
+}
+
+fn component(at: u32, tuple: Term) -> Term {
+    match tuple.as_op() {
+        Some((Op::Tuple, parts)) if is_total(&tuple) => parts[at as usize].clone(),
+        _ => Term::op(Op::Project(at), [tuple]),
+    }
 }
 
 /// The negation of a predicate, if it can be written with no `¬` in front.

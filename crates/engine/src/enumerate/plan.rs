@@ -64,7 +64,7 @@ pub(crate) struct Limit {
 #[derive(Debug)]
 pub(crate) enum Then {
     Done,
-    /// Branches with no solution in common, each of which gives values to `names`.
+    /// Branches, each of which gives values to `names`.
     Either {
         names: Vec<Name>,
         branches: Vec<Branch>,

@@ -1,16 +1,18 @@
 //! Turns a task into a plan: check and compute what can be, then make the cheapest choice.
 
-use gherkinz_z::{Binder, Kind, Name, Op, Term};
+use gherkinz_z::{Binder, Kind, Name, Op, Term, Type};
 use itertools::Itertools;
 
 use super::candidate::{Candidate, Cost};
 use super::hazard::is_total;
-use super::normal::{alternatives, demands, sides};
+use super::normal::{alternatives, demands, sides, substituted};
 use super::plan::{Branch, Plan, Step, Then};
 use super::task::{Goal, Purpose, Task, definition};
 
 /// The most disjunctions split one inside another. Any more are only checked.
 const MAX_SPLITS: usize = 48;
+/// Up to this many alternatives each rule out those before them, which takes quadratic space.
+const MAX_EXCLUSIVE: usize = 32;
 /// Trying this many values is as quick as splitting a disjunction whose branches compute some.
 const FEW_VALUES: f64 = 32.0;
 /// A choice between this many values is worth avoiding in any way there is.
@@ -42,7 +44,9 @@ impl Task {
                     None => continue,
                 }
             }
-            if best.cost.values() > MANY_VALUES && self.pin_application(best) {
+            if best.cost.values() > MANY_VALUES
+                && (self.split_tuple(best) || self.pin_application(best))
+            {
                 continue;
             }
             dearest = dearest.max(best.cost);
@@ -129,7 +133,7 @@ impl Task {
         let values_of = |name: &Name| {
             let offers =
                 candidates.iter().filter(|candidate| candidate.choice.names.contains(name));
-            offers.map(|candidate| candidate.cost).min().map_or(1.0, Cost::values)
+            offers.map(|candidate| candidate.cost).min().map_or(FEW_VALUES, Cost::values)
         };
         let scored = self.usable().filter_map(|(at, goal)| {
             let branches = match goal.term.kind() {
@@ -152,7 +156,8 @@ impl Task {
     fn open_up(&mut self, at: usize) -> Option<Then> {
         let term = self.goals.remove(at).term;
         if let Kind::Bind(_, scope) = term.kind() {
-            let helpers = scope.declarations.iter().map(|(v, _)| self.helper(&v.ty)).collect_vec();
+            let helpers =
+                scope.declarations.iter().map(|(v, _)| self.helper(v.name, &v.ty)).collect_vec();
             for demand in demands(scope, &helpers, Some(scope.body.clone())) {
                 self.require(&demand);
             }
@@ -169,13 +174,20 @@ impl Task {
         let names = self.unknowns.iter().map(|variable| variable.name).chain(copies).collect();
         self.splits += 1;
         let mut branches = Vec::new();
-        for alternative in alternatives(&term)? {
+        let alternatives = alternatives(&term)?;
+        let is_exclusive = alternatives.len() <= MAX_EXCLUSIVE;
+        if !is_exclusive && !is_total(&term) {
+            self.add(term, Purpose::Check);
+        }
+        for alternative in alternatives {
             let mut task = self.clone();
             task.require(&alternative);
             // Its own guards go first, so that a branch that does not apply is left at once.
             task.goals.rotate_left(self.goals.len());
             branches.push(Branch::new(task));
-            self.exclude(&alternative);
+            if is_exclusive {
+                self.exclude(&alternative);
+            }
         }
         Some(Then::Either { names, branches })
     }
@@ -191,6 +203,28 @@ impl Task {
         }
     }
 
+    /// Before trying every value of a tuple or binding, solves for its components one by one.
+    fn split_tuple(&mut self, tuple: &Candidate) -> bool {
+        let (name, ty) = (tuple.choice.names[0], tuple.choice.pattern.ty());
+        if tuple.choice.pattern.as_var().is_none()
+            || !matches!(ty, Type::Tuple(_) | Type::Binding(_))
+        {
+            return false;
+        }
+        let parts = ty.parts().map(|ty| self.helper(name, ty).term()).collect();
+        let display = Term::new(Kind::Op(Op::Tuple, parts), ty.clone());
+        self.unknowns.retain(|variable| variable.name != name);
+        for goal in self.goals.extract_if(.., |goal| goal.open.contains(&name)).collect_vec() {
+            let term = substituted(&goal.term, &|found| (found == name).then(|| display.clone()));
+            match goal.purpose {
+                Purpose::Solve => self.require(&term),
+                purpose => self.add(term, purpose),
+            }
+        }
+        self.add(display, Purpose::Copy(name));
+        true
+    }
+
     /// Before trying every value of a function `f`, solves for an `f(k)` that the goals need.
     fn pin_application(&mut self, function: &Candidate) -> bool {
         let name = function.choice.names[0];
@@ -201,7 +235,7 @@ impl Task {
             self.needed_application(&goal.term, name).filter(|found| !is_pinned(goal, found))
         });
         let Some(application) = found.cloned() else { return false };
-        let value = self.helper(application.ty()).term();
+        let value = self.helper(name, application.ty()).term();
         self.rewrite(name, |goal| match goal.purpose {
             Purpose::Solve => replaced(&goal.term, &application, &value),
             _ => goal.term.clone(),

@@ -48,7 +48,7 @@ impl HelperNames {
         let mut most = 0;
         for term in terms {
             term.any(&mut |part| {
-                let marks = |name: Name| name.as_str().bytes().take_while(|b| *b == b'#').count();
+                let marks = |name: Name| name.as_str().matches('#').count();
                 most = part.as_var().map_or(0, marks).max(most);
                 false
             });
@@ -56,10 +56,16 @@ impl HelperNames {
         Self { marks: most + 1, made: 0 }
     }
 
-    pub fn variable(&mut self, ty: &Type) -> Variable {
+    pub fn variable(&mut self, origin: Name, ty: &Type) -> Variable {
         self.made += 1;
-        let name = Name::new(&format!("{}{}", "#".repeat(self.marks), self.made));
+        let name =
+            Name::new(&format!("{}{}{}", Self::origin(origin), "#".repeat(self.marks), self.made));
         Variable { name, ty: ty.clone() }
+    }
+
+    /// The specification's own variable that a name stands for.
+    pub fn origin(name: Name) -> Name {
+        name.as_str().split_once('#').map_or(name, |(origin, _)| Name::new(origin))
     }
 }
 
@@ -92,8 +98,8 @@ impl Task {
         Goal { term, purpose, open: open.into_inner() }
     }
 
-    pub fn helper(&mut self, ty: &Type) -> Variable {
-        let variable = self.helpers.variable(ty);
+    pub fn helper(&mut self, origin: Name, ty: &Type) -> Variable {
+        let variable = self.helpers.variable(origin, ty);
         self.unknowns.push(variable.clone());
         variable
     }

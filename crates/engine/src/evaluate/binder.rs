@@ -59,8 +59,8 @@ impl<'a> Evaluator<'a> {
         match self.body_at(scope, &scope.body, value)? {
             Some(body) => Ok(body.as_slice().contains(value)),
             None => {
-                let member =
-                    HelperNames::avoiding(std::slice::from_ref(term)).variable(scope.body.ty());
+                let member = HelperNames::avoiding(std::slice::from_ref(term))
+                    .variable("member".into(), scope.body.ty());
                 let body = Term::equal(scope.body.clone(), member.term());
                 let Scope { declarations, filter, .. } = scope.clone();
                 self.scoped(|this| {
@@ -173,7 +173,7 @@ impl<'a> Evaluator<'a> {
             |name| scope.declarations.iter().any(|(_, set)| set.mentions(&|n| n == name));
         let declared = scope.declarations.iter().map(|(variable, _)| variable);
         let unknowns = declared
-            .map(|v| if is_taken(v.name) { helpers.variable(&v.ty) } else { v.clone() })
+            .map(|v| if is_taken(v.name) { helpers.variable(v.name, &v.ty) } else { v.clone() })
             .collect_vec();
         let plan = Rc::new(Prepared::new(&unknowns, &demands(scope, &unknowns, body)));
         self.plans.push((term.clone(), plan.clone()));

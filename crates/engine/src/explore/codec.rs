@@ -5,7 +5,6 @@ use std::sync::{Mutex, PoisonError};
 use gherkinz_z::Type;
 use rustc_hash::FxHashMap;
 
-use crate::world::component_types;
 use crate::{Value, World};
 
 pub(super) type Word = i64;
@@ -38,7 +37,7 @@ impl Encoding {
                 _ => Encoding::Interned,
             },
             Type::Tuple(_) | Type::Binding(_) => {
-                let parts = component_types(ty).into_iter().map(|ty| Encoding::of(ty, world));
+                let parts = ty.parts().map(|ty| Encoding::of(ty, world));
                 let digits = Encoding::Digits(parts.collect());
                 if digits.count().is_some() { digits } else { Encoding::Interned }
             }

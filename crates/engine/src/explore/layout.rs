@@ -1,6 +1,6 @@
 //! Packs the words of a state into as few bits as its variables need.
 
-use gherkinz_z::{Machine, Name, Schema, Term, Variable};
+use gherkinz_z::{Machine, Term, Variable};
 use itertools::Itertools;
 
 use super::codec::{Encoding, Word};
@@ -28,12 +28,12 @@ pub(super) struct Field {
 
 impl Layout {
     pub fn new(machine: &Machine, world: &World) -> Self {
-        let enforced = enforced_conjuncts(machine);
+        let facts = machine.state.terms().collect_vec();
         let mut layout = Layout { fields: Vec::new(), width: 1, last_bits: 0 };
         for variable in &machine.state.variables {
             let encoding = Encoding::of(&variable.ty, world);
             let range = (encoding == Encoding::Number)
-                .then(|| range_of(variable, &machine.state.variables, &enforced, world));
+                .then(|| range_of(variable, &machine.state.variables, &facts, world));
             let (least, bits) = match range.flatten() {
                 Some((low, high)) => (low, u64::BITS - high.abs_diff(low).leading_zeros()),
                 None => (0, encoding.bits()),
@@ -75,19 +75,6 @@ impl Field {
         part & !(self.mask << self.shift)
             | word.wrapping_sub(self.least).cast_unsigned() << self.shift
     }
-}
-
-/// An operation may declare the state's variables without taking on its predicate.
-fn enforced_conjuncts(machine: &Machine) -> Vec<Term> {
-    let is_state =
-        |name: Name| machine.state.variables.iter().any(|variable| variable.name == name);
-    let has = |schema: &Schema, term: &Term| schema.conjuncts.iter().any(|c| c.term == *term);
-    let is_enforced = |term: &Term| {
-        let primed = term.rename(&|name| is_state(name).then(|| name.primed()));
-        let mut cases = machine.operations.iter().flat_map(|operation| &operation.cases);
-        has(&machine.init, term) && cases.all(|case| has(case, &primed))
-    };
-    machine.state.terms().filter(is_enforced).collect_vec()
 }
 
 fn range_of(

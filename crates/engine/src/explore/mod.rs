@@ -33,6 +33,9 @@ use self::model::{Model, Role};
 use self::search::Search;
 use crate::{Completeness, Stepper, Trace, World, initial_states};
 
+/// As much as a main thread usually has, so that no term is too deep for only some threads.
+const STACK_SIZE: usize = 8 << 20;
+
 /// Searches every state that the machine can reach in each of the worlds.
 pub fn explore(machine: &Machine, worlds: &[World], options: &Options) -> Exploration {
     let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
@@ -40,8 +43,13 @@ pub fn explore(machine: &Machine, worlds: &[World], options: &Options) -> Explor
         machine.operations.iter().map(|operation| Stepper::new(machine, operation)).collect_vec();
     // Without a pool, the calling thread does all the work.
     let pool = LazyCell::new(|| {
-        (options.threads != 1)
-            .then(|| ThreadPoolBuilder::new().num_threads(options.threads).build().ok())?
+        (options.threads != 1).then(|| {
+            ThreadPoolBuilder::new()
+                .num_threads(options.threads)
+                .stack_size(STACK_SIZE)
+                .build()
+                .ok()
+        })?
     });
     let mut total = Exploration {
         operations: OperationCounts::zeroes(machine),

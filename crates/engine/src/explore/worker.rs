@@ -12,6 +12,7 @@ use super::harvest::{Harvest, Sighting};
 use super::model::{Action, Model, Property, Refusal, Role, Test};
 use super::rows::{Row, Rows};
 use super::store::{StateId, Store};
+use crate::enumerate::HelperNames;
 use crate::{Binding, Completeness, Fault, holds};
 
 /// A worker hands in its harvest early after this much work, which limits its size.
@@ -347,7 +348,7 @@ impl<'a> Worker<'a> {
         prospects: &mut Prospects,
     ) {
         while let Some(name) = self.processor.cut.pop() {
-            harvest.counts[operation].cut.insert(name);
+            harvest.counts[operation].cut.insert(HelperNames::origin(name));
             prospects.may_step = true;
             prospects.may_succeed |= !matches!(refusal, Refusal::Always);
         }

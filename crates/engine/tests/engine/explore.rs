@@ -60,7 +60,10 @@ fn an_infinite_model_stops_soon_after_its_invariant_breaks() {
     );
     assert_eq!(found.stopped, Some(Stop::AfterFinding));
     let cut = found.operations.iter().filter(|counts| !counts.cut.is_empty());
-    assert_eq!(cut.map(|counts| counts.name.as_str()).collect_vec(), ["PayIn", "TakeOut"]);
+    assert_eq!(
+        cut.map(|counts| counts.name.as_str()).collect_vec(),
+        ["PayIn", "TakeOut", "Enquire"]
+    );
 }
 
 #[test]

@@ -75,6 +75,15 @@ fn sets_are_built_around_what_they_must_hold() {
 }
 
 #[test]
+fn tuples_and_bindings_are_solved_component_by_component() {
+    assert_answers(
+        9,
+        r"p : \nat \cross \nat | first~p = 70 \land second~p = first~p + 1 => p=70 ↦ 71; Complete
+        p : \{a, b : \nat | a + b = 900\} | second~p = 1 => p=899 ↦ 1; Complete",
+    );
+}
+
+#[test]
 fn independent_parts_do_not_multiply() {
     let free = r"a, b, c, d : 0 \upto 999; x : 0 \upto 99";
     assert_answers(
@@ -84,6 +93,26 @@ fn independent_parts_do_not_multiply() {
             {free}; n : \nat | x * x = 9800 => Complete"
         ),
     );
+}
+
+#[test]
+fn many_unknowns_and_alternatives_are_no_trouble() {
+    let names = (0..300).map(|at| format!("x{at}")).join(", ");
+    let ascending = (1..300).map(|at| format!("x{} < x{at}", at - 1)).join(r" \land ");
+    for predicate in ["true", &ascending] {
+        let found = answer(&format!(r"{names} : \nat | {predicate}"), 1, Method::Enumeration);
+        assert!(found.ends_with("Limited"), "{found}");
+    }
+    let table = (0..100).map(|at| format!("x = {}", 1000 + at % 2)).join(r" \lor ");
+    assert_answers(9, &format!(r"x : \nat | {table} => x=1000; x=1001; Complete"));
+}
+
+#[test]
+fn an_infinite_constant_is_an_error() {
+    let axioms = r"\begin{axdef} f : \nat \fun \nat \where \forall n : \nat @ f~n > n \end{axdef}";
+    let machine = machine(&[axioms, r"S \defs [x : \nat]", r"Init \defs [S']"]);
+    let error = World::all(&machine, &Bounds::default(), 1).unwrap_err();
+    assert_eq!(error.fault, gherkinz_engine::Fault::TooLarge);
 }
 
 #[test]
