@@ -7,6 +7,7 @@ use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::hazard::is_total;
 use super::plan::{Limit, Limits};
 use super::task::Task;
 use crate::evaluate::floor_div;
@@ -53,7 +54,7 @@ impl<'t> System<'t> {
     pub fn plain_comparisons(&self, unknown: &Term) -> Vec<usize> {
         let is_plain = |at: &usize| {
             let others = self.task.goals[*at].term.children().filter(|side| *side != unknown);
-            others.exactly_one().is_ok_and(|other| self.task.is_known(other))
+            others.exactly_one().is_ok_and(|other| self.task.is_known(other) && is_total(other))
         };
         let is_about = |at: &usize| self.task.goals[*at].term.children().contains(unknown);
         self.comparisons.iter().copied().filter(is_about).filter(is_plain).collect()

@@ -1,8 +1,10 @@
 //! Asks the reference evaluator, and remembers what it said.
 
+use std::hash::Hasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use super::{Question, Subject};
@@ -29,15 +31,15 @@ pub(super) struct Memo<'a> {
     /// The budget for one question.
     pub steps: u64,
     /// For each question, by its arguments.
-    pub replies: Vec<FxHashMap<SmallVec<[Word; 3]>, Reply>>,
+    pub replies: Vec<HashTable<(SmallVec<[Word; 3]>, Reply)>>,
     pub remembered: usize,
 }
 
 impl Memo<'_> {
     #[inline]
     pub fn reply(&mut self, number: usize, question: &Question, arguments: &[Word]) -> Reply {
-        match self.replies[number].get(arguments) {
-            Some(reply) => reply.clone(),
+        match self.replies[number].find(hash(arguments), |(key, _)| key.iter().eq(arguments)) {
+            Some((_, reply)) => reply.clone(),
             None => self.learn(number, question, arguments),
         }
     }
@@ -50,12 +52,13 @@ impl Memo<'_> {
             Err(_) => Reply::Unusual,
         };
         if self.remembered > MAX_REMEMBERED {
-            self.replies.fill_with(FxHashMap::default);
+            self.replies.fill_with(HashTable::new);
             self.remembered = 0;
         }
         let offered = if let Reply::Offers(words, _) = &reply { words.len() } else { 0 };
         self.remembered += size_of::<Reply>() / size_of::<Word>() + arguments.len() + offered;
-        self.replies[number].insert(arguments.into(), reply.clone());
+        let entry = (arguments.into(), reply.clone());
+        self.replies[number].insert_unique(hash(arguments), entry, |(key, _)| hash(key));
         reply
     }
 
@@ -86,4 +89,12 @@ impl Memo<'_> {
             }
         }
     }
+}
+
+/// Word by word, which for so few is much quicker than hashing their bytes.
+#[inline]
+fn hash(words: &[Word]) -> u64 {
+    let mut hasher = FxHasher::default();
+    words.iter().for_each(|word| hasher.write_i64(*word));
+    hasher.finish()
 }
