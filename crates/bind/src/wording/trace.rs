@@ -2,6 +2,7 @@
 
 use gherkinz_engine::{Binding, Trace, Transition, Value, World};
 use gherkinz_scenario::english::{inflection, name_parts};
+use gherkinz_scenario::sentence::is_plain_name;
 use gherkinz_z::{Kind, Name, Notation, Op, Term, Type, Variable, print_term};
 use itertools::Itertools;
 
@@ -132,9 +133,10 @@ impl Wording {
 fn plain_call(operation: Option<&OperationWords>, call: &Transition, world: &World) -> Vec<String> {
     let inputs = operation.into_iter().flat_map(|operation| operation.inputs.values(&call.inputs));
     let inputs = inputs.map(|(entry, value)| entry.plain_step(entry.name(), value, world));
-    std::iter::once(format!("operation {} is called", spelling(call.operation)))
-        .chain(inputs)
-        .collect()
+    let name = spelling(call.operation);
+    let name =
+        if is_plain_name(&format!("operation {name}")) { name } else { format!("\"{name}\"") };
+    std::iter::once(format!("operation {name} is called")).chain(inputs).collect()
 }
 
 impl OperationWords {

@@ -123,7 +123,7 @@ impl Reader<'_> {
                 self.atom(set, value.unquoted(), value.span)?
             }
             _ => {
-                let text = format!("{} = {}", variable.name, latex(value.text));
+                let text = format!("{} = {}", variable.name, value.text);
                 let file = self.loaded.parsed.sources.add("value", &text);
                 return self.predicate(Span::new(file, 0..text.len()));
             }
@@ -199,22 +199,4 @@ impl Reader<'_> {
     fn error(&self, at: Text<'_>, message: String, hint: String) -> anyhow::Error {
         self.loaded.reject([Diagnostic::error(message).at(at.span, "").hint(hint)])
     }
-}
-
-/// Lets a collection be typed as it is shown.
-fn latex(value: &str) -> String {
-    const SIGNS: [(&str, &str); 8] = [
-        ("{", "\\{"),
-        ("}", "\\}"),
-        ("↦", " \\mapsto "),
-        ("|->", " \\mapsto "),
-        ("->", " \\mapsto "),
-        ("⟨", " \\langle "),
-        ("⟩", " \\rangle "),
-        ("∅", "\\emptyset"),
-    ];
-    if value.contains('\\') {
-        return value.to_owned();
-    }
-    SIGNS.iter().fold(value.to_owned(), |text, (sign, latex)| text.replace(sign, latex))
 }
