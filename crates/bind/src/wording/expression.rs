@@ -91,7 +91,10 @@ impl<'a> Speaker<'a> {
     fn operand(&self, term: &Term, unit: &Unit, least: Level) -> Option<String> {
         let (text, level) = match self.phrase(term, unit) {
             Some(phrase) => phrase,
-            None if self.voice == Voice::Reading => (self.describe(term), Level::Open),
+            None if self.voice == Voice::Reading => {
+                let is_simple = term.children().nth(1).is_none();
+                (self.describe(term), if is_simple { Level::Closed } else { Level::Open })
+            }
             None => return None,
         };
         Some(if level < least && text.contains(' ') { format!("({text})") } else { text })

@@ -19,7 +19,7 @@ pub const SHOP: &str = r"
 #[rustfmt::skip]
 pub const SENTENCES: &[(&str, &str)] = &[
     (r"credit \leq 5", "the credit is at most 5"),
-    (r"0 < operationsToday", "the operations today is more than 0"),
+    (r"0 < operationsToday", "the operations today are more than 0"),
     (r"\lnot (credit + amount? > -3)", "the credit plus the amount is at most -3"),
     (r"kind \neq fresh", r#"the kind is not "fresh""#),
     (r"kind \in \{cheque, saving\}", r#"the kind is one of "cheque" or "saving""#),
