@@ -25,7 +25,13 @@ fn a_session_shows_states_calls_and_reasons() {
 
 #[test]
 fn inputs_are_given_in_order_by_name_or_by_a_predicate() {
-    for call in ["Deposit 5", "deposit amount=5", "call Deposit amount? = 5", "Deposit where credit' = 7", "Deposit credit'=7"] {
+    for call in [
+        "Deposit 5",
+        "deposit amount=5",
+        "call Deposit amount? = 5",
+        "Deposit where credit' = 7",
+        "Deposit credit'=7",
+    ] {
         bank(&format!("SwitchToCheque\n{call}\nexpect credit=7 kind=cheque")).exits(0);
     }
 }
@@ -33,7 +39,8 @@ fn inputs_are_given_in_order_by_name_or_by_a_predicate() {
 #[test]
 fn a_script_stops_at_its_first_failure() {
     let run = bank("SwitchToCheque\nWithdraw 2\nwalk").exits(1);
-    let run = run.says("no such call of Withdraw is enabled").says("amount? < credit").says("credit = 2");
+    let run =
+        run.says("no such call of Withdraw is enabled").says("amount? < credit").says("credit = 2");
     assert!(!run.stdout.contains("Scenario"));
     bank("expect credit > 2").exits(1).says("credit = 2");
 }
@@ -68,8 +75,12 @@ fn undo_takes_back_calls_and_jumps() {
 fn moves_run_backward_undirected_and_from_init() {
     bank("start credit=8 kind=saving operationsToday=3\nback GainInterest\nexpect credit=4 operationsToday=2").exits(0);
     bank("start credit=7\nback GainInterest").exits(1).says("leads here");
-    bank("any Withdraw 5 where credit' = 15\nexpect credit=15\nwalk").exits(0).prints("the credit is 20");
-    bank("start credit=7 kind=cheque operationsToday=2\nreach\nwalk").exits(0).prints(r#"the kind is "fresh""#);
+    bank("any Withdraw 5 where credit' = 15\nexpect credit=15\nwalk")
+        .exits(0)
+        .prints("the credit is 20");
+    bank("start credit=7 kind=cheque operationsToday=2\nreach\nwalk")
+        .exits(0)
+        .prints(r#"the kind is "fresh""#);
     bank("set credit=3\nreach").exits(1).says("no walk from Init");
     bank("set credit=21").exits(1).says("credit < creditLimit");
 }
@@ -85,21 +96,30 @@ fn next_tries_each_outcome_of_a_loose_operation_once() {
 
 #[test]
 fn a_broken_invariant_is_a_finding() {
-    savings("Join p=Ada a=A name=N\nShare Ada Bo A").exits(1).says("Bo is PERSON2").prints("Invariant is broken");
+    savings("Join p=Ada a=A name=N\nShare Ada Bo A")
+        .exits(1)
+        .says("Bo is PERSON2")
+        .prints("Invariant is broken");
     savings("random 500").exits(1).says("stopped at a broken property");
     savings("Join p=PERSON3").exits(2).says("--size PERSON=N");
 }
 
 #[test]
 fn a_state_prints_as_z_that_reads_back_and_as_a_diagram() {
-    let run = savings("set funds={ACCOUNT1 ↦ 5}\nstate mermaid\nstate z").exits(0).prints("flowchart");
+    let run =
+        savings("set funds={ACCOUNT1 ↦ 5}\nstate mermaid\nstate z").exits(0).prints("flowchart");
     let z = run.stdout.trim_end().lines().last().unwrap();
     savings(&format!("start {z}\nexpect funds~ACCOUNT1 = 5")).exits(0);
 }
 
 #[test]
 fn a_seed_decides_the_walk() {
-    let walk = |seed| bank(&format!("seed {seed}\nrandom 20")).exits(0).stdout.replace(&format!("seed {seed}"), "");
+    let walk = |seed| {
+        bank(&format!("seed {seed}\nrandom 20"))
+            .exits(0)
+            .stdout
+            .replace(&format!("seed {seed}"), "")
+    };
     assert_eq!(walk(1), walk(1));
     assert_ne!(walk(1), walk(2));
 }

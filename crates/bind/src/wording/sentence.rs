@@ -257,7 +257,12 @@ fn mirror(op: Op) -> Option<Op> {
 /// `is` or `are`.
 pub fn be(subject: &str) -> &'static str {
     let head = subject.split(" of ").next().unwrap_or(subject);
-    if head.rsplit(' ').find(|word| !is_among(word, "today left remaining")).is_some_and(is_plural) { "are" } else { "is" }
+    if head.rsplit(' ').find(|word| !is_among(word, "today left remaining")).is_some_and(is_plural)
+    {
+        "are"
+    } else {
+        "is"
+    }
 }
 
 /// The base of a phrase's first word and the rest, if that word is a verb such as `holds`.

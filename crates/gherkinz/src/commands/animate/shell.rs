@@ -13,7 +13,7 @@ use gherkinz_engine::{Trace, Transition, holds};
 use gherkinz_z::{Operation, Term, Variable};
 use itertools::Itertools;
 
-use super::command::{COMMANDS, Command, Text};
+use super::command::{Command, Text};
 use super::terms::{Given, Reader};
 use crate::commands::find::{operation_named, plain};
 use crate::input::{Document, Loaded};
@@ -93,19 +93,19 @@ impl<'a> Shell<'a> {
     fn run(&mut self, line: Text<'_>) -> anyhow::Result<ControlFlow<()>> {
         let (first, rest) = line.split_word();
         match Command::named(first.text) {
-            Some(Command::Quit) => return Ok(ControlFlow::Break(())),
-            Some(Command::Run) => {
-                self.require(Command::Run, line, !rest.is_empty())?;
-                return self.run_script(Document::read(Path::new(rest.unquoted()))?);
-            }
-            Some(command) => self.command(command, line, rest)?,
+            Some(command) => return self.command(command, line, rest),
             None if line.text.bytes().all(|byte| byte.is_ascii_digit()) => self.pick(line)?,
             None => self.call(line)?,
         }
         Ok(ControlFlow::Continue(()))
     }
 
-    fn command(&mut self, command: Command, line: Text<'_>, rest: Text<'_>) -> anyhow::Result<()> {
+    fn command(
+        &mut self,
+        command: Command,
+        line: Text<'_>,
+        rest: Text<'_>,
+    ) -> anyhow::Result<ControlFlow<()>> {
         let usage = command.usage();
         let is_required = usage.split(' ').nth(1).map(|argument| !argument.starts_with('['));
         let fits = is_required.map_or(rest.is_empty(), |required| !required || !rest.is_empty());
@@ -145,8 +145,11 @@ impl<'a> Shell<'a> {
             },
             Command::Walk => terminal::print(&self.scenario(DEFAULT_TITLE)),
             Command::Save => self.save(rest),
-            Command::Help | Command::Run | Command::Quit => self.show_help(),
+            Command::Run => return self.run_script(Document::read(Path::new(rest.unquoted()))?),
+            Command::Help => self.show_help(),
+            Command::Quit => return Ok(ControlFlow::Break(())),
         }
+        .map(ControlFlow::Continue)
     }
 
     /// Makes a call, or offers some if its inputs leave a choice.
@@ -335,16 +338,5 @@ impl<'a> Shell<'a> {
 
     fn failure(&self, line: Text<'_>, message: &str) -> anyhow::Error {
         self.loaded.reject([Diagnostic::finding(message).at(line.span, "")])
-    }
-
-    fn show_help(&self) -> anyhow::Result<()> {
-        let rows = COMMANDS.map(|(_, usage, effect)| [usage.to_owned(), effect.to_owned()]);
-        self.show([
-            Block::table(["Command", "Effect"], rows),
-            Block::paragraph(
-                "VALUES are inputs in order (`5`), named values (`amount=5`), or `where` and a \
-                 predicate in Z or English. A number alone makes the call listed under it.",
-            ),
-        ])
     }
 }

@@ -3,6 +3,7 @@
 use gherkinz_bind::wording::Wording;
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_engine::{Value, World};
+use gherkinz_scenario::english::is_among;
 use gherkinz_z::{Kind, Name, Operation, Term, Type, Variable};
 use itertools::Itertools;
 
@@ -37,11 +38,9 @@ impl Reader<'_> {
         let listed = self.values(all, variables);
         match listed {
             Err(error) if !all.text.split_whitespace().contains(&"where") => {
-                let is_list =
-                    all.text.split_whitespace().all(|word| word.len() > 1 && word.contains('='))
-                        || all.split_word().1.is_empty();
                 let predicate = self.predicate(all.span);
-                let predicate = predicate.map_err(|other| if is_list { error } else { other })?;
+                let predicate = predicate
+                    .map_err(|other| if is_like_predicate(all.text) { other } else { error })?;
                 Ok(Given { constraints: vec![predicate], named: Vec::new(), has_predicate: true })
             }
             listed => listed,
@@ -199,4 +198,10 @@ impl Reader<'_> {
     fn error(&self, at: Text<'_>, message: String, hint: String) -> anyhow::Error {
         self.loaded.reject([Diagnostic::error(message).at(at.span, "").hint(hint)])
     }
+}
+
+/// Decides whose error to show when a text is neither values nor a predicate.
+fn is_like_predicate(text: &str) -> bool {
+    text.contains(['<', '>', '\\', '≤', '≥', '≠', '∈', '∧', '∨'])
+        || text.split_whitespace().any(|word| is_among(word, "is are has should and or"))
 }

@@ -7,15 +7,27 @@ use gherkinz_engine::{Binding, Trace, Transition};
 use gherkinz_z::{Name, Notation, Operation, Term, Variable, print_term};
 use itertools::Itertools;
 
+use super::command::COMMANDS;
 use super::shell::Shell;
 use crate::commands::find::{Search, none, plain, solution::Solution};
-use crate::report::{Block, Status, text};
+use crate::report::{Block, Finding, Place, Status, text};
 use crate::terminal;
 
 impl<'a> Shell<'a> {
     pub fn show(&self, blocks: impl IntoIterator<Item = Block>) -> anyhow::Result<()> {
         let blocks = blocks.into_iter().map(|block| text::block(&block) + "\n\n");
         terminal::print_styled(&blocks.collect::<String>())
+    }
+
+    pub fn show_help(&self) -> anyhow::Result<()> {
+        let rows = COMMANDS.map(|(_, usage, effect)| [usage.to_owned(), effect.to_owned()]);
+        self.show([
+            Block::table(["Command", "Effect"], rows),
+            Block::paragraph(
+                "VALUES are inputs in order (`5`), named values (`amount=5`), or `where` and a \
+                 predicate in Z or English. A number alone makes the call listed under it.",
+            ),
+        ])
     }
 
     pub fn show_move(&mut self, made: &Made) -> anyhow::Result<()> {
@@ -55,7 +67,14 @@ impl<'a> Shell<'a> {
     pub fn show_state_as(&self, format: &str) -> anyhow::Result<()> {
         let (machine, world) = (self.session.machine, self.session.world);
         let request = Request::default();
-        let search = Search { loaded: &self.loaded, machine, world, request, individuals: &[] };
+        let search = Search {
+            loaded: &self.loaded,
+            wording: &self.wording,
+            machine,
+            world,
+            request,
+            individuals: &[],
+        };
         let start = self.session.state().cloned().unwrap_or_default();
         let json = Solution { search: &search, trace: &Trace { start, steps: Vec::new() } }.json();
         terminal::print(&format!("{}\n", if format == "z" { json.z + "\n" } else { json.mermaid }))
@@ -82,9 +101,16 @@ impl<'a> Shell<'a> {
             [] => self.obstacles(step, &found, None),
             _ => self.conflicts(step),
         };
-        let findings =
-            diagnostics.into_iter().map(|each| Block::Finding(self.loaded.finding(each)));
-        self.show(allowed.map(Block::paragraph).chain(findings))
+        let reasons = diagnostics.into_iter().flat_map(|diagnostic| {
+            let Finding { message, places, hints, .. } = self.loaded.finding(diagnostic);
+            let cited = |place: &Place| {
+                format!("{} ({}:{})", place.label, place.file(), place.position().0)
+            };
+            let details = places.iter().map(cited).chain(hints).collect_vec();
+            let list = (!details.is_empty()).then_some(Block::List(details));
+            [Block::paragraph(message)].into_iter().chain(list)
+        });
+        self.show(allowed.map(Block::paragraph).chain(reasons))
     }
 
     /// Why a move has no solution.
