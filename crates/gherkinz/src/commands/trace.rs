@@ -85,7 +85,7 @@ impl Matrix {
         let tagged =
             scenarios.flat_map(|scenario| scenario.tags.iter().map(move |tag| (tag, scenario)));
         let unused = tagged
-            .filter(|(tag, _)| !used.contains(tag))
+            .filter(|(tag, _)| !used.contains(tag) && !gherkinz_scenario::is_reserved_tag(tag))
             .unique_by(|(tag, scenario)| (*tag, scenario.span))
             .map(|(tag, scenario)| (tag, Scenario::new(&loaded, &scenario.title, scenario.span)));
         let unused_tags = (unused.into_group_map().into_iter().sorted_by_key(|(tag, _)| *tag))

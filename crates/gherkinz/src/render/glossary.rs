@@ -68,25 +68,12 @@ pub fn needs_note(noun: &Noun) -> bool {
 
 impl Note {
     pub fn new(noun: &Noun, notation: Notation) -> Self {
-        let unit = unit(&noun.unit).map(|unit| format!(", {unit}")).unwrap_or_default();
+        let scaled = noun.unit != Unit::default();
+        let unit =
+            if scaled { format!(", in units of {}", noun.unit.show(1)) } else { String::new() };
         Self {
             name: print_name(noun.variable.name, notation).into_owned(),
             meaning: format!("“{}”{unit}", noun.phrase),
         }
     }
-}
-
-fn unit(unit: &Unit) -> Option<String> {
-    let step = match unit.decimals as usize {
-        0 => "1".to_owned(),
-        decimals => format!("0.{}1", "0".repeat(decimals - 1)),
-    };
-    let amount = match unit.name.as_deref() {
-        None if unit.decimals == 0 => return None,
-        None => step,
-        Some("%") => format!("{step}%"),
-        Some(word) if word.starts_with(char::is_alphabetic) => format!("{step} {word}"),
-        Some(sign) => format!("{sign}{step}"),
-    };
-    Some(format!("in units of {amount}"))
 }

@@ -104,7 +104,7 @@ fn readings(
             SectionKind::Init => term.rename(&Name::unprimed),
             _ => term.clone(),
         };
-        let text = wording.sentence(&term, operation).unwrap_or_else(|| line.one_line());
+        let text = wording.reading(&term, operation);
         let list = if operation.is_some() && term.mentions(&is_result) {
             &mut results
         } else {
