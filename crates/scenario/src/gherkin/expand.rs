@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use gherkinz_diagnostic::{Diagnostic, Severity, Span};
 
+use super::MAX_MESSAGES;
 use super::dialect::Dialect;
 use super::layout::Block;
 use super::line::Heading;
@@ -67,6 +68,9 @@ struct Inherited {
 impl Expander<'_> {
     fn read(&mut self, block: &Block<'_>) -> Result<(), Diagnostic> {
         let reported = self.diagnostics.len();
+        if reported > MAX_MESSAGES {
+            return Ok(());
+        }
         let mut body = self.parser.body(block, self.diagnostics);
         let damaged = block.damaged || self.has_errors_since(reported);
         let line = block.entries[0].line;
@@ -136,6 +140,7 @@ impl Expander<'_> {
         for examples in &body.examples {
             if let Some([header, rows @ ..]) = examples.table.as_ref().map(|table| &table.rows[..])
                 && !rows.is_empty()
+                && self.diagnostics.len() <= MAX_MESSAGES
             {
                 self.rows(template, &body.steps, examples, header, rows)?;
             }

@@ -6,6 +6,7 @@ use std::mem;
 use gherkinz_diagnostic::{Diagnostic, Span};
 use itertools::Itertools;
 
+use super::MAX_MESSAGES;
 use super::dialect::Dialect;
 use super::line::{self, Heading, Kind, Line};
 use super::slip::Slip;
@@ -45,7 +46,9 @@ pub fn blocks<'a>(
         tags: Tags::default(),
         astray: false,
     };
-    while let Some(line) = layout.lines.next() {
+    while let Some(line) = layout.lines.next()
+        && layout.diagnostics.len() <= MAX_MESSAGES
+    {
         layout.read(line);
     }
     layout.drop_tags();
@@ -152,6 +155,9 @@ impl<'a> Layout<'a, '_> {
             Kind::Heading(heading) => {
                 self.section = Some(heading);
                 if heading != Heading::Examples {
+                    if let Some(finished) = self.blocks.last_mut() {
+                        finished.entries.shrink_to_fit();
+                    }
                     let (entries, description) = (Vec::with_capacity(6), String::new());
                     self.blocks.push(Block { heading, entries, description, damaged: false });
                 }

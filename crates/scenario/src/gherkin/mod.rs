@@ -21,6 +21,11 @@ pub use self::expand::MAX_EXPANDED_BYTES;
 pub use self::tag_filter::{TagFilter, is_reserved_tag};
 use crate::Feature;
 
+/// The most lines in a feature file.
+pub const MAX_LINES: usize = 1_000_000;
+/// A file with more errors and warnings than this is given up.
+const MAX_MESSAGES: usize = 10_000;
+
 /// Reads as much of a feature file as it can. A file with no `Feature:` in it gives `None`.
 pub fn read_feature(sources: &Sources, file: FileId) -> (Option<Feature>, Vec<Diagnostic>) {
     let text = &sources.get(file).text;
@@ -28,11 +33,22 @@ pub fn read_feature(sources: &Sources, file: FileId) -> (Option<Feature>, Vec<Di
         Ok(dialect) => dialect,
         Err(error) => return (None, vec![error]),
     };
-    let lines: Vec<_> = line::lines(file, text, &dialect).collect();
+    let lines: Vec<_> = line::lines(file, text, &dialect).take(MAX_LINES + 1).collect();
+    if let Some(surplus) = lines.get(MAX_LINES) {
+        let error = Diagnostic::error(format!("this file has more than {MAX_LINES} lines"));
+        return (None, vec![error.at(surplus.span(), "").hint("split it into several files")]);
+    }
     let mut diagnostics = Vec::new();
     let blocks = layout::blocks(&lines, &dialect, &mut diagnostics);
     let feature = expand::feature(&blocks, &dialect, &mut diagnostics);
+    let is_given_up = diagnostics.len() > MAX_MESSAGES;
     diagnostics.sort_by_key(Diagnostic::span);
     diagnostics.dedup();
+    if is_given_up {
+        let error = Diagnostic::error("this file has too many faults to be read to its end");
+        let last = diagnostics.last().and_then(Diagnostic::span);
+        diagnostics.push(error.at(last, "").hint("mend those above"));
+        return (None, diagnostics);
+    }
     (feature, diagnostics)
 }

@@ -11,8 +11,10 @@ use crate::Keyword;
 
 /// A shorter keyword is one letter away from too many words.
 const MIN_MISSPELT_LENGTH: usize = 4;
+/// More than any dialect's longest keyword.
+const MAX_KEYWORD_BYTES: usize = 128;
 /// How many lines of description may part a faulty heading from the step that gives it away.
-const LOOK_AHEAD: usize = 50;
+const LOOK_AHEAD: usize = 30;
 /// English words that are one letter away from `When` or `Then`.
 const ORDINARY_WORDS: [&str; 12] =
     ["the", "they", "them", "than", "thin", "ten", "teen", "thee", "hen", "wren", "whew", "whey"];
@@ -47,10 +49,11 @@ impl<'a> Slip<'a> {
         if line.kind != Kind::Other {
             return None;
         }
+        let start = &line.text[..line.text.floor_char_boundary(MAX_KEYWORD_BYTES)];
         let slips = dialect.words.iter().filter_map(|word| {
             let (fault, length) = match word.kind {
-                Kind::Heading(_) => in_heading(line.text, word)?,
-                _ => in_step(line.text, word, dialect.code == "en")?,
+                Kind::Heading(_) => in_heading(start, word)?,
+                _ => in_step(start, word, dialect.code == "en")?,
             };
             Some((fault, length, word))
         });

@@ -3,7 +3,7 @@
 use gherkinz_diagnostic::Diagnostic;
 
 use super::line::Line;
-use super::parse;
+use super::{MAX_MESSAGES, parse};
 use crate::{Row, Table};
 
 /// The most rows that the crate is given at once.
@@ -15,6 +15,9 @@ pub fn read(lines: &[Line<'_>], diagnostics: &mut Vec<Diagnostic>) -> Table {
     let mut width = None;
     let mut fitting = Vec::with_capacity(lines.len());
     for line in lines {
+        if diagnostics.len() > MAX_MESSAGES {
+            break;
+        }
         let (text, cells, after) = canonical_row(line.text);
         let expected = *width.get_or_insert(cells.max(1));
         if cells != expected {

@@ -177,3 +177,13 @@ fn a_tag_filter_keeps_declarations_unless_it_rules_them_out() {
         assert!(bad.parse::<TagFilter>().is_err());
     }
 }
+
+#[test]
+fn a_file_with_too_many_lines_or_faults_is_given_up() {
+    let long = format!("Feature:{}", "\n".repeat(1_000_001));
+    assert_eq!(messages(&long), ["1000001: this file has more than 1000000 lines"]);
+    let faulty = format!("Feature:\nScenario:\nGiven a\n|a|\n{}", "|a|b|\n".repeat(20_000));
+    let last = messages(&faulty).pop().unwrap();
+    assert_eq!(last, "10005: this file has too many faults to be read to its end");
+    assert_eq!(scenarios(&faulty), [""; 0]);
+}
