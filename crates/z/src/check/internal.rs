@@ -9,8 +9,10 @@ pub enum Internal {
     Unknown(usize),
     /// The type of a part with an error in it.
     Faulty,
-    /// A global constant or a generic parameter, which no local variable may capture.
-    Outer(&'static str),
+    /// A global constant, which no local variable may capture.
+    Constant(&'static str),
+    /// A generic parameter, as a set and as a type.
+    Formal(&'static str),
     /// A term that cannot be evaluated.
     Unsupported(usize),
 }
@@ -20,7 +22,8 @@ impl Internal {
         match self {
             Self::Unknown(index) => Name::new(&format!("?{index}")),
             Self::Faulty => Name::new("%"),
-            Self::Outer(name) => Name::new(&format!("@{name}")),
+            Self::Constant(name) => Name::new(&format!("@{name}")),
+            Self::Formal(name) => Name::new(&format!("${name}")),
             Self::Unsupported(index) => Name::new(&format!("!{index}")),
         }
     }
@@ -30,7 +33,8 @@ impl Internal {
         match text.as_bytes().first()? {
             b'?' => text[1..].parse().ok().map(Self::Unknown),
             b'%' => Some(Self::Faulty),
-            b'@' => Some(Self::Outer(&text[1..])),
+            b'@' => Some(Self::Constant(&text[1..])),
+            b'$' => Some(Self::Formal(&text[1..])),
             b'!' => text[1..].parse().ok().map(Self::Unsupported),
             _ => None,
         }
@@ -41,14 +45,18 @@ impl Internal {
     }
 }
 
-pub fn outer(name: Name) -> Name {
-    Internal::Outer(name.as_str()).name()
+pub fn constant(name: Name) -> Name {
+    Internal::Constant(name.as_str()).name()
+}
+
+pub fn formal(name: Name) -> Name {
+    Internal::Formal(name.as_str()).name()
 }
 
 /// A type as a user should see it.
 pub fn shown(ty: &Type) -> Type {
     ty.substitute(&|name| {
-        let text = if let Internal::Outer(text) = Internal::of(name)? { text } else { "?" };
+        let text = if let Internal::Formal(text) = Internal::of(name)? { text } else { "?" };
         Some(Type::Named(Name::new(text)))
     })
 }

@@ -180,7 +180,8 @@ impl Checker {
 
     fn axiomatic(&mut self, formals: &[Symbol], schema: Normal, symbols: &[Symbol]) {
         let places: FxHashMap<Name, Place> = symbols.iter().map(|s| (s.name, s.place)).collect();
-        let constant = |v: &Variable| Variable { name: internal::outer(v.name), ty: v.ty.clone() };
+        let constant =
+            |v: &Variable| Variable { name: internal::constant(v.name), ty: v.ty.clone() };
         for variable in &schema.variables {
             let place =
                 places.get(&variable.name).copied().unwrap_or(self.inference.budget.place.get());
@@ -192,7 +193,7 @@ impl Checker {
         if formals.is_empty() {
             self.constants.extend(schema.variables.iter().map(constant));
             // The only names free in a paragraph that are not yet marked are those it declares.
-            let mark = |name| Internal::of(name).is_none().then(|| internal::outer(name));
+            let mark = |name| Internal::of(name).is_none().then(|| internal::constant(name));
             let marked = |c: Conjunct| Conjunct { term: c.term.rename(&mark), ..c };
             self.axioms.extend(schema.into_conjuncts().into_iter().map(marked));
         }

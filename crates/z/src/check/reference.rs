@@ -13,7 +13,7 @@ pub struct Instance(FxHashMap<Name, (Term, Type)>);
 
 impl Instance {
     pub fn new(formals: &[Name], actuals: Vec<(Term, Type)>) -> Self {
-        Self(formals.iter().map(|&formal| internal::outer(formal)).zip(actuals).collect())
+        Self(formals.iter().map(|&formal| internal::formal(formal)).zip(actuals).collect())
     }
 
     pub fn ty(&self, generic: &Type) -> Type {

@@ -232,7 +232,7 @@ impl Checker {
     pub(super) fn formal_sets(&mut self, formals: &[Symbol]) -> Vec<(Name, Term)> {
         self.check_distinct(formals.iter());
         let set = |formal: &Symbol| {
-            let name = internal::outer(formal.name);
+            let name = internal::formal(formal.name);
             (formal.name, Term::var(name, Type::set(Type::Named(name))))
         };
         formals.iter().map(set).collect()

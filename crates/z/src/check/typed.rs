@@ -60,7 +60,10 @@ impl Checker {
     pub fn unsupported_in(&self, term: &Term) -> Vec<Diagnostic> {
         let reason = |name| match Internal::of(name)? {
             Internal::Unsupported(index) => Some(self.unsupported[index].clone()),
-            Internal::Unknown(_) | Internal::Faulty | Internal::Outer(_) => None,
+            Internal::Unknown(_)
+            | Internal::Faulty
+            | Internal::Constant(_)
+            | Internal::Formal(_) => None,
         };
         term.free_names().into_iter().filter_map(reason).collect()
     }

@@ -40,7 +40,7 @@ fn plain_names(machine: &Machine) -> FxHashMap<Name, Name> {
     let parameters = machine.operations.iter().flat_map(|op| op.inputs.iter().chain(&op.outputs));
     let mut taken: FxHashSet<Name> = state.chain(parameters.map(|v| v.name)).collect();
     let plain = |marked: Name| {
-        let Some(Internal::Outer(text)) = Internal::of(marked) else { return (marked, marked) };
+        let Some(Internal::Constant(text)) = Internal::of(marked) else { return (marked, marked) };
         let mut name = Name::new(text);
         while !taken.insert(name) {
             name = name.decorated("_0");

@@ -3,7 +3,7 @@
 use gherkinz_diagnostic::Diagnostic;
 use rustc_hash::FxHashSet;
 
-use super::{Finder, schema, schemas};
+use super::{ALWAYS, Finder, schema, schemas};
 use crate::check::{Global, Normal};
 use crate::{Name, Operation, Variable};
 
@@ -58,14 +58,25 @@ impl Finder<'_> {
             lacked_state |= self.state.constrain(&mut case);
             cases.push(case);
         }
+        let state = self.state.schema.name;
         if lacked_state {
-            let state = self.state.schema.name;
             self.messages.warnings.push(
                 Diagnostic::warning(format!(
                     "`{name}` does not always include the predicate of `{state}`"
                 ))
                 .at(global.place, "it is taken to keep the state valid, which ProB may not assume")
                 .hint(format!(r"include `\Delta {state}` in each of its cases")),
+            );
+        }
+        if name.as_str().starts_with(ALWAYS) {
+            self.messages.warnings.push(
+                Diagnostic::warning(format!(
+                    "`{name}` is an operation, and is not checked as a property"
+                ))
+                .at(global.place, "")
+                .hint(format!(
+                    r"for a property of every step, write `{name} == \{{ \Delta {state} | … \}}`"
+                )),
             );
         }
         let others = normal.variables.iter().filter(|variable| !self.state.has(variable)).cloned();

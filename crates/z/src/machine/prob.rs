@@ -25,8 +25,18 @@ pub fn prob_warnings(specification: &Specification, machine: &Machine) -> Vec<Di
         let found = operation.cases.iter().flat_map(about);
         warnings.extend(found.unique_by(|warning| warning.message.clone()));
     }
+    warnings.extend(too_large_for_fuzz(machine));
     warnings.sort_by_key(Diagnostic::span);
     warnings.into_iter().unique().collect()
+}
+
+/// ProB reads Z through fuzz, whose tables have fixed sizes.
+fn too_large_for_fuzz(machine: &Machine) -> Option<Diagnostic> {
+    const MAX_STATE_VARIABLES: usize = 1024;
+    let message =
+        format!("fuzz and ProB cannot read more than {MAX_STATE_VARIABLES} state variables");
+    let warning = Diagnostic::warning(message).at(machine.state.span, "").hint("split the model");
+    (machine.state.variables.len() > MAX_STATE_VARIABLES).then_some(warning)
 }
 
 fn about_paragraph(paragraph: &Paragraph) -> Vec<Diagnostic> {
@@ -96,7 +106,7 @@ fn unbounded(variables: &[Variable], schema: &Schema, owner: Name) -> Vec<Diagno
         Diagnostic::warning(format!(
             "`{name}` is unbounded in `{owner}`, so ProB tries only -1 to 3"
         ))
-        .at(first.or(schema.span), "")
+        .at(first.or(schema.span), first.map_or("this schema does not limit it", |_| ""))
         .hint(r"declare it with a range, such as `0 \upto 100`")
     };
     numbers.into_iter().filter(|name| !is_limited(*name, &mentions)).map(warning).collect()
@@ -114,7 +124,8 @@ fn is_limited(name: Name, mentions: &Mentions<'_>) -> bool {
         limits.iter().any(|limit| limit.0) && limits.iter().any(|limit| limit.1)
     };
     let confines = |conjunct: &Conjunct| {
-        let result = conjunct.term.as_binary(Op::Eq).and_then(|(left, _)| left.as_var());
+        let result = conjunct.term.as_binary(Op::Eq).filter(|(left, _)| *left.ty() == Type::Int);
+        let result = result.and_then(|(left, _)| left.as_var());
         result.is_some_and(|result| is_confined(result, Some(&conjunct.term)))
     };
     is_confined(name, None) || about(name, mentions).any(confines)

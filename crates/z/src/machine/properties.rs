@@ -4,7 +4,7 @@ use gherkinz_diagnostic::Diagnostic;
 
 use super::{Finder, REACHABLE, schema, schemas};
 use crate::check::{Meaning, Normal};
-use crate::{Name, Schema, Variable};
+use crate::{Name, Schema, Type, Variable};
 
 impl Finder<'_> {
     /// A schema about one state, if the specification has it.
@@ -14,28 +14,32 @@ impl Finder<'_> {
             Meaning::Schema(normal) if global.formals.is_empty() => {
                 Some(self.claim(name, normal, |variable| !variable.name.is_primed()))
             }
-            _ => {
-                let message = format!("`{name}` is ignored: it is not a schema without parameters");
-                let warning = Diagnostic::warning(message).at(global.place, "");
-                self.messages.warnings.push(warning.hint(r"define it in a box or with `\defs`"));
+            Meaning::Value(term) if !matches!(term.ty().element(), Some(Type::Binding(_))) => None,
+            Meaning::Loose(_) | Meaning::Constructor(_) => None,
+            Meaning::Schema(_) | Meaning::Value(_) => {
+                let message = format!("`{name}` must be a schema with no generic parameters");
+                let error = Diagnostic::error(message).at(global.place, "ProB would ignore this");
+                self.messages.errors.push(error.hint(r"define it in a box or with `\defs`"));
                 None
             }
         }
     }
 
+    /// Those that say something of the state. One with results is an operation.
     pub(super) fn reachable(&mut self) -> Vec<Schema> {
-        let state = self.state.schema.name;
-        // One with results is an operation, and one that is mentioned is a part of something else.
         let goals = schemas(self.checker).filter(|(name, _, normal)| {
-            name.as_str().starts_with(REACHABLE) && *name != state && !normal.has_results()
+            name.as_str().starts_with(REACHABLE)
+                && !normal.has_results()
+                && self.state.concerns(normal)
+                && !self.mentioned.contains(name)
         });
-        let names: Vec<_> =
-            goals.map(|goal| goal.0).filter(|name| !self.mentioned.contains(name)).collect();
+        let names: Vec<_> = goals.map(|(name, ..)| name).collect();
         names.into_iter().filter_map(|name| self.property(name)).collect()
     }
 
     pub(super) fn always(&mut self) -> Vec<Schema> {
-        let sets = self.checker.binding_sets.iter();
+        let sets =
+            self.checker.binding_sets.iter().filter(|(_, normal)| self.state.concerns(normal));
         sets.map(|(name, normal)| self.claim(*name, normal, |_| true)).collect()
     }
 

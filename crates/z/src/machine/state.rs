@@ -51,6 +51,10 @@ impl State {
         self.types.get(&variable.name) == Some(&variable.ty)
     }
 
+    pub fn concerns(&self, schema: &Normal) -> bool {
+        schema.variables.iter().any(|variable| self.has(variable))
+    }
+
     /// Makes a case hold of valid states only, before and after. Says whether it lacked anything.
     pub fn constrain(&self, case: &mut Schema) -> bool {
         self.require(&self.both, case)

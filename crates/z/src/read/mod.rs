@@ -8,8 +8,10 @@ mod token;
 mod typed;
 
 use gherkinz_diagnostic::{Diagnostic, FileId, Sources, Span};
+use itertools::Itertools;
 use pest::Parser as _;
 use pest::iterators::{Pair, Pairs};
+use rustc_hash::FxHashSet;
 
 use self::parser::{Parser, Vocabulary};
 use self::token::Locator;
@@ -45,7 +47,11 @@ pub(crate) fn read_lines(
 ) -> Result<Vec<Formula>, Vec<Diagnostic>> {
     let mut reader = Reader::new(Locator::new(text, at));
     reader.vocabulary.plain_braces = true;
-    let lexemes = scan(Rule::typed, text).map(|pair| typed::lexeme(&pair, is_declared));
+    let pairs = scan(Rule::typed, text).collect_vec();
+    let before_colon = pairs.iter().tuple_windows().filter(|(_, next)| next.as_str() == ":");
+    let bound: FxHashSet<&str> = before_colon.map(|(name, _)| name.as_str()).collect();
+    let is_declared = |name: Name| is_declared(name) || bound.contains(name.as_str());
+    let lexemes = pairs.iter().map(|pair| typed::lexeme(pair, &is_declared));
     let tokens = reader.tokens(lexemes, text.len());
     let lines = reader.parse(&tokens, Parser::lines).unwrap_or_default();
     reader.finish(lines.into_iter().map(|line| line.formula).collect())
@@ -68,6 +74,12 @@ impl Reader {
 
     fn block(&mut self, block: Pair<'_, Rule>, paragraphs: &mut Vec<Paragraph>) {
         let (start, end) = (block.as_span().start(), block.as_span().end());
+        let place = self.locator.place(start..end);
+        let unseen = |hint: &str| {
+            Diagnostic::error("fuzz and ProB would not see this Z paragraph")
+                .at(place, "")
+                .hint(hint)
+        };
         match block.as_rule() {
             Rule::environment => {
                 let lexemes = block.into_inner().map(|pair| token::Lexeme::from(&pair));
@@ -75,11 +87,10 @@ impl Reader {
                 paragraphs.extend(self.parse(&tokens, Parser::environment).unwrap_or_default());
             }
             Rule::directive => paragraphs.extend(self.directive(block)),
-            Rule::hidden => self.errors.push(
-                Diagnostic::error("fuzz and ProB would not see this Z paragraph")
-                    .at(self.locator.place(start..end), r"to them, `\%` starts a comment")
-                    .hint(r"start the `\begin` on a new line"),
-            ),
+            Rule::hidden => self
+                .errors
+                .push(unseen(r"to them `\%` starts a comment: put `\begin` on a new line")),
+            Rule::spaced => self.errors.push(unseen(r"leave out the space after `\begin`")),
             _ => {}
         }
     }

@@ -75,3 +75,22 @@ fn a_mutant_gives_a_machine_or_an_error_at_a_line() {
         }
     }
 }
+
+#[test]
+fn the_manuals_example_has_the_parts_that_it_says() {
+    let page = include_str!("../../../../docs/z.md");
+    let example = page.split("```").find_map(|block| block.strip_prefix("latex")).unwrap();
+    let described = describe(example);
+    assert_eq!(
+        described.lines().filter(|line| !line.starts_with(' ')).collect_vec(),
+        [
+            "state (level : ℤ) Tank",
+            "init Init",
+            "Fill(litres? : ℤ) -> (), case FillOk",
+            "Fill(litres? : ℤ) -> (), case Full",
+            "invariant Invariant",
+            "always AlwaysRising",
+            "reachable ReachableFull",
+        ]
+    );
+}

@@ -14,6 +14,7 @@ fn reading(text: &str) -> String {
 fn latex_unicode_and_ascii_mix() {
     for (text, meaning) in [
         (r"n > 5 \land max\_n <= 3", r"n > 5 \land max\_n \leq 3"),
+        (r"\forall id : s @ id = p", r"\forall id : s @ id = p"),
         ("n≥-1 ∧ max_n≠2", r"n \geq (-1) \land max\_n \neq 2"),
         ("#s = 3 and not p in s or s = {}", r"(\# s = 3 \land \lnot (p \in s)) \lor s = \emptyset"),
         ("f = {p |-> 1} => n in 1..3", r"f = \{p \mapsto 1\} \implies n \in 1 \upto 3"),
