@@ -111,7 +111,10 @@ impl Checker {
                 }
                 Meaning::Schema(_) => keyword.as_str() == "type",
             },
-            None => toolkit::named(word.name).is_some(),
+            None => {
+                toolkit::named(word.name).is_some()
+                    || matches!(word.name.as_str(), r"\limg" | r"\rimg")
+            }
         };
         if !is_right {
             let message = format!("`%%{keyword}` needs `{}` to be defined as {wanted}", word.name);

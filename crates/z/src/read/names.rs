@@ -42,7 +42,10 @@ impl Parser<'_> {
         if token.is_minus() {
             return Ok(self.advance().renamed(NEGATION, Negation));
         }
-        if let Kind::Symbol(fixity @ (PrefixGeneric | PrefixRelation)) = token.kind {
+        // To fuzz `\power` is a keyword, so it names nothing.
+        if let Kind::Symbol(fixity @ (PrefixGeneric | PrefixRelation)) = token.kind
+            && token.name().as_str() != r"\power"
+        {
             self.advance();
             self.expect(r"\_")?;
             return Ok(token.symbol(fixity));
