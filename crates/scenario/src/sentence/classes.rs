@@ -231,8 +231,12 @@ fn in_context(tokens: &[Token], at: usize) -> Class {
         Class::Operator(_) if token.lower == "minus" && !follows_operand => Class::Sign,
         Class::Operator(_) if is_word && !(operand_follows && follows_operand) => Class::Word,
         Class::Operator(_) if !follows_operand && after.is_none() => Class::Word,
-        Class::Multiple(_) if before.is_none() || follows_article || !operand_follows => Class::Word,
-        Class::Multiple(_) if matches!(before, Some(Class::Should | Class::Pronoun(_))) => Class::Word,
+        Class::Multiple(_) if before.is_none() || follows_article || !operand_follows => {
+            Class::Word
+        }
+        Class::Multiple(_) if matches!(before, Some(Class::Should | Class::Pronoun(_))) => {
+            Class::Word
+        }
         Class::Multiple(_) if token.lower != "twice" && after == Some(Class::Word) => Class::Word,
         Class::Comparison(_) if is_word && after.is_none() => Class::Word,
         Class::Preposition | Class::Can | Class::Should | Class::Filler | Class::Be | Class::Do

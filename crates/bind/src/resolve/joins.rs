@@ -1,0 +1,256 @@
+//! Finds the phrases that name one noun.
+
+use gherkinz_diagnostic::Diagnostic;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::census::{Census, Usage};
+use super::claim::{Node, Source};
+use super::label::{Key, Label, listing};
+use super::lexicon::Lexicon;
+use super::plot::{Plot, Stage};
+use crate::Assumption;
+
+/// Words that say when or how a quantity is taken, rather than which it is.
+const MOMENTS: &str = "remaining left remainder count number new final updated resulting initial \
+    starting opening closing balance level available";
+
+/// Somewhere that two nouns cannot both stand unless they differ.
+type Spot = (usize, usize, usize);
+
+struct Joiner<'a> {
+    census: &'a Census,
+    lexicon: &'a Lexicon,
+    /// Nouns that a specification has, which keep their names.
+    fixed: &'a dyn Fn(Label) -> bool,
+    /// For each group, by its name's key.
+    spots: FxHashMap<Key, FxHashSet<Spot>>,
+    names: FxHashMap<Key, Label>,
+    assumptions: Vec<Assumption>,
+}
+
+/// Gives the phrases of each noun one label, and says what that assumes.
+pub fn join(
+    plots: &mut [Plot],
+    lexicon: &Lexicon,
+    fixed: &dyn Fn(Label) -> bool,
+) -> Vec<Assumption> {
+    let census = Census::take(plots);
+    let mut joiner = Joiner {
+        census: &census,
+        lexicon,
+        fixed,
+        spots: spots(plots),
+        names: FxHashMap::default(),
+        assumptions: Vec::new(),
+    };
+    let nouns: Vec<&Usage> = census
+        .nouns
+        .iter()
+        .filter(|noun| matches!(noun.source, Source::Written | Source::Verb))
+        .collect();
+    joiner.join_spellings(&nouns);
+    joiner.join_endings(&nouns);
+    joiner.rename(plots);
+    let census = Census::take(plots);
+    let mut joiner =
+        Joiner { census: &census, spots: spots(plots), names: FxHashMap::default(), ..joiner };
+    joiner.join_remainders(plots);
+    joiner.rename(plots);
+    joiner.assumptions
+}
+
+fn spots(plots: &[Plot]) -> FxHashMap<Key, FxHashSet<Spot>> {
+    let mut spots: FxHashMap<Key, FxHashSet<Spot>> = FxHashMap::default();
+    for (at, plot) in plots.iter().enumerate() {
+        for (index, (stage, claim)) in plot.claims().enumerate() {
+            for noun in claim.expr.mentions() {
+                spots.entry(noun.label.key).or_default().insert((at, 0, index));
+            }
+            let section = match stage {
+                Stage::Given if plot.story.lines()[claim.line].in_background => 1,
+                Stage::Given | Stage::Declaration(_) => 2,
+                Stage::When => 3,
+                Stage::Then if claim.expr.node == Node::Becomes => 4,
+                Stage::Then => 5,
+            };
+            let turn = plot.calls.iter().take_while(|turn| turn.line <= claim.line).count();
+            if let Some(noun) = claim.expr.topic() {
+                spots.entry(noun.label.key).or_default().insert((at, section, turn));
+            }
+        }
+    }
+    spots
+}
+
+impl Joiner<'_> {
+    fn name(&self, mut label: Label) -> Label {
+        while let Some(next) = self.names.get(&label.key) {
+            label = *next;
+        }
+        label
+    }
+
+    fn differ(&self, one: &Usage, other: &Usage) -> bool {
+        let [first, second] = [one, other].map(|noun| self.name(noun.label));
+        let together = match (self.spots.get(&first.key), self.spots.get(&second.key)) {
+            (Some(these), Some(those)) => !these.is_disjoint(those),
+            _ => false,
+        };
+        let (a, b) = (one.ways, other.ways);
+        let is_stored = |ways: super::census::Ways| ways.given || ways.in_background || ways.after;
+        together
+            || a.number && b.word
+            || a.word && b.number
+            || (a.supplied && !is_stored(a) && is_stored(b)
+                || b.supplied && !is_stored(b) && is_stored(a))
+            || one.source != other.source
+            || self.lexicon.shape(one.label) != self.lexicon.shape(other.label)
+            || (self.fixed)(first) && (self.fixed)(second)
+    }
+
+    fn merge(&mut self, from: Label, into: Label) {
+        let (from, into) = (self.name(from), self.name(into));
+        if from.key != into.key {
+            let (from, into) = if (self.fixed)(from) { (into, from) } else { (from, into) };
+            let spots = self.spots.remove(&from.key).unwrap_or_default();
+            self.spots.entry(into.key).or_default().extend(spots);
+            self.names.insert(from.key, into);
+        }
+    }
+
+    fn assume_same(&mut self, one: &Usage, other: &Usage) {
+        let (kept, joined) =
+            if one.mentions > other.mentions { (one, other) } else { (other, one) };
+        let [first, second] = [joined, kept].map(|noun| self.name(noun.label));
+        self.merge(first, second);
+        let (alias, noun) =
+            if self.name(first) == first { (second, first) } else { (first, second) };
+        self.assumptions.push(Assumption {
+            text: format!("`{alias}` and `{noun}` are the same thing"),
+            confirmation: format!("[vocabulary.nouns]\n\"{alias}\" = \"{noun}\""),
+            span: Some(joined.first),
+        });
+    }
+
+    /// Run-together spellings, and a `current` that contrasts with nothing.
+    fn join_spellings(&mut self, nouns: &[&Usage]) {
+        let mut spellings: FxHashMap<String, &Usage> = FxHashMap::default();
+        let mut kinds_of: FxHashMap<Key, usize> = FxHashMap::default();
+        for noun in nouns {
+            let first = *spellings.entry(noun.label.words().collect()).or_insert(noun);
+            if first.label.text() != noun.label.text() {
+                let [joined, spaced] = if first.label.text().len() < noun.label.text().len() {
+                    [first, noun]
+                } else {
+                    [noun, first]
+                };
+                self.merge(joined.label, spaced.label);
+            }
+            *kinds_of
+                .entry(noun.label.endings().next().unwrap_or(Label::new("")).key)
+                .or_default() += 1;
+        }
+        for noun in nouns.iter().filter(|noun| !(self.fixed)(noun.label)) {
+            let Some(rest) = noun.label.after_any("current") else { continue };
+            let is_apart = self.census.get(rest.key).is_some_and(|plain| self.differ(noun, plain));
+            if kinds_of.get(&rest.key) == Some(&1) && !is_apart {
+                self.merge(noun.label, rest);
+            }
+        }
+    }
+
+    fn join_endings(&mut self, nouns: &[&Usage]) {
+        let mut longer: FxHashMap<Key, Vec<&Usage>> = FxHashMap::default();
+        for noun in nouns {
+            let name = self.name(noun.label);
+            // `time to live` is no kind of `live`.
+            let endings =
+                name.endings().take_while(|_| name.without("to for by per with from") == name);
+            endings.for_each(|ending| longer.entry(ending.key).or_default().push(noun));
+        }
+        for short in
+            nouns.iter().sorted_by_key(|noun| std::cmp::Reverse(noun.label.words().count()))
+        {
+            let name = self.name(short.label);
+            let others = longer
+                .get(&name.key)
+                .into_iter()
+                .flatten()
+                .filter(|long| long.source == short.source);
+            let others = others.filter(|long| self.name(long.label).key != name.key);
+            if let Ok(long) = others.unique_by(|long| self.name(long.label).key).exactly_one()
+                && !self.differ(short, long)
+                && !is_limit_of(long.label, short.label)
+            {
+                self.assume_same(short, long);
+            }
+        }
+    }
+
+    /// A number met only after `Then` may be a state number by another name.
+    fn join_remainders(&mut self, plots: &mut [Plot]) {
+        let census = self.census;
+        for result in census
+            .nouns
+            .iter()
+            .filter(|noun| noun.source == Source::Written && noun.ways.number && !noun.ways.before)
+        {
+            let plots_with =
+                self.spots.get(&result.label.key).into_iter().flatten().map(|spot| spot.0);
+            let given = plots_with.sorted().dedup().flat_map(|at| &plots[at].given);
+            let given = given.filter_map(|claim| census.get(claim.expr.topic()?.label.key));
+            let candidates: Vec<&Usage> = given
+                .unique_by(|noun| noun.label.key)
+                .filter(|noun| noun.ways.number && !noun.ways.fixed && !self.differ(result, noun))
+                .filter(|noun| {
+                    is_remainder(result.label)
+                        || !noun.ways.after && is_about(result.label, noun.label)
+                })
+                .collect();
+            match candidates[..] {
+                _ if (self.fixed)(result.label) => {}
+                [] => {}
+                [state] => self.assume_same(&Usage { mentions: 0, ..result.clone() }, state),
+                [first, ..] => {
+                    let names = listing(candidates.iter().map(|noun| noun.label));
+                    let error = Diagnostic::error(format!("`{}` could mean any of {names}", result.label))
+                        .at(result.first, "")
+                        .hint(format!("name the one that is meant, or add to gherkinz.toml:\n[vocabulary.nouns]\n\"{}\" = \"{}\"", result.label, first.label));
+                    plots[result.origin.0].errors.push((result.origin.1, error));
+                }
+            }
+        }
+    }
+
+    fn rename(&self, plots: &mut [Plot]) {
+        if !self.names.is_empty() {
+            plots.iter_mut().for_each(|plot| plot.relabel(&|label| self.name(label)));
+        }
+    }
+}
+
+/// The `maximum speed` is never the `speed`.
+fn is_limit_of(long: Label, short: Label) -> bool {
+    const LIMITS: &str = "max maximum min minimum target default previous next expected other";
+    long.without(LIMITS).key == short.key
+        || long.without(LIMITS) != long && short.without(LIMITS) == short
+}
+
+fn is_remainder(label: Label) -> bool {
+    label.is_among("remaining remainder left")
+}
+
+fn is_about(result: Label, state: Label) -> bool {
+    let [one, other] = [result, state].map(|label| label.without(MOMENTS));
+    let ends_in = |long: Label, short: Label| long.endings().any(|ending| ending.key == short.key);
+    match (one.is_empty(), other.is_empty()) {
+        _ if is_limit_of(state, one) && state.key != one.key && other.key != one.key => false,
+        (true, true) => result.head().key == state.head().key,
+        (true, false) => result.is("count") && state.is_plural(),
+        (false, true) => false,
+        (false, false) => {
+            one.key == other.key || ends_in(one, other) && result != one || ends_in(other, one)
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! What the whole model says about its words, which decides how any one sentence is read.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gherkinz_z::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::label::{Key, Label};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Shape {
+    Set,
+    Queue,
+    Function,
+    Relation,
+}
+
+/// One thing that reading a sentence teaches about the others.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Lesson {
+    /// Some step says something of this noun.
+    Noun(Label),
+    /// It has a value before a call.
+    Prior(Label),
+    Numeric(Label),
+    Shaped(Label, Shape),
+    /// The first holds the number that the second names.
+    Holds(Label, Label),
+    Kind(Label),
+    /// Things of the kind have the attribute.
+    Attribute(Label, Label),
+    Individual(Key, Option<Label>),
+    /// The collection's members are of the kind.
+    Members(Label, Label),
+    Value(Key),
+    /// The word describes some state before a call.
+    PriorValue(Key),
+    /// A word's key, and one way it is written in quotes.
+    Spelling(Key, Name),
+    Action(Label),
+    /// Some scenario tells people apart by name.
+    NamesMatter,
+    Refusal,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Lexicon {
+    nouns: FxHashSet<Key>,
+    /// The keys of nouns, and of all that they end in.
+    endings: FxHashSet<Key>,
+    prior: FxHashSet<Key>,
+    numeric: FxHashSet<Key>,
+    shapes: FxHashMap<Key, (Label, Shape)>,
+    holdings: BTreeMap<Key, BTreeMap<Key, Label>>,
+    kinds: FxHashSet<Key>,
+    attributes: BTreeMap<Key, Label>,
+    individuals: FxHashMap<Key, BTreeSet<Label>>,
+    members: FxHashMap<Key, Label>,
+    values: FxHashSet<Key>,
+    prior_values: FxHashSet<Key>,
+    spellings: FxHashMap<Key, BTreeSet<Name>>,
+    actions: FxHashSet<Key>,
+    pub names_matter: bool,
+    pub has_refusals: bool,
+}
+
+fn with_endings(label: Label) -> impl Iterator<Item = Key> {
+    std::iter::once(label).chain(label.endings()).map(|label| label.key)
+}
+
+impl Lexicon {
+    /// Where lessons disagree about a shape, the first stands, but a queue or a relation is surer.
+    pub fn learn(&mut self, lesson: Lesson) {
+        match lesson {
+            Lesson::Noun(label) => {
+                if self.nouns.insert(label.key) {
+                    self.endings.extend(with_endings(label));
+                }
+            }
+            Lesson::Prior(label) => self.prior.extend([label.key]),
+            Lesson::Numeric(label) => self.numeric.extend(with_endings(label)),
+            Lesson::Shaped(label, shape) => {
+                let (_, known) = self.shapes.entry(label.key).or_insert((label, shape));
+                if matches!(
+                    (*known, shape),
+                    (Shape::Set, Shape::Queue) | (Shape::Function, Shape::Relation)
+                ) {
+                    *known = shape;
+                }
+            }
+            Lesson::Holds(holder, noun) => {
+                for key in with_endings(holder) {
+                    self.holdings.entry(key).or_default().entry(noun.key).or_insert(noun);
+                }
+            }
+            Lesson::Kind(kind) => self.kinds.extend([kind.key]),
+            Lesson::Attribute(kind, attribute) => {
+                self.attributes.entry(kind.key).or_insert(attribute);
+            }
+            Lesson::Individual(key, kind) => {
+                self.individuals.entry(key).or_default().extend(kind.map(Label::singular));
+            }
+            Lesson::Members(collection, kind) => {
+                self.members.entry(collection.key).or_insert(kind.singular());
+            }
+            Lesson::Value(key) => self.values.extend([key]),
+            Lesson::PriorValue(key) => self.prior_values.extend([key]),
+            Lesson::Spelling(key, text) => self.spellings.entry(key).or_default().extend([text]),
+            Lesson::Action(verb) => self.actions.extend([verb.key]),
+            Lesson::NamesMatter => self.names_matter = true,
+            Lesson::Refusal => self.has_refusals = true,
+        }
+    }
+
+    pub fn has_noun(&self, label: Label) -> bool {
+        self.nouns.contains(&label.key)
+    }
+
+    /// Whether it is a noun, or may join one.
+    pub fn knows(&self, label: Label) -> bool {
+        self.endings.contains(&label.key) || label.endings().any(|end| self.has_noun(end))
+    }
+
+    pub fn is_prior(&self, label: Label) -> bool {
+        self.prior.contains(&label.key)
+    }
+
+    pub fn is_numeric(&self, label: Label) -> bool {
+        self.numeric.contains(&label.key)
+    }
+
+    pub fn shape(&self, label: Label) -> Option<Shape> {
+        self.shapes.get(&label.key).map(|(_, shape)| *shape)
+    }
+
+    /// Sets a singular apart from the collection that its plural names.
+    pub fn singled_out(&self, label: Label) -> Label {
+        let has_plural = self.shapes.get(&label.key).is_some_and(|(many, _)| many.is_plural());
+        if has_plural && !label.is_plural() { label.as_one() } else { label }
+    }
+
+    pub fn is_collection(&self, label: Label) -> bool {
+        matches!(self.shape(label), Some(Shape::Set | Shape::Queue))
+    }
+
+    /// The numbers that something holds: the `basket cucumbers` of a `basket`.
+    pub fn holdings(&self, holder: Label) -> Vec<Label> {
+        self.holdings.get(&holder.key).into_iter().flat_map(|held| held.values().copied()).collect()
+    }
+
+    pub fn is_kind(&self, label: Label) -> bool {
+        self.kinds.contains(&label.key)
+    }
+
+    /// The kind that a phrase is, or ends in.
+    pub fn kind_in(&self, label: Label) -> Option<Label> {
+        let mut candidates = std::iter::once(Label::new(label.text())).chain(label.endings());
+        candidates.find(|end| self.is_kind(*end)).map(Label::singular)
+    }
+
+    /// The first attribute that things of a kind have, whose domain says which of them exist.
+    pub fn attribute_of(&self, kind: Label) -> Option<Label> {
+        self.attributes.get(&kind.key).copied()
+    }
+
+    pub fn is_individual(&self, key: Key) -> bool {
+        self.individuals.contains_key(&key)
+    }
+
+    /// An individual's kind, if it has just one.
+    pub fn kind_of(&self, key: Key) -> Option<Label> {
+        self.individuals.get(&key).filter(|kinds| kinds.len() == 1)?.first().copied()
+    }
+
+    pub fn member_kind(&self, collection: Label) -> Option<Label> {
+        self.members.get(&collection.key).copied()
+    }
+
+    pub fn is_value(&self, key: Key) -> bool {
+        self.values.contains(&key)
+    }
+
+    pub fn is_prior_value(&self, key: Key) -> bool {
+        self.prior_values.contains(&key)
+    }
+
+    /// Whether quoted texts differ only in case or spacing, so that the difference is meant.
+    pub fn is_spelled_apart(&self, key: Key) -> bool {
+        self.spellings.get(&key).is_some_and(|spellings| spellings.len() > 1)
+    }
+
+    pub fn is_action(&self, verb: Label) -> bool {
+        self.actions.contains(&verb.key)
+    }
+}

@@ -1,0 +1,89 @@
+//! Sends each clause of a claim to the family of sentences that it belongs to.
+
+use gherkinz_scenario::english::is_among;
+use gherkinz_scenario::sentence::{Clause, Determiner, Statement};
+use gherkinz_z::Op;
+
+use super::{Read, Reader, formless};
+use crate::resolve::claim::Expr;
+
+pub(super) const HOLDING: &str = "have contain hold include own carry store";
+
+impl Reader<'_, '_> {
+    pub(super) fn fact(&mut self, statement: &Statement) -> Read<Expr> {
+        let mut each = |parts: &[Statement]| -> Read<Vec<Expr>> {
+            parts.iter().map(|part| self.fact(part)).collect()
+        };
+        match statement {
+            Statement::All(parts) => Ok(Expr::all(each(parts)?)),
+            Statement::Any(parts) => Ok(Expr::op(Op::Or, each(parts)?)),
+            Statement::If(condition, result) => self.conditional(condition, result),
+            Statement::Clause(clause) => {
+                let mut unread = None;
+                let read = self.attempt(|reader| {
+                    reader.clause(clause).inspect_err(|problem| unread = Some(problem.clone()))
+                })?;
+                match (read, unread) {
+                    (Some(expr), _) => Ok(expr),
+                    (None, unread) => self.named_fact(Some(clause)).map_err(|problem| {
+                        unread
+                            .filter(|unread| unread.range.len() < problem.range.len())
+                            .unwrap_or(problem)
+                    }),
+                }
+            }
+        }
+    }
+
+    pub(super) fn clause(&mut self, clause: &Clause) -> Read<Expr> {
+        if let Some(reported) = &clause.reported {
+            let is_plain =
+                clause.complements.is_empty() && clause.verb.as_ref().is_some_and(|v| !v.negated);
+            let only_looks = is_among(clause.base(), "see verify check confirm find expect notice");
+            return if is_plain && only_looks {
+                self.fact(reported)
+            } else {
+                formless(&clause.range)
+            };
+        }
+        match self.change(clause)? {
+            Some(change) => Ok(change),
+            None => self.quantified(clause),
+        }
+    }
+
+    /// A clause without its negation, once its quantified phrases are bound.
+    pub(super) fn affirmed(&mut self, clause: &Clause) -> Read<Expr> {
+        let Some(subject) = &clause.subject else { return self.order(clause) };
+        let Some(verb) = &clause.verb else {
+            return self.thing_with(None, subject, &clause.complements);
+        };
+        if verb.able {
+            return self.measure(clause, verb);
+        }
+        if subject.as_phrase().is_some_and(|phrase| phrase.determiner == Determiner::There) {
+            return self.holding(None, clause);
+        }
+        if let Some(link) = self.attempt(|reader| reader.link(clause, verb))? {
+            return Ok(link);
+        }
+        if is_among(&verb.base, HOLDING) && !verb.passive {
+            return self.holding(subject.as_phrase(), clause);
+        }
+        if let Some(value) = self.attempt(|reader| reader.copula(clause, verb))? {
+            return Ok(value);
+        }
+        if let Some(measured) = self.attempt(|reader| reader.measure(clause, verb))? {
+            return Ok(measured);
+        }
+        self.event(clause, verb)
+    }
+
+    /// `expect a total of 5`.
+    fn order(&mut self, clause: &Clause) -> Read<Expr> {
+        match clause.base() {
+            "expect" => self.holding(None, clause),
+            _ => formless(&clause.range),
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Individuals, and the people whose names do not matter.
+
+use std::ops::Range;
+
+use gherkinz_scenario::sentence::{Determiner, Item, Phrase, Statement, Word};
+use gherkinz_z::Op;
+use itertools::Itertools;
+
+use super::{Read, Reader, formless, words_of};
+use crate::resolve::claim::{Expr, Node, Time, Value};
+use crate::resolve::label::{Key, Label, value_key};
+use crate::resolve::lexicon::Lesson;
+
+/// Whoever uses the system, by any name.
+pub(super) const ACTORS: &str =
+    "user customer client visitor person player someone somebody shopper";
+const NAMING: &str = "named called titled";
+
+impl Reader<'_, '_> {
+    /// Two people in one scenario make their names matter everywhere.
+    pub(super) fn notice_names(&mut self) {
+        let statements = self.plot.story.sentences.iter().filter_map(|s| s.statement.as_ref().ok());
+        let subjects = statements
+            .flat_map(Statement::clauses)
+            .filter(|clause| {
+                clause.base() != "be"
+                    || clause
+                        .after("")
+                        .and_then(|v| v.as_phrase())
+                        .is_some_and(|v| v.determiner == Determiner::Indefinite)
+            })
+            .filter_map(|clause| self.proper_name(clause.subject_phrase()?));
+        let names: Vec<Key> = subjects.map(|name| value_key(&name.text)).unique().collect();
+        if names.len() > 1 || self.known.names_matter {
+            self.lessons.extend(names.iter().map(|name| Lesson::Individual(*name, None)));
+        }
+        if names.len() > 1 {
+            self.learn(Lesson::NamesMatter);
+        }
+    }
+
+    /// A lone word with no article that is no noun, such as `Ada`.
+    fn proper_name<'p>(&self, phrase: &'p Phrase) -> Option<&'p Word> {
+        let [Item::Word(word)] = &phrase.items[..] else { return None };
+        let label = Label::new(&word.text);
+        let is_name = phrase.determiner == Determiner::Bare
+            && phrase.is_simple()
+            && (word.text.starts_with(char::is_uppercase) || !label.is_plural())
+            && !label.is_among(ACTORS)
+            && !label.is_among("nothing none nobody everything time system")
+            && !self.known.has_noun(label)
+            && !self.known.is_value(value_key(&word.text));
+        is_name.then_some(word)
+    }
+
+    pub(super) fn is_person(&self, phrase: &Phrase) -> bool {
+        let is_quoted = matches!(phrase.items[..], [Item::Quoted(_)]);
+        is_quoted
+            || self.is_nobody(phrase)
+            || self.proper_name(phrase).is_some()
+            || words_of(phrase).is_among(ACTORS) && phrase.is_simple()
+    }
+
+    /// A pronoun for a person, or a name that nothing turns on.
+    pub(super) fn is_nobody(&self, phrase: &Phrase) -> bool {
+        matches!(phrase.determiner, Determiner::Speaker | Determiner::They | Determiner::There)
+            || self
+                .proper_name(phrase)
+                .is_some_and(|name| name.text.starts_with(char::is_uppercase))
+    }
+
+    /// A named individual or a quantified variable.
+    pub(super) fn individual(&mut self, phrase: &Phrase) -> Option<Expr> {
+        if let Some(variable) = self.bound_variable(phrase) {
+            return Some(variable);
+        }
+        let meant = match phrase.determiner {
+            Determiner::They => self.person.clone(),
+            Determiner::It => self.thing.clone(),
+            _ => {
+                let mut named = self.name_in(phrase).filter(|_| phrase.is_simple())?;
+                self.individualise(&mut named);
+                return Some(named);
+            }
+        };
+        self.individual_at(&meant?, &phrase.range)
+    }
+
+    /// The individual of an earlier phrase, as if it stood at `range`.
+    pub(super) fn individual_at(&mut self, earlier: &Phrase, range: &Range<usize>) -> Option<Expr> {
+        let mut named = self.name_in(earlier)?;
+        self.individualise(&mut named);
+        Some(Expr { range: range.clone(), ..named })
+    }
+
+    /// An individual, or a noun that stands for one: `the route`.
+    pub(super) fn entity(&mut self, phrase: &Phrase) -> Option<Expr> {
+        if let Some(individual) = self.individual(phrase) {
+            return Some(individual);
+        }
+        let label = self.aliases.noun(words_of(phrase));
+        let is_one = phrase.is_simple()
+            && phrase.words().count() == phrase.items.len()
+            && !label.is_plural()
+            && matches!(
+                phrase.determiner,
+                Determiner::Definite | Determiner::Theirs | Determiner::Another
+            );
+        let kind = self.known.kind_in(label).filter(|_| is_one)?;
+        let of_kind =
+            self.cast.iter().filter(|one| self.kind_of(one).is_some_and(|k| k.key == label.key));
+        match of_kind.exactly_one() {
+            Ok(only) if phrase.determiner != Determiner::Another => {
+                Some(Expr { range: phrase.range.clone(), ..only.clone() })
+            }
+            _ => {
+                let other = if phrase.determiner == Determiner::Another { "other" } else { "" };
+                let label = self.known.singled_out(Label::new(other).then(label));
+                self.learn(Lesson::Members(label, kind));
+                Some(self.noun(label, Time::Before, &phrase.range))
+            }
+        }
+    }
+
+    /// Quoted text or an individual's name, as a value.
+    pub(super) fn named_value(&mut self, phrase: &Phrase) -> Option<Expr> {
+        let mut named = self.name_in(phrase).filter(|_| phrase.is_simple())?;
+        let value = named.as_value()?;
+        if self.known.is_individual(value.key) || value.kind.is_some_and(|k| self.known.is_kind(k))
+        {
+            self.mark_individual(&mut named);
+        } else if value.kind.is_some() {
+            return None;
+        }
+        Some(named)
+    }
+
+    /// `"Ada"`, `account "A"`, `the "A" account`, `a user named Bo`, `track T1`, `Ada`.
+    pub(super) fn name_in(&mut self, phrase: &Phrase) -> Option<Expr> {
+        let label = |items: &[Item]| {
+            let words: Option<Vec<&str>> = items
+                .iter()
+                .map(|item| match item {
+                    Item::Word(word) => Some(word.text.as_str()),
+                    Item::Quoted(_) | Item::Number(_) => None,
+                })
+                .collect();
+            Some(self.aliases.noun(Label::of(words?).without(NAMING)))
+        };
+        let (name, kind) = match &phrase.items[..] {
+            [name @ Item::Quoted(_)] => (name, None),
+            [front @ .., name @ Item::Quoted(_)] => (name, Some(label(front)?)),
+            [name @ Item::Quoted(_), back @ ..] => {
+                (name, Some(label(back).filter(|kind| !self.known.has_noun(*kind))?))
+            }
+            [name @ Item::Word(word)] if phrase.determiner == Determiner::Bare => {
+                (self.known.is_individual(value_key(&word.text)).then_some(name)?, None)
+            }
+            [front @ .., name] if !front.is_empty() => {
+                let is_named = matches!(front, [_, .., Item::Word(word)] if Label::new(&word.text).is_among(NAMING));
+                let kind = label(front)?;
+                let is_label = match name {
+                    Item::Word(word) => {
+                        is_named
+                            || self.known.is_individual(value_key(&word.text))
+                                && self.known.is_kind(kind)
+                            || is_code(&word.text) && phrase.determiner == Determiner::Bare
+                    }
+                    Item::Number(_) | Item::Quoted(_) => self.known.is_kind(kind),
+                };
+                (is_label.then_some(name)?, Some(kind))
+            }
+            _ => return None,
+        };
+        Some(self.value_of(name, kind))
+    }
+
+    /// One item as a word, whatever it is.
+    pub(super) fn value_of(&mut self, item: &Item, kind: Option<Label>) -> Expr {
+        let (value, range) = match item {
+            Item::Word(word) => (Value::word(&word.text), word.range.clone()),
+            Item::Number(number) => (Value::word(&number.digits.to_string()), number.range.clone()),
+            Item::Quoted(word) => {
+                let mut value = Value::word(&word.text);
+                self.learn(Lesson::Spelling(value.key, value.text));
+                if self.known.is_spelled_apart(value.key) {
+                    value.key = value.text;
+                }
+                (value, word.range.clone())
+            }
+        };
+        Expr::leaf(Node::Word(Value { kind, ..value }), range)
+    }
+
+    /// Takes a word for an individual, and teaches that to the other steps.
+    pub(super) fn individualise(&mut self, word: &mut Expr) {
+        if let Some(value) = word.as_value() {
+            self.learn(Lesson::Individual(value.key, value.kind));
+            self.lessons.extend(value.kind.map(Lesson::Kind));
+            self.mark_individual(word);
+        }
+    }
+
+    pub(super) fn mark_individual(&mut self, word: &mut Expr) {
+        if let Node::Word(value) = &mut word.node {
+            value.is_individual = true;
+            value.kind = value.kind.or(self.known.kind_of(value.key));
+            if !self.cast.iter().any(|known| known.same_as(word)) {
+                self.cast.push(word.clone());
+            }
+        }
+    }
+
+    /// The individual in front of an attribute, as in `account "A" balance`, and the words left.
+    pub(super) fn split_owner(&mut self, phrase: &Phrase) -> Read<(Option<Expr>, Label)> {
+        let Some(at) = phrase.items.iter().position(|item| !matches!(item, Item::Word(_))) else {
+            return Ok((None, words_of(phrase)));
+        };
+        let part = |items: &[Item]| Phrase { items: items.to_vec(), ..Phrase::default() };
+        let (owner, rest) = (part(&phrase.items[..=at]), part(&phrase.items[at + 1..]));
+        match self.individual(&owner) {
+            Some(owner) if rest.words().count() == rest.items.len() => {
+                Ok((Some(owner), words_of(&rest)))
+            }
+            _ => formless(&phrase.range),
+        }
+    }
+
+    pub(super) fn kind_of(&self, thing: &Expr) -> Option<Label> {
+        match thing.node {
+            Node::Word(value) => value.kind.map(Label::singular),
+            Node::Noun(noun) => self.known.kind_in(noun.label),
+            Node::Bound(_, label) => self.known.kind_in(label).or(self.known.member_kind(label)),
+            Node::Op(Op::Head | Op::Last | Op::Apply) => {
+                self.known.member_kind(thing.operands[0].as_noun()?.label)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// `T1` or `B`.
+fn is_code(word: &str) -> bool {
+    word.starts_with(char::is_uppercase)
+        && (word.len() == 1 || word.ends_with(|letter: char| letter.is_ascii_digit()))
+}

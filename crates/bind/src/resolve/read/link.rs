@@ -1,0 +1,141 @@
+//! Verbs between individuals: `"Ada" owns account "A"`.
+
+use gherkinz_scenario::english::{is_among, third_person};
+use gherkinz_scenario::sentence::{Clause, Expression, Phrase, Verb};
+use gherkinz_z::{Binder, Op};
+
+use super::holding::Count;
+use super::{Read, Reader, formless, words_of};
+use crate::resolve::claim::{Expr, Source};
+use crate::resolve::label::Label;
+use crate::resolve::lexicon::{Lesson, Shape};
+
+impl Reader<'_, '_> {
+    pub(super) fn link(&mut self, clause: &Clause, verb: &Verb) -> Read<Expr> {
+        let subject =
+            clause.subject_phrase().filter(|_| verb.base != "be" || clause.complements.len() == 2);
+        let Some(subject) = subject else { return formless(&clause.range) };
+        if verb.base == "exist" && clause.complements.is_empty() {
+            return self.exists(subject);
+        }
+        let (label, object) = match &clause.complements[..] {
+            [only] if verb.passive && only.preposition != "by" => {
+                (Label::of([&verb.written, &only.preposition]), only)
+            }
+            [only] => {
+                let verb = self.aliases.verb(Label::new(&verb.base));
+                let role = if only.preposition == "by" { "" } else { &only.preposition };
+                (Label::of([&third_person(verb.text()), role]), only)
+            }
+            [word, last]
+                if verb.base == "be"
+                    && word.preposition.is_empty()
+                    && !last.preposition.is_empty() =>
+            {
+                let Some(word) = word
+                    .value
+                    .as_ref()
+                    .and_then(Expression::as_phrase)
+                    .filter(|w| w.words().count() == w.items.len())
+                else {
+                    return formless(&word.range);
+                };
+                (words_of(word).then(Label::new(&last.preposition)), last)
+            }
+            _ => return formless(&clause.range),
+        };
+        let is_reversed = verb.passive && object.preposition == "by";
+        let Some(object) = &object.value else { return formless(&object.range) };
+        let is_relation = self.known.shape(label) == Some(Shape::Relation);
+        let is_said =
+            is_among(&verb.base, "see show display say return receive get") && !is_relation;
+        let Some(left) = self.linked(subject, object).filter(|_| !is_said) else {
+            return formless(&subject.range);
+        };
+        let relation = self.noun_from(Source::Verb, label, self.time(), &verb.range);
+        let pair = |right: Expr| {
+            let sides = if is_reversed { [right, left.clone()] } else { [left.clone(), right] };
+            Expr::op(Op::In, [Expr::op(Op::Tuple, sides), relation.clone()])
+        };
+        self.learn(Lesson::Shaped(label, Shape::Relation));
+        if let Some(count) = Count::of(object)
+            .filter(|_| object.as_phrase().is_none_or(|p| self.bound_variable(p).is_none()))
+        {
+            let is_counted =
+                is_relation || self.known.is_kind(words_of(&count.things)) && verb.base != "have";
+            let Some(scope) = self.scope_over(&count.things)?.filter(|_| is_counted) else {
+                return formless(&object.range());
+            };
+            let variable = scope.variable.clone();
+            let related = if scope.is_whole_kind() && !is_reversed {
+                Expr::op(Op::Image, [relation.clone(), Expr::op(Op::SetOf, [left.clone()])])
+            } else {
+                scope.filtered(pair(variable.clone())).close(Binder::Comprehension, variable)
+            };
+            self.bound.pop();
+            return self.related(Expr::op(Op::Card, [related]), &count.amount);
+        }
+        let objects = match object {
+            Expression::List(objects) => objects.as_slice(),
+            one => std::slice::from_ref(one),
+        };
+        let each = objects.iter().map(|one| {
+            let phrase = one.as_phrase().filter(|one| {
+                verb.base != "have"
+                    || self.known.shape(words_of(one)) != Some(Shape::Function)
+                        && (one.items.len() == 1 || self.known.is_kind(words_of(one)))
+            });
+            match phrase.and_then(|one| self.entity(one).or_else(|| self.capitalised(one))) {
+                Some(right) => Ok(pair(right).negated_if(verb.negated)),
+                None => formless(&one.range()),
+            }
+        });
+        Ok(Expr::all(each.collect::<Read<_>>()?).negated_if(verb.negated))
+    }
+
+    /// The subject of a link, which may be a bare name if the object is surely an individual.
+    fn linked(&mut self, subject: &Phrase, object: &Expression) -> Option<Expr> {
+        let is_sure = object.as_phrase().is_some_and(|object| {
+            self.known.is_kind(words_of(object)) && object.quoted().next().is_some()
+        });
+        self.entity(subject).or_else(|| self.capitalised(subject).filter(|_| is_sure))
+    }
+
+    fn capitalised(&mut self, phrase: &Phrase) -> Option<Expr> {
+        let [name] = &phrase.items[..] else { return None };
+        let mut name = self.is_nobody(phrase).then(|| self.value_of(name, None))?;
+        self.individualise(&mut name);
+        Some(name)
+    }
+
+    /// `"Ada" has an account "A" with …` says first that she has it.
+    pub(super) fn owned(&mut self, holder: &Phrase, thing: &Phrase) -> Read<Expr> {
+        let (Some(holder), Some(thing)) = (self.individual(holder), self.individual(thing)) else {
+            return formless(&thing.range);
+        };
+        let label = Label::new("has");
+        self.learn(Lesson::Shaped(label, Shape::Relation));
+        let relation = self.noun_from(Source::Verb, label, self.time(), &thing.range);
+        Ok(Expr::op(Op::In, [Expr::op(Op::Tuple, [holder, thing]), relation]))
+    }
+
+    /// `account "A" exists`: it is among the accounts, or else has their attribute.
+    pub(super) fn exists(&mut self, subject: &Phrase) -> Read<Expr> {
+        let thing = self.entity(subject);
+        let Some((kind, thing)) = thing.and_then(|thing| Some((self.kind_of(&thing)?, thing)))
+        else {
+            return formless(&subject.range);
+        };
+        let attribute = self
+            .known
+            .attribute_of(kind)
+            .filter(|one| self.known.shape(*one) == Some(Shape::Function));
+        if let Some(attribute) = attribute {
+            let function = self.noun(attribute, self.time(), &subject.range);
+            return Ok(Expr::op(Op::In, [thing, Expr::op(Op::Dom, [function])]));
+        }
+        let set =
+            self.noun(Label::new("existing").then(kind.plural()), self.time(), &subject.range);
+        Ok(self.member_of(thing, set))
+    }
+}

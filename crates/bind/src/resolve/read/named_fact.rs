@@ -1,0 +1,87 @@
+//! Sentences that are no more than true or false.
+
+use std::ops::Range;
+
+use gherkinz_scenario::english::is_among;
+use gherkinz_scenario::sentence::{Clause, Problem, Word};
+
+use super::fact::HOLDING;
+use super::individual::ACTORS;
+use super::{Read, Reader, formless};
+use crate::resolve::claim::{Expr, Time};
+use crate::resolve::label::{Label, value_key};
+use crate::resolve::plot::Stage;
+
+/// The longest noun that is looked for in a fact.
+const LONGEST_NOUN: usize = 3;
+
+impl Reader<'_, '_> {
+    /// A clause, or else the whole step, as a yes/no variable.
+    pub(super) fn named_fact(&mut self, clause: Option<&Clause>) -> Read<Expr> {
+        let sentence = self.sentence();
+        let range = clause.map_or(0..self.step().text.len(), |clause| clause.range.clone());
+        let subject = clause.and_then(|clause| clause.subject.as_ref()).map_or(0..0, |s| s.range());
+        let within =
+            |part: &Range<usize>| range.contains(&part.start) || subject.contains(&part.start);
+        if let Some(quantity) = sentence.quantities.iter().find(|part| within(part)) {
+            return formless(quantity);
+        }
+        let mut words: Vec<&Word> =
+            sentence.gist.iter().filter(|word| within(&word.range)).collect();
+        if let Some(subject) = clause.and_then(Clause::subject_phrase)
+            && self.is_nobody(subject)
+            && self.name_in(subject).is_none()
+        {
+            words.retain(|word| !subject.range.contains(&word.range.start));
+        }
+        let is_holding = clause.is_some_and(|clause| is_among(clause.base(), HOLDING));
+        self.refuse_variables(&words, is_holding)?;
+        let label = Label::of(words.iter().map(|word| &word.text));
+        if label.is_empty()
+            || !self.bound.is_empty()
+            || self.stage == Stage::Declaration(crate::DeclarationKind::Types)
+        {
+            return formless(&range);
+        }
+        self.plot.named_facts.push(self.line);
+        let time = self.time();
+        let (role, keyword) = match time {
+            Time::Before => ("a yes/no condition", "Given"),
+            Time::After => ("a yes/no fact", "Then"),
+        };
+        let verb = if time == Time::Before { "is" } else { "should be" };
+        let name = crate::resolve::names::camel_case(label.text());
+        let text = format!("`{label}` is {role}, and means no more than its name");
+        let negated = sentence.negations.iter().filter(|part| within(part)).count() % 2 == 1;
+        let answer = if negated { "no" } else { "yes" };
+        self.assume(text, format!("{keyword} the {name} {verb} \"{answer}\""), range.clone());
+        Ok(Expr::fact(label, time, range).negated_if(negated))
+    }
+
+    /// A sentence about a variable or an individual says more than a fact can.
+    fn refuse_variables(&self, words: &[&Word], is_holding: bool) -> Read<()> {
+        for run in (1..=LONGEST_NOUN).rev().flat_map(|length| words.windows(length)) {
+            let label = self.aliases.noun(Label::of(run.iter().map(|word| &word.text)));
+            let is_counted = self.known.is_numeric(label) || self.known.shape(label).is_some();
+            let is_variable = self.known.has_noun(label)
+                && (is_counted
+                    || self.known.is_prior(label)
+                        && self.stage == Stage::Then
+                        && !is_holding
+                        && !label.is_among(ACTORS));
+            let is_individual = run.len() == 1 && self.known.is_individual(value_key(&run[0].text));
+            if is_variable
+                || is_individual
+                || self.known.is_numeric(label)
+                    && self.stage == Stage::Then
+                    && run[0].range.start <= words[0].range.start
+            {
+                let range = run[0].range.start..run[run.len() - 1].range.end;
+                let message =
+                    format!("this step says something of `{label}` in a form that is not known");
+                return Err(Problem { message, ..Problem::formless(range) });
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,368 @@
+//! `every`, `some`, `no` and `another`, and the sets that phrases stand for.
+
+use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Statement};
+use gherkinz_z::{Binder, Op};
+
+use super::phrase::number_leaf;
+use super::{Read, Reader, formless, words_of};
+use crate::resolve::claim::{Expr, Node, Time};
+use crate::resolve::label::Label;
+use crate::resolve::lexicon::{Lesson, Shape};
+use crate::resolve::plot::Stage;
+
+/// A variable and what it ranges over.
+pub(super) struct Scope {
+    pub variable: Expr,
+    determiner: Determiner,
+    domain: Expr,
+    filters: Vec<Expr>,
+}
+
+impl Scope {
+    pub fn is_whole_kind(&self) -> bool {
+        matches!(self.domain.node, Node::Kind(_)) && self.filters.is_empty()
+    }
+
+    #[must_use]
+    pub fn filtered(mut self, filter: Expr) -> Self {
+        self.filters.push(filter);
+        self
+    }
+
+    /// A thing has an attribute only where the function is defined, so the variable is kept to that.
+    pub fn close(mut self, binder: Binder, body: Expr) -> Expr {
+        let mut guards: Vec<Expr> = Vec::new();
+        for part in self.filters.iter().chain([&body]) {
+            part.visit(&mut |expr| {
+                if expr.is_op(Op::Apply) && expr.operands[1].node == self.variable.node {
+                    let domain = Expr::op(Op::Dom, [expr.operands[0].clone()]);
+                    let guard = Expr::op(Op::In, [self.variable.clone(), domain]);
+                    if !guards.iter().any(|known| known.mentions() == guard.mentions()) {
+                        guards.push(guard);
+                    }
+                }
+            });
+        }
+        guards.append(&mut self.filters);
+        Expr::new(Node::Bind(binder), [self.variable, self.domain, Expr::all(guards), body])
+    }
+
+    fn quantify(self, body: Expr) -> Expr {
+        match self.determiner {
+            Determiner::Every => self.close(Binder::ForAll, body),
+            Determiner::No => self.close(Binder::Exists, body).negated_if(true),
+            _ => self.close(Binder::Exists, body),
+        }
+    }
+}
+
+impl Reader<'_, '_> {
+    /// A negation stands inside the subject's quantifiers, and outside those of the objects.
+    pub(super) fn quantified(&mut self, clause: &Clause) -> Read<Expr> {
+        let is_copula = clause.base() == "be";
+        let is_there = clause.subject_phrase().is_some_and(|s| s.determiner == Determiner::There);
+        let objects = clause.complements.iter().filter(|part| {
+            let phrase = part.value.as_ref().and_then(Expression::as_phrase);
+            let is_article =
+                |p: &Phrase| matches!(p.determiner, Determiner::Indefinite | Determiner::No);
+            let is_held =
+                |p: &Phrase| clause.base() == "have" && self.known.shape(words_of(p)).is_some();
+            !is_there
+                && !phrase.is_some_and(|p| {
+                    is_article(p) && (is_copula && part.preposition.is_empty() || is_held(p))
+                })
+        });
+        let objects: Vec<&Expression> = objects.filter_map(|part| part.value.as_ref()).collect();
+        let subject = clause.subject.iter().filter(|_| clause.verb.is_some());
+        let outer = self.bind_phrases(subject.collect())?;
+        let inner = self.bind_phrases(objects)?;
+        let body = self.affirmed(clause)?;
+        self.bound.truncate(self.bound.len() - outer.len() - inner.len());
+        let body = inner.into_iter().rev().fold(body, |body, scope| scope.quantify(body));
+        let body = body.negated_if(clause.verb.as_ref().is_some_and(|verb| verb.negated));
+        Ok(outer.into_iter().rev().fold(body, |body, scope| scope.quantify(body)))
+    }
+
+    /// `if a person holds a book then the book …` speaks of every person and book.
+    pub(super) fn conditional(&mut self, condition: &Statement, result: &Statement) -> Read<Expr> {
+        let mut scopes = Vec::new();
+        for clause in
+            condition.clauses().into_iter().filter(|c| c.verb.as_ref().is_some_and(|v| !v.negated))
+        {
+            let described =
+                clause.after("").filter(|_| clause.base() == "be").and_then(Expression::as_phrase);
+            for phrase in clause.phrases().into_iter().rev() {
+                let is_any =
+                    matches!(phrase.determiner, Determiner::Indefinite | Determiner::Another);
+                if is_any
+                    && described != Some(phrase)
+                    && matches!(self.stage, Stage::Declaration(_))
+                {
+                    scopes.extend(self.scope_over(phrase)?);
+                }
+            }
+        }
+        let body = Expr::op(Op::Implies, [self.fact(condition)?, self.fact(result)?]);
+        self.bound.truncate(self.bound.len() - scopes.len());
+        Ok(scopes.into_iter().rev().fold(body, |body, scope| scope.close(Binder::ForAll, body)))
+    }
+
+    /// Brings the quantified phrases in some expressions into scope, the outermost first.
+    pub(super) fn bind_phrases(&mut self, expressions: Vec<&Expression>) -> Read<Vec<Scope>> {
+        let mut scopes = Vec::new();
+        for expression in expressions {
+            let Some(phrase) = expression.as_phrase() else {
+                scopes.extend(self.bind_phrases(expression.parts())?);
+                continue;
+            };
+            let mut within =
+                self.bind_phrases(phrase.qualifiers.iter().map(|(_, value)| value).collect())?;
+            let is_quantified = match phrase.determiner {
+                Determiner::Every | Determiner::Some | Determiner::No | Determiner::Another => true,
+                Determiner::Indefinite => {
+                    !self.known.is_prior(words_of(phrase))
+                        || self.known.shape(words_of(phrase)).is_some()
+                        || matches!(self.stage, Stage::Declaration(_))
+                }
+                _ => false,
+            };
+            let is_new = is_quantified && !self.bound.iter().any(|v| v.range == phrase.range);
+            let mut own = if is_new { self.scope_over(phrase)? } else { None };
+            // In `no track of a route`, the route is as general as the track.
+            if let (Some(own), Some(first)) = (&mut own, within.first_mut())
+                && first.determiner != Determiner::Every
+                && own.determiner != Determiner::Indefinite
+            {
+                first.determiner = own.determiner;
+                if own.determiner == Determiner::No {
+                    own.determiner = Determiner::Some;
+                }
+            }
+            scopes.extend(within.into_iter().chain(own));
+        }
+        Ok(scopes)
+    }
+
+    /// Brings a variable for a phrase into scope, if its noun is something to range over.
+    pub(super) fn scope_over(&mut self, phrase: &Phrase) -> Read<Option<Scope>> {
+        let written = words_of(phrase);
+        let label = self.aliases.noun(written.after_any("other").unwrap_or(written));
+        if phrase.words().count() < phrase.items.len() || label.is_empty() {
+            return Ok(None);
+        }
+        let time = self.time();
+        let variable =
+            Expr::leaf(Node::Bound(phrase.range.start, label.singular()), phrase.range.clone());
+        let mut qualifiers = phrase.qualifiers.as_slice();
+        let mut filters = Vec::new();
+        let first =
+            qualifiers.first().and_then(|(role, value)| Some((role.as_str(), value.as_phrase()?)));
+        let domain = match (self.known.shape(label), first) {
+            (Some(Shape::Relation), Some(("of" | "in" | "on" | "for", owner)))
+                if self.entity(owner).is_some() =>
+            {
+                let (noun, owner) = (self.noun(label, time, &phrase.range), self.entity(owner));
+                qualifiers = &qualifiers[1..];
+                self.indexed(noun, owner.into_iter().collect())
+            }
+            (Some(Shape::Set), _) => self.noun(label, time, &phrase.range),
+            (_, Some(("in" | "on" | "of", set)))
+                if self.known.is_collection(self.aliases.noun(words_of(set))) =>
+            {
+                qualifiers = &qualifiers[1..];
+                let set = self.place(set, time)?;
+                if self.shape_of(&set) == Some(Shape::Queue) {
+                    Expr::op(Op::Ran, [set])
+                } else {
+                    set
+                }
+            }
+            _ => {
+                let is_declared = matches!(self.stage, Stage::Declaration(_))
+                    && phrase.determiner == Determiner::Every;
+                let Some(kind) =
+                    self.known.kind_in(label).or(is_declared.then_some(label.singular()))
+                else {
+                    return Ok(None);
+                };
+                self.learn(Lesson::Kind(kind));
+                let adjective = label
+                    .singular()
+                    .text()
+                    .strip_suffix(kind.text())
+                    .map(Label::new)
+                    .filter(|word| !word.is_empty());
+                if let Some(adjective) = adjective {
+                    let word = Expr::word(adjective.text(), phrase.range.clone());
+                    filters.push(self.status(variable.clone(), word, adjective, time));
+                }
+                Expr::leaf(Node::Kind(kind), phrase.range.clone())
+            }
+        };
+        if phrase.determiner == Determiner::Another || written.after_any("other").is_some() {
+            let the = Phrase {
+                determiner: Determiner::Definite,
+                ..super::phrase::implied(label.head().singular(), &(0..0))
+            };
+            let Some(first) = self.entity(&the) else { return formless(&phrase.range) };
+            filters.push(Expr::op(Op::Neq, [variable.clone(), first]));
+        }
+        self.bound.push(variable.clone());
+        let itself =
+            Expression::Phrase(Phrase { qualifiers: Vec::new(), relative: None, ..phrase.clone() });
+        for (preposition, value) in qualifiers {
+            let range = value.range();
+            let complement = gherkinz_scenario::sentence::Complement {
+                preposition: preposition.clone(),
+                value: Some(value.clone()),
+                range: range.clone(),
+            };
+            let verb =
+                gherkinz_scenario::sentence::Verb { base: "be".to_owned(), ..Default::default() };
+            let clause = Clause {
+                subject: Some(itself.clone()),
+                verb: Some(verb),
+                complements: vec![complement],
+                reported: None,
+                range,
+            };
+            filters.push(self.quantified(&clause)?);
+        }
+        if let Some(relative) = &phrase.relative {
+            filters.push(self.quantified(&Clause { subject: Some(itself), ..*relative.clone() })?);
+        }
+        Ok(Some(Scope { variable, determiner: phrase.determiner, domain, filters }))
+    }
+
+    /// The variable that a phrase brought into scope, or refers back to.
+    pub(super) fn bound_variable(&self, phrase: &Phrase) -> Option<Expr> {
+        if self.bound.is_empty() {
+            return None;
+        }
+        let written = words_of(phrase);
+        let other = written.after_any("other");
+        let label = self.aliases.noun(other.unwrap_or(written));
+        let is_named = |variable: &&Expr| matches!(variable.node, Node::Bound(_, name) if name.key == label.key || name.head().key == label.key);
+        let own = self.bound.iter().find(|variable| variable.range == phrase.range);
+        let variable = own.or(match phrase.determiner {
+            Determiner::It | Determiner::They => self.bound.first(),
+            Determiner::Definite if phrase.is_simple() && other.is_some() => {
+                self.bound.iter().rfind(is_named)
+            }
+            Determiner::Definite if phrase.is_simple() && !label.is_plural() => self
+                .bound
+                .iter()
+                .filter(|v| !self.step().text[v.range.clone()].contains("other "))
+                .find(is_named),
+            _ => None,
+        });
+        variable.cloned()
+    }
+
+    /// The set that a phrase names or describes: `the members`, `every point of the route`.
+    pub(super) fn members(&mut self, phrase: &Phrase, time: Time) -> Read<Expr> {
+        let label = self.aliases.noun(words_of(phrase));
+        let plain = label.after_any("previous new").unwrap_or(label);
+        let is_whole = self
+            .known
+            .shape(plain)
+            .is_some_and(|shape| shape != Shape::Function || label.is_plural());
+        if is_whole && phrase.is_simple() && !self.known.is_numeric(plain) {
+            return self
+                .place(&Phrase { determiner: Determiner::Definite, ..phrase.clone() }, time);
+        }
+        let Some(scope) = self.scope_over(phrase)? else { return formless(&phrase.range) };
+        self.bound.pop();
+        let mut set = match (&scope.domain.node, self.known.attribute_of(label)) {
+            (Node::Kind(_), Some(attribute)) if scope.is_whole_kind() => {
+                Expr::op(Op::Dom, [self.noun(attribute, time, &phrase.range)])
+            }
+            _ if scope.is_whole_kind()
+                && !matches!(self.stage, Stage::Declaration(_))
+                && phrase.determiner != Determiner::Every =>
+            {
+                return formless(&phrase.range);
+            }
+            _ if scope.filters.is_empty() => scope.domain,
+            _ => {
+                let variable = scope.variable.clone();
+                scope.close(Binder::Comprehension, variable)
+            }
+        };
+        if time == Time::Before {
+            set.visit_mut(&mut |expr| {
+                if let Node::Noun(noun) = &mut expr.node {
+                    noun.time = time;
+                }
+            });
+        }
+        Ok(set)
+    }
+
+    /// A set, or the set of the things listed.
+    pub(super) fn set_of(&mut self, expression: &Expression, time: Time) -> Read<Expr> {
+        let members = match expression {
+            Expression::Phrase(phrase)
+                if phrase.determiner == Determiner::Every
+                    || phrase.items.len() == phrase.words().count()
+                        && (words_of(phrase).is_plural()
+                            || self.known.is_collection(words_of(phrase))
+                                && self.entity(phrase).is_none()
+                                && self
+                                    .known
+                                    .member_kind(words_of(phrase))
+                                    .is_none_or(|k| k.key != words_of(phrase).key))
+                        && self.individual(phrase).is_none() =>
+            {
+                return self.members(phrase, time);
+            }
+            Expression::List(members) => members.as_slice(),
+            one => std::slice::from_ref(one),
+        };
+        Ok(Expr::op(
+            Op::SetOf,
+            members.iter().map(|one| self.element(one)).collect::<Read<Vec<_>>>()?,
+        ))
+    }
+
+    /// One member of a collection.
+    pub(super) fn element(&mut self, expression: &Expression) -> Read<Expr> {
+        let Some(phrase) = expression.as_phrase() else { return self.quantity(expression) };
+        if let Some(thing) = self.entity(phrase) {
+            return Ok(thing);
+        }
+        match &phrase.items[..] {
+            [Item::Number(number)] if phrase.is_simple() => Ok(number_leaf(number)),
+            _ if phrase.determiner == Determiner::Bare && phrase.is_simple() => {
+                let mut word = self.word_in(phrase)?;
+                self.individualise(&mut word);
+                Ok(word)
+            }
+            _ if phrase.determiner == Determiner::Speaker => formless(&phrase.range),
+            _ => self.place(phrase, Time::Before),
+        }
+    }
+
+    /// A change to one place, or to a function at every point that some variables reach.
+    pub(super) fn for_each(
+        &mut self,
+        mut scopes: Vec<Scope>,
+        mut place: Expr,
+        value: Expr,
+    ) -> Read<Expr> {
+        let Some(scope) = scopes.pop() else { return Ok(Expr::new(Node::Becomes, [place, value])) };
+        if !scopes.is_empty() || !place.is_op(Op::Apply) || scope.determiner != Determiner::Every {
+            return formless(&scope.variable.range);
+        }
+        self.bound.pop();
+        let (index, function) = (place.operands.remove(1), place.operands.remove(0));
+        let mut updates = scope.close(Binder::Comprehension, Expr::op(Op::Tuple, [index, value]));
+        updates.visit_mut(&mut |expr| {
+            if let Node::Noun(noun) = &mut expr.node {
+                noun.time = Time::Before;
+            }
+        });
+        let prior = Expr::new(Node::Prior, [function.clone().at(Time::Before)]);
+        Ok(Expr::new(Node::Becomes, [function, Expr::op(Op::Override, [prior, updates])]))
+    }
+}

@@ -1,0 +1,529 @@
+//! `X is …`: values, negations, comparisons, choices and membership.
+
+use gherkinz_scenario::english::{is_among, participle};
+use gherkinz_scenario::sentence::{
+    Clause, Comparison, Complement, Determiner, Expression, Item, Phrase, Problem, Verb,
+};
+use gherkinz_z::Op;
+
+use super::individual::ACTORS;
+use super::phrase::implied;
+use super::{Read, Reader, formless, words_of};
+use crate::resolve::claim::{Expr, Node, Source, Time};
+use crate::resolve::label::{Label, value_key};
+use crate::resolve::lexicon::{Lesson, Shape};
+use crate::resolve::plot::Stage;
+
+/// What happens to a thing, rather than a state that it is left in.
+const EVENTS: &str = "return dispense display show send print eject debit credit charge notify \
+    serve emit call retain raise trigger sound play produce generate issue give award refund \
+    record log report offer prompt ask inform tell warn alert email update apply make throw keep \
+    swallow redirect add remove delete create";
+const SHOWING: &str = "show display read indicate say";
+
+impl Reader<'_, '_> {
+    pub(super) fn copula(&mut self, clause: &Clause, verb: &Verb) -> Read<Expr> {
+        let Some(subject) = &clause.subject else { return formless(&clause.range) };
+        let time = if verb.written == "was" || verb.written == "were" {
+            Time::Before
+        } else {
+            self.time()
+        };
+        let mut complements = clause.complements.clone();
+        let is_display = is_among(&verb.base, SHOWING)
+            && !verb.passive
+            && subject.as_phrase().is_some_and(|subject| !self.is_person(subject))
+            && matches!(&complements[..], [only] if only.value.as_ref().and_then(Expression::as_phrase).is_some_and(|value| value.items.len() == 1 && value.determiner == Determiner::Bare && value.is_simple()));
+        match (verb.base.as_str(), complements.first_mut()) {
+            ("be", _) => {}
+            ("set", Some(first)) if verb.passive && first.preposition == "to" => {
+                first.preposition.clear()
+            }
+            ("exceed", Some(Complement { value: Some(value), .. })) => {
+                *value = Expression::Compared(Comparison::More, Box::new(value.clone()));
+            }
+            (
+                "change" | "switch" | "turn" | "go" | "drop" | "rise" | "fall" | "reset" | "update"
+                | "increase" | "decrease" | "reduce" | "return",
+                Some(first),
+            ) if first.preposition == "to"
+                && self.stage == Stage::Then
+                && subject.as_phrase().is_some_and(|s| {
+                    self.known.is_prior(words_of(s)) || self.known.is_numeric(words_of(s))
+                })
+                && (verb.base != "return" || !verb.passive) =>
+            {
+                first.preposition.clear();
+            }
+            _ if is_display => {}
+            _ if verb.passive => {
+                return self.described(
+                    subject,
+                    verb.range.end - verb.written.len()..clause.range.end,
+                    verb,
+                    time,
+                );
+            }
+            _ => return formless(&verb.range),
+        }
+        match subject {
+            Expression::List(subjects) => {
+                let each = subjects.iter().map(|one| self.predicate(one, &complements, verb, time));
+                let each =
+                    each.map(|one| Ok(one?.negated_if(verb.negated))).collect::<Read<_>>()?;
+                Ok(Expr::all(each).negated_if(verb.negated))
+            }
+            _ => self.predicate(subject, &complements, verb, time),
+        }
+    }
+
+    fn predicate(
+        &mut self,
+        subject: &Expression,
+        complements: &[Complement],
+        verb: &Verb,
+        time: Time,
+    ) -> Read<Expr> {
+        let Some((first, rest)) = complements.split_first() else { return formless(&verb.range) };
+        let whole = first.range.start..rest.last().unwrap_or(first).range.end;
+        let Some(value) = &first.value else { return self.described(subject, whole, verb, time) };
+        if !first.preposition.is_empty() {
+            if let Some(located) =
+                self.attempt(|reader| reader.located(subject, first, rest, time))?
+            {
+                return Ok(located);
+            }
+            return self.described(subject, whole, verb, time);
+        }
+        if let Some(phrase) = value.as_phrase().filter(|p| p.words().count() == p.items.len()) {
+            if let Some(member) =
+                self.attempt(|reader| reader.one_of_the(subject, phrase, rest, time))?
+            {
+                return Ok(member);
+            }
+            let is_word = phrase.qualifiers.is_empty()
+                && matches!(phrase.determiner, Determiner::Bare | Determiner::Indefinite);
+            let is_thing =
+                subject.as_phrase().is_some_and(|s| self.is_nobody(s) || self.entity(s).is_some());
+            if is_word
+                && (is_thing || !rest.is_empty())
+                && !self.known.is_individual(words_of(phrase).key)
+            {
+                return self.described(subject, whole, verb, time);
+            }
+        }
+        // `27 on the screen` says where the subject is, and `at least 1 and at most 5` says more of it.
+        let mut subject = subject.clone();
+        let mut values = vec![value.clone()];
+        for extra in rest {
+            match (&extra.value, &mut subject, values.pop()) {
+                (
+                    Some(Expression::Compared(way @ (Comparison::More | Comparison::Less), base)),
+                    _,
+                    Some(step @ Expression::Phrase(_)),
+                ) => {
+                    use gherkinz_scenario::sentence::Operator::{Minus, Plus};
+                    let operator = if *way == Comparison::More { Plus } else { Minus };
+                    values.push(Expression::Arithmetic(operator, base.clone(), Box::new(step)));
+                }
+                (
+                    Some(more @ Expression::Compared(..)),
+                    _,
+                    Some(last @ Expression::Compared(..)),
+                ) => {
+                    values.extend([last, more.clone()]);
+                }
+                (Some(place), _, Some(Expression::Phrase(mut last)))
+                    if last.numbers().chain(last.quoted().flat_map(|_| None)).next().is_none()
+                        && last.quoted().next().is_none() =>
+                {
+                    last.qualifiers.push((extra.preposition.clone(), place.clone()));
+                    values.push(Expression::Phrase(last));
+                }
+                (Some(place), Expression::Phrase(subject), Some(last @ Expression::Phrase(_)))
+                    if is_among(&extra.preposition, "in on at for") =>
+                {
+                    subject.qualifiers.push((extra.preposition.clone(), place.clone()));
+                    values.push(last);
+                }
+                _ => return formless(&extra.range),
+            }
+        }
+        let place = self.subject_place(&subject, time)?;
+        Ok(Expr::all(
+            values.iter().map(|value| self.related(place.clone(), value)).collect::<Read<_>>()?,
+        ))
+    }
+
+    fn subject_place(&mut self, subject: &Expression, time: Time) -> Read<Expr> {
+        let Some(phrase) = subject.as_phrase() else {
+            let mut sum = self.quantity(subject)?;
+            let text = &self.step().text;
+            sum.visit_mut(&mut |expr| {
+                let is_plain =
+                    !text.get(expr.range.clone()).is_some_and(|noun| noun.contains("previous"));
+                if let (Node::Noun(noun), true) = (&mut expr.node, is_plain) {
+                    noun.time = time;
+                }
+            });
+            return Ok(sum);
+        };
+        self.place(phrase, time)
+    }
+
+    /// A place and what it is said to be.
+    pub(super) fn related(&mut self, place: Expr, value: &Expression) -> Read<Expr> {
+        let shape = self.shape_of(&place);
+        Ok(match value {
+            Expression::Compared(Comparison::Equal, inner) => self.related(place, inner)?,
+            Expression::Compared(Comparison::Unequal, inner) => {
+                self.related(place, inner)?.negated_if(true)
+            }
+            Expression::Compared(Comparison::Subset, whole) => {
+                self.shape_as(&place, Shape::Set);
+                Expr::op(Op::SubsetEq, [place, self.set_of(whole, self.time())?])
+            }
+            Expression::Compared(way, bound) => {
+                Expr::op(comparison(*way), [place, self.quantity(bound)?])
+            }
+            Expression::Between(low, high) => Expr::op(
+                Op::And,
+                [
+                    Expr::op(Op::Ge, [place.clone(), self.quantity(low)?]),
+                    Expr::op(Op::Le, [place, self.quantity(high)?]),
+                ],
+            ),
+            Expression::Choice(choices) => {
+                if let [only] = &choices[..]
+                    && let Some(set) = self.attempt(|reader| reader.known_set(only))?
+                {
+                    return Ok(self.member_of(place, set));
+                }
+                let choices: Read<Vec<Expr>> =
+                    choices.iter().map(|one| self.value_for(&place, one)).collect();
+                Expr::op(Op::In, [place, Expr::op(Op::SetOf, choices?)])
+            }
+            Expression::List(parts) if shape.is_none() && parts.iter().all(is_adjective) => {
+                let each = parts.iter().map(|part| self.related(place.clone(), part));
+                Expr::all(each.collect::<Read<_>>()?)
+            }
+            Expression::List(parts) => {
+                let members: Vec<Expr> =
+                    parts.iter().map(|part| self.element(part)).collect::<Read<_>>()?;
+                self.whole(place, members)
+            }
+            Expression::Phrase(phrase)
+                if matches!(shape, Some(Shape::Set | Shape::Queue))
+                    && phrase.words().count() != phrase.items.len() =>
+            {
+                let member = self.element(value)?;
+                self.whole(place, vec![member])
+            }
+            Expression::Phrase(phrase)
+                if phrase.is_simple()
+                    && words_of(phrase).is_among("empty full")
+                    && shape.is_none() =>
+            {
+                self.filled(place, phrase)?
+            }
+            Expression::Phrase(_) | Expression::Arithmetic(..) | Expression::Rounded(..) => {
+                let value = self.value_for(&place, value)?;
+                Expr::equal(place, value)
+            }
+        })
+    }
+
+    fn known_set(&mut self, expression: &Expression) -> Read<Expr> {
+        match expression.as_phrase() {
+            Some(phrase) if phrase.determiner == Determiner::Definite => {
+                self.members(phrase, self.time())
+            }
+            _ => formless(&expression.range()),
+        }
+    }
+
+    /// A collection with exactly these members. Numbers in a row are a sequence.
+    pub(super) fn whole(&mut self, place: Expr, members: Vec<Expr>) -> Expr {
+        let has_numbers = members.iter().any(|member| matches!(member.node, Node::Number(_)));
+        let repeats = members
+            .iter()
+            .enumerate()
+            .any(|(at, one)| members[..at].iter().any(|other| other.same_as(one)));
+        let is_queue =
+            self.shape_of(&place).map_or(has_numbers || repeats, |shape| shape == Shape::Queue);
+        self.shape_as(&place, if is_queue { Shape::Queue } else { Shape::Set });
+        Expr::equal(place, Expr::op(if is_queue { Op::SeqOf } else { Op::SetOf }, members))
+    }
+
+    /// `the basket is empty` speaks of what the basket holds, and `full` of its capacity too.
+    pub(super) fn filled(&mut self, place: Expr, word: &Phrase) -> Read<Expr> {
+        let is_full = words_of(word).is("full");
+        let held = place.as_noun().map(|noun| (noun, self.known.holdings(noun.label)));
+        let Some((holder, held)) = held.filter(|(_, held)| !held.is_empty()) else {
+            return Ok(Expr::equal(place, self.word_in(word)?));
+        };
+        let capacity = holder.label.then(Label::new("capacity"));
+        let level = match (is_full, &held[..]) {
+            (false, _) => Expr::word("none", word.range.clone()),
+            (true, [_]) if self.known.knows(capacity) => {
+                self.noun(capacity, Time::Before, &word.range)
+            }
+            (true, _) => {
+                let message =
+                    format!("no step says how much the {} holds when it is full", holder.label);
+                return Err(Problem::new(message, word.range.clone())
+                    .hint(format!("add `Given the {capacity} is 10` to the Background")));
+            }
+        };
+        let each = held
+            .iter()
+            .map(|noun| Expr::equal(self.noun(*noun, holder.time, &place.range), level.clone()));
+        Ok(Expr::all(each.collect()))
+    }
+
+    /// `X is in S`, `the lift is at floor 3`, `the level is at 5`.
+    fn located(
+        &mut self,
+        subject: &Expression,
+        first: &Complement,
+        rest: &[Complement],
+        time: Time,
+    ) -> Read<Expr> {
+        let (Some(subject), Some(value), true) =
+            (subject.as_phrase(), &first.value, is_among(&first.preposition, "in on at inside"))
+        else {
+            return formless(&first.range);
+        };
+        let Some(place) = value.as_phrase().filter(|_| rest.is_empty()) else {
+            return formless(&first.range);
+        };
+        let name = self.aliases.noun(words_of(place));
+        let is_set =
+            self.known.is_collection(name) || self.known.shape(name) == Some(Shape::Relation);
+        let is_named =
+            matches!(subject.items[..], [.., Item::Quoted(_)]) && first.preposition == "in";
+        let is_plain = place.words().count() == place.items.len();
+        if is_plain && (is_set || is_named && place.determiner != Determiner::Bare) {
+            let member = self.element(&Expression::Phrase(subject.clone()))?;
+            let set = self.place(place, time)?;
+            return Ok(self.member_of(member, set));
+        }
+        let (mut noun, value) = match &place.items[..] {
+            [Item::Number(_)] => (subject.clone(), value.clone()),
+            [Item::Word(_), .., last @ Item::Number(_)]
+                if place.is_simple() && place.numbers().count() == 1 =>
+            {
+                let value = Phrase {
+                    items: vec![last.clone()],
+                    range: place.range.clone(),
+                    ..Phrase::default()
+                };
+                (implied(name, &place.range), Expression::Phrase(value))
+            }
+            _ if self.individual(subject).is_some() && self.entity(place).is_some() => {
+                (implied(Label::new("location"), &first.range), value.clone())
+            }
+            _ if self.is_nobody(subject)
+                && place.determiner != Determiner::Bare
+                && self.individual(subject).is_none() =>
+            {
+                let noun = self.noun(Label::new("location"), time, &subject.range);
+                return Ok(Expr::equal(noun, self.word_over(place.range.clone())?));
+            }
+            _ => return formless(&first.range),
+        };
+        if noun != *subject {
+            noun.qualifiers.push(("of".to_owned(), Expression::Phrase(subject.clone())));
+        }
+        let noun = self.place(&noun, time)?;
+        self.related(noun, &value)
+    }
+
+    /// `"Ada" is a member`.
+    fn one_of_the(
+        &mut self,
+        subject: &Expression,
+        kind: &Phrase,
+        rest: &[Complement],
+        time: Time,
+    ) -> Read<Expr> {
+        let name = self.aliases.noun(words_of(kind));
+        let is_set =
+            self.known.is_collection(name) || self.known.shape(name) == Some(Shape::Relation);
+        if kind.determiner != Determiner::Indefinite || !rest.is_empty() {
+            return formless(&kind.range);
+        }
+        let of_set =
+            kind.qualifier("of").and_then(Expression::as_phrase).filter(|_| name.is("member"));
+        let set = match of_set {
+            _ if is_set => self.place(kind, time)?,
+            Some(set) => self.place(set, time)?,
+            None => return formless(&kind.range),
+        };
+        let member = self.element(subject)?;
+        Ok(self.member_of(member, set))
+    }
+
+    pub(super) fn member_of(&mut self, mut member: Expr, set: Expr) -> Expr {
+        self.join_kind(&mut member, &set);
+        self.shape_as(&set, Shape::Set);
+        let set = match self.shape_of(&set) {
+            Some(Shape::Queue) => Expr::op(Op::Ran, [set]),
+            Some(Shape::Function) => Expr::op(Op::Dom, [set]),
+            _ => set,
+        };
+        if let [relation, owners] = &set.operands[..]
+            && set.is_op(Op::Image)
+            && let [owner] = &owners.operands[..]
+        {
+            return Expr::op(
+                Op::In,
+                [Expr::op(Op::Tuple, [owner.clone(), member]), relation.clone()],
+            );
+        }
+        Expr::op(Op::In, [member, set])
+    }
+
+    /// A member is of its collection's kind.
+    pub(super) fn join_kind(&mut self, member: &mut Expr, set: &Expr) {
+        let kind = set.as_noun().and_then(|set| self.known.member_kind(set.label));
+        if let Node::Word(value) = &mut member.node {
+            value.kind = value.kind.or(kind);
+        }
+        self.individualise(member);
+    }
+
+    /// A subject and the words said of it: `the door is locked`, `I am logged in`.
+    fn described(
+        &mut self,
+        subject: &Expression,
+        words: std::ops::Range<usize>,
+        verb: &Verb,
+        time: Time,
+    ) -> Read<Expr> {
+        let Some(subject) = subject.as_phrase() else { return formless(&words) };
+        let word = self.word_over(words)?;
+        self.said_of(subject, word, verb.passive.then_some(&verb.base), time)
+    }
+
+    fn said_of(
+        &mut self,
+        subject: &Phrase,
+        word: Expr,
+        verb: Option<&String>,
+        time: Time,
+    ) -> Read<Expr> {
+        let Some(value) = word.as_value() else { return formless(&word.range) };
+        let label = Label::new(value.text.as_str());
+        let is_event = time == Time::After
+            && verb.is_some_and(|verb| is_among(verb, EVENTS))
+            && !self.known.is_prior_value(value.key);
+        let mentions_more = self
+            .sentence()
+            .gist
+            .iter()
+            .filter(|w| word.range.contains(&w.range.start))
+            .skip(1)
+            .any(|w| {
+                self.known.is_individual(value_key(&w.text))
+                    || self.known.is_numeric(Label::new(&w.text)) && verb.is_some()
+            });
+        if mentions_more {
+            return formless(&word.range);
+        }
+        if is_event && let Some(thing) = self.named_value(subject) {
+            return Ok(Expr::equal(self.noun_from(Source::Verb, label, time, &word.range), thing));
+        }
+        if let Some(thing) =
+            self.entity(subject).filter(|thing| !is_event || thing.as_noun().is_none())
+        {
+            return Ok(self.status(thing, word, label, time));
+        }
+        if self.is_nobody(subject) || subject.numbers().next().is_some() {
+            return formless(&subject.range);
+        }
+        let place = self.place(subject, time)?;
+        match place.as_noun() {
+            Some(noun)
+                if self.known.is_numeric(noun.label) && self.known.has_noun(noun.label)
+                    || self.shape_of(&place).is_some() =>
+            {
+                match label.is_among("cleared emptied") {
+                    true => Ok(Expr::equal(place, Expr::word("none", word.range))),
+                    false => formless(&word.range),
+                }
+            }
+            Some(noun)
+                if is_event
+                    || noun.label.is_among(ACTORS)
+                        && verb.is_some()
+                        && !self.known.is_prior_value(value.key) =>
+            {
+                Ok(Expr::fact(noun.label.then(label), time, subject.range.start..word.range.end))
+            }
+            _ => Ok(Expr::equal(place, word)),
+        }
+    }
+
+    /// A word said of an individual: its membership of a set so named, or else its state.
+    pub(super) fn status(&mut self, thing: Expr, word: Expr, label: Label, time: Time) -> Expr {
+        let kind = self.kind_of(&thing).unwrap_or(Label::new(""));
+        if let Some(set) =
+            [label.then(kind), label].into_iter().find(|set| self.known.is_collection(*set))
+        {
+            let set = self.noun(set, time, &word.range);
+            return self.member_of(thing, set);
+        }
+        let state = kind.then(Label::new("state"));
+        self.learn(Lesson::Shaped(state, Shape::Function));
+        let state = self.noun_from(Source::Status, state, time, &word.range);
+        Expr::equal(Expr::op(Op::Apply, [state, thing]), word)
+    }
+
+    /// `the machine should keep the card` says of the card that it is kept, and
+    /// `the door should open` of the door that it is open.
+    pub(super) fn event(&mut self, clause: &Clause, verb: &Verb) -> Read<Expr> {
+        let thing = match &clause.complements[..] {
+            _ if self.stage != Stage::Then || verb.passive || verb.base == "be" => None,
+            [] => clause.subject_phrase(),
+            [only] if only.preposition.is_empty() => {
+                only.value.as_ref().and_then(Expression::as_phrase)
+            }
+            _ => None,
+        };
+        let Some(thing) = thing.filter(|thing| self.known.is_prior(words_of(thing))) else {
+            return formless(&clause.range);
+        };
+        let done = participle(&verb.base);
+        let word =
+            [&verb.base, &done].into_iter().find(|word| self.known.is_value(value_key(word)));
+        match word.or(is_among(&verb.base, EVENTS).then_some(&done)) {
+            Some(word) => self.said_of(
+                thing,
+                Expr::word(word, verb.range.clone()),
+                Some(&verb.base),
+                Time::After,
+            ),
+            None => formless(&verb.range),
+        }
+    }
+}
+
+pub(super) fn comparison(way: Comparison) -> Op {
+    match way {
+        Comparison::Equal => Op::Eq,
+        Comparison::Unequal => Op::Neq,
+        Comparison::Less => Op::Lt,
+        Comparison::AtMost => Op::Le,
+        Comparison::More => Op::Gt,
+        Comparison::AtLeast => Op::Ge,
+        Comparison::Subset => Op::SubsetEq,
+    }
+}
+
+fn is_adjective(expression: &Expression) -> bool {
+    expression.as_phrase().is_some_and(|phrase| {
+        phrase.determiner == Determiner::Bare
+            && phrase.items.iter().all(|item| matches!(item, Item::Word(word) if word.text.starts_with(char::is_lowercase)))
+    })
+}

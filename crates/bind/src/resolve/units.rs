@@ -1,0 +1,223 @@
+//! The unit and the scale of each sort of numbers.
+
+use gherkinz_diagnostic::{Diagnostic, Span};
+use gherkinz_scenario::english::Measure;
+use gherkinz_scenario::sentence::Number;
+use gherkinz_z::Op;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::claim::Node;
+use super::plot::Plot;
+use super::sorts::{Body, Sort, Sorts};
+use super::variables::{Entry, Role, Variables};
+
+/// In Z a number is its value in this measure, times ten to the power `decimals`.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Scale {
+    pub measure: Option<Measure>,
+    pub decimals: u32,
+}
+
+#[derive(Debug, Default)]
+pub struct Units {
+    scales: FxHashMap<Sort, Scale>,
+}
+
+impl Scale {
+    /// A written number as a whole number of this scale; `None` if that is too large.
+    pub fn count(self, number: &Number) -> Option<i64> {
+        let length = |measure: Option<Measure>| measure.and_then(|measure| measure.milliseconds);
+        let ratio =
+            length(number.measure).zip(length(self.measure)).map_or(1, |(own, unit)| own / unit);
+        number
+            .digits
+            .checked_mul(ratio)?
+            .checked_mul(10_i64.checked_pow(self.decimals.checked_sub(number.decimals)?)?)
+    }
+
+    /// Takes in another measure, if the two convert.
+    fn absorb(&mut self, other: Option<Measure>) -> bool {
+        let (Some(own), Some(new)) = (self.measure, other) else {
+            self.measure = self.measure.or(other);
+            return true;
+        };
+        match own.milliseconds.zip(new.milliseconds) {
+            Some((longer, shorter)) if shorter < longer => self.measure = other,
+            Some(_) => {}
+            None => return own == new,
+        }
+        true
+    }
+}
+
+impl Units {
+    pub fn of(&self, sort: Sort, sorts: &Sorts) -> Scale {
+        self.scales.get(&sorts.innermost(sort)).copied().unwrap_or_default()
+    }
+
+    pub fn infer(plots: &mut [Plot], sorts: &Sorts, variables: &Variables) -> Self {
+        let mut units = Self::default();
+        let mut first_measured: FxHashMap<Sort, Span> = FxHashMap::default();
+        let mut products = Vec::new();
+        for plot in plots.iter_mut() {
+            let mut errors = Vec::new();
+            for (line, expr) in plot.exprs() {
+                expr.visit(&mut |part| match &part.node {
+                    Node::Number(number) => {
+                        let sort = sorts.root(part.sort);
+                        let scale = units.scales.entry(sort).or_default();
+                        scale.decimals = scale.decimals.max(number.decimals);
+                        let Some(measure) = number.measure else { return };
+                        let first = *first_measured.entry(sort).or_insert(plot.span(line, part));
+                        if let (false, Some(other)) = (scale.absorb(number.measure), scale.measure)
+                        {
+                            errors
+                                .push((line, mixed(plot.span(line, part), measure, first, other)));
+                        }
+                    }
+                    Node::Scaled(op, _) => {
+                        let factors = part.operands.iter().take(if *op == Op::Mul { 2 } else { 1 });
+                        let kept = factors.filter(|factor| !matches!(factor.node, Node::Number(_)));
+                        products.extend(
+                            kept.map(|factor| (sorts.root(factor.sort), sorts.root(part.sort))),
+                        );
+                    }
+                    _ => {}
+                });
+            }
+            plot.errors.extend(errors);
+        }
+        let meetings = meetings(plots, sorts, variables);
+        for (plot, meeting) in meetings
+            .iter()
+            .filter_map(|(plot, entries)| Some((*plot, units.foreign_money(entries, sorts)?)))
+        {
+            let [(input, own), (state, other)] = meeting;
+            let line = plots[plot].calls.last().map_or(0, |turn| turn.line);
+            plots[plot].errors.push((line, mixed(input.first, own, state.first, other)));
+        }
+        while units.spread(&meetings, &products, sorts) {}
+        units
+    }
+
+    /// An input in one currency, where all the state that its operation touches is in another.
+    fn foreign_money<'e>(
+        &self,
+        entries: &[&'e Entry],
+        sorts: &Sorts,
+    ) -> Option<[(&'e Entry, Measure); 2]> {
+        let money = |role| {
+            let of_role = entries.iter().filter(move |entry| (entry.role == Role::Input) == role);
+            of_role.filter_map(|entry| {
+                Some((*entry, self.of(entry.sort, sorts).measure.filter(|m| m.is_money)?))
+            })
+        };
+        let input = money(true).find(|(_, own)| money(false).all(|(_, other)| other != *own))?;
+        Some([input, money(false).find(|(entry, _)| entry.role == Role::State)?])
+    }
+
+    /// Gives quantities that may meet in arithmetic one scale. Says whether anything changed.
+    fn spread(
+        &mut self,
+        meetings: &[(usize, Vec<&Entry>)],
+        products: &[(Sort, Sort)],
+        sorts: &Sorts,
+    ) -> bool {
+        let mut changed = false;
+        let mut raise = |units: &mut Self, sort: Sort, to: Scale| {
+            let scale = units.scales.entry(sorts.innermost(sort)).or_default();
+            let before = *scale;
+            scale.decimals = scale.decimals.max(to.decimals);
+            if is_time(*scale) && is_time(to) {
+                scale.absorb(to.measure);
+            }
+            changed |= *scale != before;
+        };
+        for (factor, product) in products {
+            let scale = self.of(*factor, sorts);
+            if !scale.measure.is_some_and(Measure::is_percent) {
+                raise(self, *product, Scale { measure: None, ..scale });
+            }
+        }
+        for (_, entries) in meetings {
+            let scaled: Vec<(Scale, bool)> =
+                entries.iter().map(|entry| (self.of(entry.sort, sorts), is_count(entry))).collect();
+            for (scale, counts) in scaled
+                .iter()
+                .copied()
+                .filter(|(scale, _)| scale.decimals > 0 || is_time(*scale))
+                .dedup()
+            {
+                for (entry, (own, own_counts)) in entries.iter().zip(&scaled) {
+                    let is_alike = match (own.measure, scale.measure) {
+                        (Some(one), Some(other)) => one == other || is_time(*own) && is_time(scale),
+                        (Some(one), None) | (None, Some(one)) => {
+                            !(one.is_percent()
+                                || counts && scale.measure.is_none()
+                                || *own_counts && own.measure.is_none())
+                        }
+                        (None, None) => counts == *own_counts,
+                    };
+                    if is_alike {
+                        raise(self, entry.sort, scale);
+                    }
+                }
+            }
+        }
+        changed
+    }
+}
+
+fn is_time(scale: Scale) -> bool {
+    scale.measure.is_some_and(|measure| measure.milliseconds.is_some())
+}
+
+fn is_count(entry: &Entry) -> bool {
+    entry.label.head().is_among("quantity count qty") || entry.label.is_plural()
+}
+
+/// For each operation, one plot that calls it, and the numbers that its scenarios speak of.
+fn meetings<'v>(
+    plots: &[Plot],
+    sorts: &Sorts,
+    variables: &'v Variables,
+) -> Vec<(usize, Vec<&'v Entry>)> {
+    let ports =
+        |op: &'v super::variables::Operation| (None, op.inputs.iter().chain(&op.outputs).collect());
+    let mut meetings: Vec<(Option<usize>, Vec<&Entry>)> =
+        variables.operations.iter().map(ports).collect();
+    let mut seen = FxHashSet::default();
+    for (at, plot) in plots.iter().enumerate() {
+        let nouns: Vec<_> = plot
+            .exprs()
+            .flat_map(|(_, expr)| expr.mentions())
+            .map(|noun| noun.label.key)
+            .unique()
+            .collect();
+        for operation in plot.calls.iter().map(|turn| turn.operation).unique() {
+            let (first, entries) = &mut meetings[operation];
+            first.get_or_insert(at);
+            entries.extend(
+                nouns
+                    .iter()
+                    .filter(|key| seen.insert((operation, **key)))
+                    .filter_map(|key| variables.global(*key)),
+            );
+        }
+    }
+    let is_number = |entry: &&Entry| *sorts.body(sorts.innermost(entry.sort)) == Body::Number;
+    meetings
+        .into_iter()
+        .filter_map(|(plot, entries)| {
+            Some((plot?, entries.into_iter().filter(is_number).collect()))
+        })
+        .collect()
+}
+
+fn mixed(here: Span, own: Measure, there: Span, other: Measure) -> Diagnostic {
+    Diagnostic::error(format!("`{}` and `{}` do not convert into each other", own.name, other.name))
+        .at(here, format!("this is in `{}`", own.name))
+        .at(there, format!("and this is in `{}`", other.name))
+        .hint("write both in one unit")
+}
