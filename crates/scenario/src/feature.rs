@@ -30,6 +30,8 @@ pub struct Scenario {
     pub row: Option<Span>,
     /// The feature's background, then the rule's.
     pub background: Arc<[Step]>,
+    /// How many steps of `background` are the feature's.
+    pub rule_background_from: usize,
     pub steps: Vec<Step>,
     /// Whether an error was reported within it, so that steps may be missing.
     pub damaged: bool,

@@ -93,6 +93,7 @@ impl Expander<'_> {
             let size = above.background.iter().map(|step| size_of_step(step, str::len)).sum();
             return self.charge(size, line.span());
         }
+        let above = self.rule.as_ref().unwrap_or(&self.feature);
         let scenario = Scenario {
             title: line.rest.to_owned(),
             description: block.description.trim_end().to_owned(),
@@ -101,6 +102,7 @@ impl Expander<'_> {
             span: line.span(),
             row: None,
             background: Arc::clone(&above.background),
+            rule_background_from: self.feature.background.len(),
             steps: Vec::new(),
             damaged: damaged || above.damaged,
         };
@@ -202,6 +204,7 @@ impl Expander<'_> {
             span: template.span,
             row: Some(row.span),
             background: Arc::clone(&template.background),
+            rule_background_from: template.rule_background_from,
             steps: sound.iter().map(|step| columns.fill_step(step, row)).collect(),
             damaged,
         }));
