@@ -64,6 +64,7 @@ pub fn read_sentence(
         row: None,
         background: Arc::new([]),
         steps,
+        rule_background_from: 0,
         damaged: false,
     };
     let feature = Feature {
