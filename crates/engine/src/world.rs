@@ -141,8 +141,3 @@ impl World {
         }
     }
 }
-
-/// The types of a tuple's components, or of a binding's fields.
-pub(crate) fn component_types(ty: &Type) -> Vec<&Type> {
-    ty.parts().filter(|_| ty.element().is_none()).collect()
-}

@@ -4,7 +4,8 @@ use gherkinz_engine::explore::{Exploration, Finding, Options, Problem, explore};
 use gherkinz_engine::{Binding, Fault, Trace, World};
 use gherkinz_z::{Conjunct, Machine, Operation, Role, Term, Variable};
 
-use super::{Goal, Request, find, unroll};
+use super::unroll::solve_for_run;
+use super::{Goal, Request, find};
 
 /// The most states searched one by one.
 pub const MAX_PATH_STATES: u64 = 200_000;
@@ -30,21 +31,24 @@ pub fn path_from_init(machine: &Machine, world: &World, request: &Request) -> Pa
         Some(operation) => search_for_step(machine, world, operation, &condition, options),
         None => search_for_state(machine, world, &condition, options),
     };
+    if let Some(trace) = trace {
+        return Path::Found(trace);
+    }
     let misses_states = |finding: &Finding| matches!(&finding.problem, Problem::Undefined { error, .. } if error.fault != Fault::Undefined);
     let is_finished = search.stopped.is_none() && !search.findings.iter().any(misses_states);
-    let is_exhaustive = is_finished
-        && search.outside_scope == 0
-        && !search.initial_states_cut
-        && search.operations.iter().all(|operation| operation.cut.is_empty());
+    let is_cut = search.initial_states_cut
+        || search.operations.iter().any(|operation| !operation.cut.is_empty());
+    if is_finished && !is_cut && search.outside_scope == 0 {
+        return Path::Unreachable;
+    }
     let goal = match request.operation {
         Some(operation) => Goal::Step(std::slice::from_ref(operation), &condition),
         None => Goal::State(&condition),
     };
-    let depth = if is_exhaustive { 0 } else { MAX_SOLVED_STEPS };
-    match trace.or_else(|| unroll(machine, world, goal, depth, request.budget)) {
-        Some(trace) => Path::Found(trace),
-        None if is_finished => Path::Unreachable,
-        None => Path::Undecided,
+    match solve_for_run(machine, world, goal, MAX_SOLVED_STEPS, request.budget) {
+        Path::Found(trace) => Path::Found(trace),
+        solved if is_finished && (!is_cut || solved == Path::Unreachable) => Path::Unreachable,
+        _ => Path::Undecided,
     }
 }
 

@@ -3,7 +3,7 @@
 use gherkinz_engine::{Binding, Budget, Completeness, Method, Query, Trace, World, solve};
 use gherkinz_z::{Machine, Name, Operation, Role, Schema, Term, Type, Variable};
 
-use super::{primed, trace_of};
+use super::{Path, primed, trace_of};
 
 /// How a run must end.
 #[derive(Clone, Copy)]
@@ -22,6 +22,21 @@ pub fn unroll(
     depth: usize,
     budget: Budget,
 ) -> Option<Trace> {
+    match solve_for_run(machine, world, goal, depth, budget) {
+        Path::Found(trace) => Some(trace),
+        Path::Unreachable | Path::Undecided => None,
+    }
+}
+
+/// `Unreachable` means in `depth` steps. The lengths share the budget.
+pub(super) fn solve_for_run(
+    machine: &Machine,
+    world: &World,
+    goal: Goal,
+    depth: usize,
+    budget: Budget,
+) -> Path {
+    let budget = Budget { conflicts: budget.conflicts / (depth as u32).max(1), ..budget };
     let (last, condition) = match goal {
         Goal::State(condition) => (&machine.operations[..], primed(machine, condition)),
         Goal::Step(operations, condition) => (operations, condition.clone()),
@@ -42,14 +57,14 @@ pub fn unroll(
             let mut steps = steps[1..].iter().map(|step| step.read(solution));
             let mut trace = steps.next().unwrap_or_else(|| Step::start(machine, solution));
             trace.steps.extend(steps.flat_map(|step| step.steps));
-            return Some(trace);
+            return Path::Found(trace);
         }
         // A longer run is harder still.
         if answer.completeness == Completeness::Undecided {
-            break;
+            return Path::Undecided;
         }
     }
-    None
+    Path::Unreachable
 }
 
 /// One step of a run, with its own copy of each variable. Step 0 is `Init`.

@@ -4,9 +4,12 @@ mod types;
 
 use gherkinz_engine::{Budget, Completeness, Query, Trace, World};
 use gherkinz_z::{Conjunct, Machine, Name, Operation, Schema, Term};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 pub use types::{TypeStop, contradictory_types, impossible_cases, stopped_by_types};
+
+use types::is_kept;
 
 use crate::find::{Goal, decide, primed, trace_of, unroll};
 
@@ -54,7 +57,7 @@ pub fn prove(machine: &Machine, world: &World, effort: &Effort) -> Vec<Proof> {
         let terms: Vec<Term> = schema.terms().collect();
         for (at, term) in terms.iter().enumerate() {
             let broken = [&terms[..at], &[term.negated()]].concat();
-            let status = prover.no_step(&assumed, &broken, trust);
+            let status = prover.no_step(&assumed, &broken, trust, |_| true);
             let goal = Term::and(broken);
             statuses.push(prover.or_run(status, Goal::Step(&machine.operations, &goal)));
         }
@@ -115,19 +118,28 @@ impl Prover<'_> {
             Status::Proved(initially) => {
                 let after: Vec<Term> =
                     broken.iter().map(|term| primed(self.machine, term)).collect();
-                self.no_step(assumed, &after, initially)
+                self.no_step(assumed, &after, initially, |case| !is_kept(case, &after[at]))
             }
             failed => failed,
         }
     }
 
-    /// Shows that no step from a state where `assumed` holds makes `broken` hold.
-    fn no_step(&self, assumed: &[Term], broken: &[Term], so_far: Completeness) -> Status {
+    /// Shows that no step from a state where `assumed` holds makes `broken` hold, trying only the
+    /// cases that might.
+    fn no_step(
+        &self,
+        assumed: &[Term],
+        broken: &[Term],
+        so_far: Completeness,
+        might: impl Fn(&Schema) -> bool,
+    ) -> Status {
         // Put first, what is assumed also guards the operation's own predicates.
         let before: Vec<Term> = self.machine.state.terms().chain(assumed.iter().cloned()).collect();
         let operations = self.machine.operations.iter();
-        let cases: Vec<_> =
-            operations.flat_map(|op| op.cases.iter().map(move |c| (op, c))).collect();
+        let cases: Vec<_> = operations
+            .flat_map(|op| op.cases.iter().map(move |c| (op, c)))
+            .filter(|(_, case)| might(case))
+            .collect();
         let statuses: Vec<Status> = cases
             .par_iter()
             .map(|(op, case)| self.refute(&before, case, Some(op), broken))
@@ -149,8 +161,8 @@ impl Prover<'_> {
         operation: Option<&Operation>,
         after: &[Term],
     ) -> Status {
-        let own = schema.terms().filter(|term| !before.contains(term));
-        let conjuncts = before.iter().cloned().chain(own).chain(after.iter().cloned()).collect();
+        let terms = before.iter().cloned().chain(schema.terms()).chain(after.iter().cloned());
+        let conjuncts = terms.unique().collect();
         let query = Query::new(schema.variables.clone(), conjuncts);
         let answer = decide(self.world, Query { budget: self.effort.budget, ..query });
         match (answer.solutions.first(), operation) {

@@ -59,7 +59,7 @@ fn is_about_result(conjunct: &Conjunct) -> bool {
 }
 
 /// Whether the case leaves all that the term mentions unchanged.
-fn is_kept(case: &Schema, term: &Term) -> bool {
+pub(super) fn is_kept(case: &Schema, term: &Term) -> bool {
     !term.mentions(&|name| {
         let is_frame = |conjunct: &Conjunct| {
             let sides = conjunct.term.as_binary(Op::Eq);

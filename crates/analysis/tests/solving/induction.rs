@@ -186,3 +186,41 @@ fn only_a_call_that_no_case_answers_is_stopped_by_a_type() {
         ["a' ∈ 0 .. 5000: a=5000 b=0 | Raise() a=5001 b=0"]
     );
 }
+
+#[test]
+fn a_transfer_between_any_accounts_keeps_the_total() {
+    let transfer = r"Move \defs [\Delta State; x?, y? : ACCOUNT; m? : \nat | x? \neq y? \land
+        held' = held \oplus \{x? \mapsto held~x? - m?, y? \mapsto held~y? + m? - m? \div 100\} \land
+        fees' = fees + m? \div 100]";
+    let definitions = [
+        "ACCOUNT ::= a | b | c",
+        r"State \defs [held : ACCOUNT \fun \nat; fees : \nat]",
+        r"Init \defs [State' | held' = ACCOUNT \cross \{1000\} \land fees' = 0]",
+        transfer,
+        r"Invariant \defs [State | held~a + held~b + held~c + fees = 3000]",
+    ];
+    assert_eq!(statuses(&definitions), ["Proved(WithinBounds)"]);
+}
+
+#[test]
+fn a_promoted_operation_is_followed_to_a_large_input() {
+    let (machine, world) = load(
+        &zed(&[
+            "[ID]",
+            r"Account \defs [balance : \num; limit : \nat | balance + limit \geq 0]",
+            r"Bank \defs [accounts : ID \pfun Account]",
+            r"Init \defs [Bank' | accounts' = \emptyset]",
+            r"Open \defs [\Delta Bank; i? : ID; l? : \nat | \exists Account | balance = 0 \land limit = l? @
+                accounts' = accounts \oplus \{i? \mapsto \theta Account\}]",
+            r"Take \defs [\Delta Bank; i? : ID; m? : \nat | i? \in \dom accounts \land (\exists \Delta Account @
+                \theta Account = accounts~i? \land balance' = balance - m? \land limit' = limit \land
+                accounts' = accounts \oplus \{i? \mapsto \theta Account'\})]",
+            r"Invariant \defs [Bank | \forall one : \ran accounts @ one.balance \geq -5000]",
+        ]),
+        &[],
+    );
+    let Status::Broken(trace) = prove(&machine, &world, &Effort::default()).remove(0).status else {
+        panic!("it is not shown to be broken")
+    };
+    assert_eq!(trace.steps.iter().map(|step| step.operation).join(" "), "Open Take");
+}

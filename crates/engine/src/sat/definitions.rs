@@ -1,37 +1,61 @@
 //! Finds the variables that an equation defines, so that they need no search.
 
-use std::collections::BTreeSet;
-
 use gherkinz_z::{Name, Op, Term, Variable};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The expressions that `fact` equates with the variable.
-pub fn equated(fact: &Term, name: Name) -> Option<&Term> {
-    let (left, right) = fact.as_binary(Op::Eq)?;
-    let defines = |(a, b): &(&Term, &Term)| a.as_var() == Some(name) && !b.mentions(&|n| n == name);
-    [(left, right), (right, left)].into_iter().find(defines).map(|(_, expression)| expression)
+/// Each variable that `fact` equates with an expression, whole or as part of a tuple.
+pub fn equations(fact: &Term) -> Vec<(Name, Term)> {
+    let mut found = Vec::new();
+    if let Some((left, right)) = fact.as_binary(Op::Eq) {
+        equate(left, right, &mut found);
+        equate(right, left, &mut found);
+    }
+    found
+}
+
+fn equate(pattern: &Term, expression: &Term, found: &mut Vec<(Name, Term)>) {
+    if let Some(name) = pattern.as_var().filter(|name| !expression.mentions(&|n| n == *name)) {
+        found.push((name, expression.clone()));
+    }
+    let Some((Op::Tuple, parts)) = pattern.as_op() else { return };
+    for (at, part) in parts.iter().enumerate() {
+        match expression.as_op() {
+            Some((Op::Tuple, others)) => equate(part, &others[at], found),
+            _ => equate(part, &Term::op(Op::Project(at as u32), [expression.clone()]), found),
+        }
+    }
 }
 
 /// Orders the variables so that each definition mentions only those before it.
 pub fn in_order<'a>(
     variables: impl IntoIterator<Item = &'a Variable>,
-    facts: &'a [Term],
-) -> Vec<(&'a Variable, Option<&'a Term>)> {
-    let definitions = |name| facts.iter().filter_map(|fact| equated(fact, name)).collect();
-    let (free, mut waiting): (Vec<_>, Vec<(&Variable, Vec<&Term>)>) = (variables.into_iter())
-        .map(|variable| (variable, definitions(variable.name)))
-        .partition(|(_, definitions): &(_, Vec<_>)| definitions.is_empty());
-    let mut order: Vec<_> = free.into_iter().map(|(variable, _)| (variable, None)).collect();
-    let mut unplaced: BTreeSet<Name> = waiting.iter().map(|(variable, _)| variable.name).collect();
+    facts: &[Term],
+) -> Vec<(&'a Variable, Option<Term>)> {
+    let mut definitions: FxHashMap<Name, Vec<Term>> = FxHashMap::default();
+    for (name, expression) in facts.iter().flat_map(equations) {
+        definitions.entry(name).or_default().push(expression);
+    }
+    let (mut waiting, free): (Vec<_>, Vec<_>) =
+        variables.into_iter().partition(|variable| definitions.contains_key(&variable.name));
+    let mut order: Vec<_> = free.into_iter().map(|variable| (variable, None)).collect();
+    let mut unplaced: FxHashSet<Name> = waiting.iter().map(|variable| variable.name).collect();
     while !waiting.is_empty() {
-        let ready = waiting.iter().enumerate().find_map(|(at, (_, definitions))| {
-            let is_ready = |term: &&&Term| !term.mentions(&|name| unplaced.contains(&name));
-            Some((at, Some(*definitions.iter().find(is_ready)?)))
+        let placed = order.len();
+        waiting.retain(|variable| {
+            let is_ready = |term: &&Term| !term.mentions(&|name| unplaced.contains(&name));
+            let Some(ready) = definitions[&variable.name].iter().find(is_ready) else {
+                return true;
+            };
+            order.push((variable, Some(ready.clone())));
+            unplaced.remove(&variable.name);
+            false
         });
         // In a cycle such as `x' = x`, the first to be declared is searched for.
-        let (at, definition) = ready.unwrap_or((0, None));
-        let (variable, _) = waiting.remove(at);
-        unplaced.remove(&variable.name);
-        order.push((variable, definition));
+        if order.len() == placed {
+            let first = waiting.remove(0);
+            unplaced.remove(&first.name);
+            order.push((first, None));
+        }
     }
     order
 }

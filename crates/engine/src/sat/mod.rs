@@ -15,12 +15,12 @@ mod problem;
 mod sequence;
 mod set;
 mod shape;
+mod split;
 mod symbol;
 mod word;
 
-use std::collections::BTreeSet;
-
 use gherkinz_z::{Name, Term};
+use rustc_hash::FxHashSet;
 
 pub use limits::open_range;
 
@@ -32,7 +32,26 @@ use problem::{Goal, Problem};
 /// Listing one more solution counts as this many conflicts, so that no query runs on for ever.
 const SOLUTION_COST: u32 = 10;
 
+/// A query that could be split first gets this share of its budget as a whole.
+const BRIEF_DIVISOR: u32 = 50;
+
 pub(crate) fn solve(world: &World, query: &Query) -> Answer {
+    let choices = split::choices(world, query);
+    if !choices.is_empty() {
+        let mut brief = query.clone();
+        brief.budget.conflicts /= BRIEF_DIVISOR;
+        let mut answer = solve_whole(world, &brief);
+        if answer.completeness == Completeness::Undecided && answer.solutions.is_empty() {
+            answer = split::solve_each(world, query, &choices);
+        }
+        if answer.completeness != Completeness::Undecided {
+            return answer;
+        }
+    }
+    solve_whole(world, query)
+}
+
+fn solve_whole(world: &World, query: &Query) -> Answer {
     let mut answer =
         Answer { solutions: Vec::new(), completeness: Completeness::Undecided, undefined: None };
     answer.completeness = search(world, query, &mut answer).unwrap_or(Completeness::Undecided);
@@ -91,15 +110,15 @@ fn find_undefined(world: &World, query: &Query) -> Encoded<Option<(EvalError, Bi
 
 /// A conjunct does not guard those before it, so it may narrow only unknowns that they leave alone.
 fn facts_that_hide_no_fault(conjuncts: &[Term], query: &Query) -> Vec<Term> {
-    let (mut seen, mut exposed) = (BTreeSet::<Name>::new(), BTreeSet::new());
+    let mut untouched: FxHashSet<Name> =
+        query.unknowns.iter().map(|unknown| unknown.name).collect();
+    let (mut seen, mut exposed) = (Vec::new(), FxHashSet::default());
     let mut facts = Vec::new();
     for conjunct in conjuncts {
-        let mut unknowns = conjunct.free_names();
-        unknowns.retain(|name| query.unknowns.iter().any(|unknown| unknown.name == *name));
-        seen.extend(&unknowns);
+        seen.extend(conjunct.free_names().into_iter().filter(|name| untouched.remove(name)));
         if may_be_undefined(conjunct) {
-            exposed.clone_from(&seen);
-        } else if unknowns.is_disjoint(&exposed) {
+            exposed.extend(seen.drain(..));
+        } else if !conjunct.mentions(&|name| exposed.contains(&name)) {
             facts.push(conjunct.clone());
         }
     }

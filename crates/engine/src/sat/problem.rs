@@ -128,7 +128,7 @@ fn declare(
     for (variable, definition, shape) in order {
         let symbol = match definition {
             // Where the definition is undefined, so is the conjunct that it came from.
-            Some(definition) => Some(encoder.isolated(|encoder| encoder.value(definition))?.0),
+            Some(definition) => Some(encoder.isolated(|encoder| encoder.value(&definition))?.0),
             None => encoder.fresh(&shape, &variable.ty, all)?,
         };
         let Some(symbol) = symbol else {

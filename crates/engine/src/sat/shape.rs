@@ -3,7 +3,6 @@
 use gherkinz_z::Type;
 
 use super::symbol::Symbol;
-use crate::world::component_types;
 
 /// Stands for no limit. Sums of two still fit.
 pub const OPEN: i128 = 1 << 100;
@@ -82,9 +81,7 @@ impl Shape {
             Type::Int => Shape::Number(Interval::ALL),
             Type::Bool | Type::Named(_) => Shape::Named,
             Type::Set(element) => Shape::set_of(Shape::any(element)),
-            Type::Tuple(_) | Type::Binding(_) => {
-                Shape::Tuple(component_types(ty).into_iter().map(Shape::any).collect())
-            }
+            Type::Tuple(_) | Type::Binding(_) => Shape::Tuple(ty.parts().map(Shape::any).collect()),
         }
     }
 
@@ -98,7 +95,7 @@ impl Shape {
                 SetShape { element, functional: true, sequence: true, most: 0 }.into()
             }
             Type::Tuple(_) | Type::Binding(_) => {
-                Shape::Tuple(component_types(ty).into_iter().map(Shape::none).collect())
+                Shape::Tuple(ty.parts().map(Shape::none).collect())
             }
         }
     }
@@ -111,11 +108,7 @@ impl Shape {
                 Shape::listing(shapes, element)
             }
             (Symbol::Tuple(parts), _) => Shape::Tuple(
-                parts
-                    .iter()
-                    .zip(component_types(ty))
-                    .map(|(a, ty)| Shape::of_symbol(a, ty))
-                    .collect(),
+                parts.iter().zip(ty.parts()).map(|(a, ty)| Shape::of_symbol(a, ty)).collect(),
             ),
             (Symbol::Choice(_) | Symbol::Set(_), _) => Shape::any(ty),
         }

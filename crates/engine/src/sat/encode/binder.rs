@@ -5,7 +5,7 @@ use gherkinz_z::{Binder, Kind, Name, Op, Scope, Term, Variable};
 use super::Encoder;
 use super::region::Region;
 use crate::sat::circuit::{Bit, Encoded, TooLarge};
-use crate::sat::definitions::{equated, in_order};
+use crate::sat::definitions::{equations, in_order};
 use crate::sat::facts::Facts;
 use crate::sat::may_be_undefined;
 use crate::sat::set::Set;
@@ -20,12 +20,12 @@ type Visit<'v, 'a> = dyn FnMut(&mut Encoder<'a>, Bit) -> Encoded<()> + 'v;
 /// How one variable of a scope gets its values.
 struct Source<'s> {
     variable: &'s Variable,
-    values: Values<'s>,
+    values: Values,
 }
 
-enum Values<'s> {
+enum Values {
     Listed(Set),
-    Equated(&'s Term, Region),
+    Equated(Term, Region),
 }
 
 impl<'a> Encoder<'a> {
@@ -209,7 +209,7 @@ fn by_defining_branch(facts: &[Term], name: Name) -> Option<Vec<Vec<Term>>> {
         match fact.as_op() {
             Some((Op::And, parts)) => parts.iter().any(|part| defines(part, name)),
             Some((Op::Or, branches)) => branches.iter().all(|branch| defines(branch, name)),
-            _ => equated(fact, name).is_some(),
+            _ => equations(fact).iter().any(|(defined, _)| *defined == name),
         }
     }
     facts.iter().enumerate().find_map(|(at, fact)| {

@@ -9,7 +9,6 @@ use crate::sat::set::Set;
 use crate::sat::shape::{Interval, OPEN, SetShape, Shape};
 use crate::sat::symbol::{Alternative, Symbol};
 use crate::sat::word::Word;
-use crate::world::component_types;
 
 /// A stated limit on a collection's size is searched in full only up to this.
 const MAX_STATED_LENGTH: i128 = 256;
@@ -44,7 +43,7 @@ impl Encoder<'_> {
             Shape::Number(range) => self.fresh_number(*range, unknown),
             Shape::Named => self.fresh_choice(ty, unknown)?,
             Shape::Tuple(parts) => {
-                let parts = parts.iter().zip(component_types(ty));
+                let parts = parts.iter().zip(ty.parts());
                 let parts = parts.map(|(part, ty)| self.fresh(part, ty, unknown));
                 parts.collect::<Encoded<Option<_>>>()?.map(Symbol::Tuple)
             }
@@ -133,7 +132,7 @@ impl Encoder<'_> {
         unknown: &mut Unknown,
     ) -> Encoded<Set> {
         let mut members = Vec::new();
-        let sides = component_types(element);
+        let sides: Vec<&Type> = element.parts().collect();
         let is_relation = sides.len() == 2 && matches!(element, Type::Tuple(_));
         let keys = |this: &mut Self| this.list(&shape.element.part(0), sides[0]);
         if shape.sequence && is_relation {

@@ -12,7 +12,6 @@ use crate::sat::number::Number;
 use crate::sat::set::Set;
 use crate::sat::shape::{SetShape, Shape};
 use crate::sat::symbol::Symbol;
-use crate::world::component_types;
 use crate::{Binding, Value, evaluate};
 
 /// The most numbers that are listed one by one.
@@ -60,8 +59,7 @@ impl Encoder<'_> {
                 all.map_err(|_| TooLarge)?.as_set().ok_or(TooLarge)?.to_vec()
             }
             Shape::Tuple(parts) => {
-                let parts =
-                    parts.iter().zip(component_types(ty)).map(|(part, ty)| self.list(part, ty));
+                let parts = parts.iter().zip(ty.parts()).map(|(part, ty)| self.list(part, ty));
                 let rows = combinations(parts.collect::<Encoded<_>>()?)?;
                 rows.map(|row| Value::Tuple(Arc::from(row))).collect()
             }

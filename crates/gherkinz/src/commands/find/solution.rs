@@ -195,11 +195,5 @@ pub fn pairs<'v>(state: &'v Binding, relation: &Variable) -> BTreeMap<&'v Value,
 
 /// Whether values of this type are made from the set's elements.
 pub fn involves(ty: &Type, set: Name) -> bool {
-    match ty {
-        Type::Bool | Type::Int => false,
-        Type::Named(name) => *name == set,
-        Type::Set(element) => involves(element, set),
-        Type::Tuple(parts) => parts.iter().any(|part| involves(part, set)),
-        Type::Binding(fields) => fields.iter().any(|(_, field)| involves(field, set)),
-    }
+    *ty == Type::Named(set) || ty.parts().any(|part| involves(part, set))
 }
