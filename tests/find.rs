@@ -160,3 +160,38 @@ fn mistakes_say_what_to_write() {
     bank("", &["credit' = 3"]).exits(2).says("need --operation");
     courses("--set-size 2", &[r"STUDENT3 \in \dom year"]).exits(2).says("add --size STUDENT=3");
 }
+
+#[test]
+fn a_constraint_may_be_a_sentence() {
+    let scratch = Scratch::with("tests/cases/bank");
+    let state = find(&scratch, "bank --format z", &["the credit is more than 10"]).exits(0);
+    assert!(state.stdout.contains("credit = 11 "), "{}", state.stdout);
+    let sentences = ["the amount is 2", "the credit should be 3"];
+    let json = find(&scratch, "bank --operation Deposit --format json", &sentences).exits(0).json();
+    assert_eq!(json["solutions"][0]["values"]["credit"], "1");
+    bank("--format z", &["the credit is at least 19"]).exits(0).prints("credit = 19 ");
+}
+
+#[test]
+fn an_individual_is_the_same_in_every_sentence() {
+    let scratch = Scratch::with("tests/cases/library.feature");
+    let sentences = [
+        r#""Ada" is in the members"#,
+        r#""Bob" is not in the members"#,
+        r#""Cy" is in the members"#,
+    ];
+    find(&scratch, "library.feature", &sentences).exits(0).prints("{Ada, Cy}");
+    find(&scratch, "library.feature", &[sentences[1], r#""Bob" is in the members"#]).exits(1);
+}
+
+#[test]
+fn the_invariant_of_a_bank_of_billions_is_proved() {
+    let scratch = Scratch::with("tests/cases/bank");
+    for range in ["between 1 and 20", "between 1 and 5"] {
+        scratch.edit("bank/account.feature", range, "between 1 and 1,000,000,000");
+    }
+    scratch.run("check bank").exits(0).prints("proved");
+    find(&scratch, "bank --path", &["the credit is 987,654,321"])
+        .exits(0)
+        .prints("a run of 2 calls");
+}

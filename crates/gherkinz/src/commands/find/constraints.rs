@@ -48,6 +48,11 @@ pub fn read_one(
         }
         Err(errors) => errors,
     };
+    let vocabulary = &loaded.parsed.settings.vocabulary;
+    let as_sentence = gherkinz_bind::read_sentence(text, span, machine, operation, vocabulary);
+    if as_sentence.is_ok() || !looks_like_z(text) {
+        return as_sentence;
+    }
     if let Some(first) = as_z.first_mut() {
         let names = own.iter().map(|variable| plain(variable.name)).join(", ");
         first.hints.push(format!("the variables here are {names}"));
@@ -56,6 +61,11 @@ pub fn read_one(
         }
     }
     Err(as_z)
+}
+
+/// Settles whose errors to show for text that is neither.
+fn looks_like_z(text: &str) -> bool {
+    text.contains(['\\', '=', '<', '>', '{', '∈', '≠', '≤', '≥'])
 }
 
 /// An error for an element, such as `PERSON3`, that its given set is too small to have.
