@@ -26,6 +26,8 @@ pub(super) struct Cost(u64);
 impl Cost {
     pub const NOTHING: Cost = Cost(0);
     const INFINITE: Cost = Cost(u64::MAX);
+    /// Dearer than any set that is sure to be finite.
+    const DOUBTFUL: Cost = Cost(u64::MAX - 1);
     /// Plans are made before the sizes of given sets, variables and their ranges are known.
     const VARIABLE: Cost = Cost(6);
     const NAMED_TYPE: Cost = Cost(8);
@@ -100,6 +102,9 @@ impl Cost {
     fn of_limits(limits: &Limits) -> Cost {
         if limits.lows.is_empty() || limits.highs.is_empty() {
             return Cost::INFINITE;
+        }
+        if limits.may_be_open() {
+            return Cost::DOUBTFUL;
         }
         let literal = |limit: &Limit| limit.value.as_int().filter(|_| limit.when.is_none());
         let mut ends = limits.lows.iter().cartesian_product(&limits.highs);

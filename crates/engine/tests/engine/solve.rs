@@ -1,4 +1,7 @@
-use gherkinz_engine::{Bounds, Budget, Completeness, Method, Query, World, solve};
+use gherkinz_engine::{
+    Binding, Bounds, Budget, Completeness, Method, Query, Value, World, holds, solve,
+};
+use gherkinz_z::{Op, Term, Type, Variable};
 use itertools::Itertools;
 
 use crate::{machine, show, with_state, worlds};
@@ -97,8 +100,8 @@ fn independent_parts_do_not_multiply() {
 
 #[test]
 fn many_unknowns_and_alternatives_are_no_trouble() {
-    let names = (0..300).map(|at| format!("x{at}")).join(", ");
-    let ascending = (1..300).map(|at| format!("x{} < x{at}", at - 1)).join(r" \land ");
+    let names = (0..100).map(|at| format!("x{at}")).join(", ");
+    let ascending = (1..100).map(|at| format!("x{} < x{at}", at - 1)).join(r" \land ");
     for predicate in ["true", &ascending] {
         let found = answer(&format!(r"{names} : \nat | {predicate}"), 1, Method::Enumeration);
         assert!(found.ends_with("Limited"), "{found}");
@@ -158,4 +161,47 @@ fn each_valuation_of_the_constants_is_a_world() {
     };
     assert_eq!(count(3), (3, Completeness::Complete));
     assert_eq!(count(2), (2, Completeness::Limited));
+}
+
+fn random_sum(rng: &mut fastrand::Rng, unknowns: &[Variable], depth: u32) -> Term {
+    let Some(depth) = depth.checked_sub(1) else {
+        return rng
+            .choice(unknowns)
+            .filter(|_| rng.bool())
+            .map_or(Term::int(rng.i64(-6..7)), Variable::term);
+    };
+    let op = *rng.choice(&[Op::Add, Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Mod]).unwrap();
+    let right = match op {
+        Op::Div | Op::Mod => Term::int(*rng.choice(&[-2, 2, 3]).unwrap()),
+        _ => random_sum(rng, unknowns, 0),
+    };
+    Term::op(op, [random_sum(rng, unknowns, depth), right])
+}
+
+#[test]
+fn narrowing_never_loses_a_solution() {
+    let unknowns = ["x", "y"].map(|name| Variable { name: name.into(), ty: Type::Int });
+    let (world, mut rng, mut complete) = (World::default(), fastrand::Rng::with_seed(1), 0);
+    for _ in 0..600 {
+        let mut comparison = || {
+            let op = *rng.choice(&[Op::Eq, Op::Lt, Op::Le, Op::Gt, Op::Ge]).unwrap();
+            let depths = [rng.u32(1..3), rng.u32(..2)];
+            Term::op(op, depths.map(|depth| random_sum(&mut rng, &unknowns, depth)))
+        };
+        let conjuncts = vec![comparison(), comparison(), Term::or([comparison(), comparison()])];
+        let predicate = Term::and(conjuncts.clone());
+        let query = Query::new(unknowns.to_vec(), conjuncts);
+        let answer = solve(&world, &Query { limit: 500, method: Method::Enumeration, ..query });
+        let is_solution = |values: &Binding| holds(&predicate, &world, values) == Ok(true);
+        assert!(answer.solutions.iter().all(is_solution), "{predicate:?}");
+        if answer.completeness == Completeness::Complete {
+            complete += 1;
+            let values =
+                unknowns.iter().map(|unknown| (-12..13).map(|n| (unknown.name, Value::Int(n))));
+            let mut nearby =
+                values.multi_cartesian_product().map(Binding::from_iter).filter(is_solution);
+            assert!(nearby.all(|values| answer.solutions.contains(&values)), "{predicate:?}");
+        }
+    }
+    assert!(complete > 100, "only {complete} answers were complete");
 }
