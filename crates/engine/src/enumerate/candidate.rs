@@ -34,7 +34,7 @@ impl Cost {
     const RANGE: Cost = Cost(64);
 
     pub fn is_finite(self) -> bool {
-        self != Cost::INFINITE
+        self < Cost::DOUBTFUL
     }
 
     pub fn values(self) -> f64 {
@@ -43,7 +43,7 @@ impl Cost {
 
     fn combine(self, other: Cost, how: impl Fn(u64, u64) -> u64) -> Cost {
         let finite = self.is_finite() && other.is_finite();
-        if finite { Cost(how(self.0, other.0).min(u64::MAX - 1)) } else { Cost::INFINITE }
+        if finite { Cost(how(self.0, other.0).min(Cost::DOUBTFUL.0 - 1)) } else { Cost::INFINITE }
     }
 
     fn product(costs: impl Iterator<Item = Cost>) -> Cost {

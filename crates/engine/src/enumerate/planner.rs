@@ -117,7 +117,8 @@ impl Task {
                 (false, false) => 2,
                 (true, _) => 3,
             };
-            (waits_for_pin, class, is_set, candidate.cost)
+            let can_wait = is_set && !(is_cheap && self.supplies_members(name));
+            (waits_for_pin, class, can_wait, candidate.cost)
         };
         candidates.iter().min_by_key(|candidate| rank(candidate)).expect("there is an unknown")
     }
