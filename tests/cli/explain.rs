@@ -27,7 +27,7 @@ fn each_step_has_a_reading_even_when_others_fail() {
 #[test]
 fn fol_gives_one_formula_for_each_scenario() {
     let run = starter().run("explain --format fol").exits(0);
-    let run = run.prints("∃ amount?, balance • balance = 10 ∧ amount? = 30 ⇒ balance′ = 40\n");
+    let run = run.prints("∃ amount?, balance • balance = 10 ∧ amount? = 30 ⇒ balance' = 40\n");
     assert_eq!(run.stdout.matches('∃').count(), 4);
 }
 
@@ -36,7 +36,7 @@ fn fol_keeps_the_calls_of_one_scenario_apart() {
     let scratch = starter();
     scratch.edit(ACCOUNT, "deposits 30", "deposits 25\n    And the customer deposits 5");
     let run = scratch.run("explain --format fol").exits(0);
-    run.prints("balance = 10 ∧ amount?₁ = 25 ∧ amount?₂ = 5 ⇒ balance′′ = 40\n");
+    run.prints("∃ amount?₁, amount?₂, balance • balance = 10 ∧ amount?₁ = 25 ∧ amount?₂ = 5 ⇒ balance'' = 40\n");
 }
 
 #[test]

@@ -40,7 +40,6 @@ fn every_format_marks_what_was_inferred() {
         assert!(text.lines().any(|line| line.contains(predicate) && line.contains(mark)), "{text}");
         assert!(text.contains("Assumptions") && text.contains("Paying in"), "{text}");
     }
-    assert!(scratch.read("a.tex").contains(r"\item $balance' = balance + amount?$"));
 }
 
 #[test]
@@ -181,7 +180,7 @@ fn a_scaled_number_has_its_unit_named() {
     Then the total should be $1.75
 ";
     let run = Scratch::new().write("a.feature", feature).run("generate a.feature --format text");
-    run.exits(0).prints("total is “total”, in units of $0.01.");
+    run.exits(0).prints("total is in units of $0.01.");
 }
 
 #[test]

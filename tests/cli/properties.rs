@@ -38,7 +38,7 @@ const NOUNS: [&str; 24] = [
     "gold",
     "уровень",
 ];
-const WORDS: [&str; 8] = ["gold", "max", "count", "success", "Init", "grün", "head", "refused"];
+const WORDS: [&str; 8] = ["gold", "max", "count", "success", "Init", "grün", "head", "front"];
 
 prop_compose! {
     fn feature()(

@@ -12,10 +12,10 @@ fn tagged() -> Scratch {
 
 #[test]
 fn tags_travel_with_their_predicates() {
-    let json = tagged().run("trace --format json").exits(0).json();
+    let json = tagged().run("trace --keep-going --format json").exits(0).json();
     let rows = json["predicates"].as_array().unwrap();
     let effect =
-        rows.iter().find(|row| row["predicate"] == "balance′ = balance + amount?").unwrap();
+        rows.iter().find(|row| row["predicate"] == "balance' = balance + amount?").unwrap();
     assert_eq!([&effect["operation"], &effect["origin"]], ["Deposit", "inferred"]);
     assert_eq!(effect["tags"], serde_json::json!(["REQ-1"]));
     assert_eq!(effect["scenarios"][0]["line"], 14);
@@ -27,8 +27,11 @@ fn tags_travel_with_their_predicates() {
 
 #[test]
 fn no_csv_cell_starts_like_a_formula() {
-    let text =
-        tagged().run("trace --format csv").exits(0).prints(",,none,Not written yet,REQ-2,").stdout;
+    let text = tagged()
+        .run("trace --keep-going --format csv")
+        .exits(0)
+        .prints(",,none,Not written yet,REQ-2,")
+        .stdout;
     let rows: Vec<_> = csv::Reader::from_reader(text.as_bytes()).into_records().flatten().collect();
     assert!(rows.iter().any(|row| &row[3] == "'=1+1, \"paying\" in"));
     assert!(rows.iter().flatten().all(|cell| !cell.starts_with(['=', '+', '-', '@'])));
@@ -36,5 +39,8 @@ fn no_csv_cell_starts_like_a_formula() {
 
 #[test]
 fn markdown_has_a_table() {
-    tagged().run("trace --format markdown").exits(0).prints("| Schema | Predicate | Origin |");
+    tagged()
+        .run("trace --keep-going --format markdown")
+        .exits(0)
+        .prints("| Schema | Predicate | Origin |");
 }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use gherkinz_diagnostic::{Diagnostic, Severity};
 use similar::TextDiff;
 
 use super::Status;
@@ -100,11 +99,7 @@ impl Args {
     }
 
     fn finish(&self, Job { loaded, content, file }: &Job) -> anyhow::Result<Status> {
-        let demoted =
-            |found: &Diagnostic| Diagnostic { severity: Severity::Warning, ..found.clone() };
-        terminal::show(
-            &Rejected::new(loaded.sources(), loaded.warnings.iter().map(demoted)).findings,
-        );
+        terminal::show(&loaded.findings());
         let Some((path, existing)) = file else {
             terminal::print(content)?;
             return Ok(Status::Success);

@@ -22,6 +22,9 @@ pub struct Args {
     /// How to print the result
     #[arg(long, value_enum, default_value = "text")]
     format: WithExtra<Extra>,
+    /// Trace the scenarios that can be read; the tags of the others give no predicate
+    #[arg(long)]
+    keep_going: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -63,12 +66,13 @@ struct Scenario {
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let models = args.model.all()?;
+    let matrix = |model: &Selection| Matrix::of(model, args.keep_going);
     match args.format {
         WithExtra::Report(format) => {
-            print_reports(format, "trace", models, |model| Matrix::of(&model)?.report())
+            print_reports(format, "trace", models, |model| matrix(&model)?.report())
         }
         WithExtra::Extra(Extra::Csv) => {
-            let matrices = Rejected::gather(models.iter().map(Matrix::of))?;
+            let matrices = Rejected::gather(models.iter().map(matrix))?;
             terminal::print(&csv(models.iter().zip(&matrices))?)?;
             Ok(Status::Success)
         }
@@ -76,8 +80,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 impl Matrix {
-    fn of(model: &Selection) -> anyhow::Result<Self> {
-        let loaded = model.parse()?.features_only()?.load()?;
+    fn of(model: &Selection, keep_going: bool) -> anyhow::Result<Self> {
+        let loaded = model.parse()?.features_only()?.draft(keep_going)?;
+        terminal::show(&loaded.findings());
         let origins = &loaded.drafted().context("only feature files can be traced")?.draft.origins;
         let predicates = origins.iter().map(|origin| Predicate::new(&loaded, origin)).collect_vec();
         let used: BTreeSet<&String> = predicates.iter().flat_map(|row| &row.tags).collect();

@@ -2,7 +2,7 @@
 
 use gherkinz_bind::Model;
 use gherkinz_bind::wording::Wording;
-use gherkinz_diagnostic::{Diagnostic, FileId, Sources, Span};
+use gherkinz_diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
 use gherkinz_draft::{Draft, Origin};
 use gherkinz_engine::Bounds;
 use gherkinz_z::tree::Specification;
@@ -99,6 +99,11 @@ impl Loaded {
         Finding::new(self.sources(), diagnostic)
     }
 
+    /// What did not stop the loading, ready to show.
+    pub fn findings(&self) -> Vec<Finding> {
+        Rejected::new(self.sources(), self.warnings.iter().cloned()).findings
+    }
+
     /// An error that stops the command and shows these diagnostics.
     pub fn reject(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> anyhow::Error {
         Rejected::new(self.sources(), diagnostics).into()
@@ -126,6 +131,7 @@ impl Loaded {
                 return Err(Rejected::new(&parsed.sources, [warnings, errors].concat()).into());
             }
         };
+        warnings.iter_mut().for_each(|passed| passed.severity = Severity::Warning);
         warnings.extend(draft.warnings.iter().cloned());
         let bounds = draft.bounds.clone();
         let z = Z::Drafted(Box::new(Drafted { model, draft }));

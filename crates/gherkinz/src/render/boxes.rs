@@ -101,7 +101,10 @@ impl ZBox {
 /// Each row, and whether it is the one that carries its line's mark.
 fn rows(lines: &[Line]) -> impl Iterator<Item = (&Row, bool)> {
     lines.iter().flat_map(|line| {
-        line.rows.iter().enumerate().map(|(index, row)| (row, line.inferred && index == 0))
+        line.rows
+            .iter()
+            .enumerate()
+            .map(|(index, row)| (row, line.inferred && index + 1 == line.rows.len()))
     })
 }
 
@@ -110,7 +113,9 @@ fn latex_part(lines: &[Line]) -> String {
     let mut printed = rows(lines).enumerate().map(|(index, (row, marked))| {
         let tab = if row.indent > 0 { format!("\\t{} ", row.indent) } else { String::new() };
         let end = if index < last { r" \\" } else { "" };
-        format!("  {tab}{}{end}{}", row.text, if marked { " % inferred" } else { "" })
+        // The template makes the space `\:` typeset the mark.
+        let (mark, comment) = if marked { (r" \:", " % inferred") } else { ("", "") };
+        format!("  {tab}{}{mark}{end}{comment}", row.text)
     });
     printed.join("\n")
 }

@@ -6,15 +6,17 @@ use gherkinz_z::{Notation, Op, Schema, print_name, print_term, print_type};
 
 pub struct Note {
     pub name: String,
-    /// Follows "is": `“account balance”, in units of 0.01 EUR`.
-    pub meaning: String,
+    /// Follows the name: `stands for “größe”, in units of 0.01 m`.
+    pub text: String,
 }
 
 pub struct Entry {
-    pub note: Note,
+    pub name: String,
+    pub phrase: String,
     pub kind: String,
     /// The set that it is declared in.
     pub values: String,
+    pub unit: Option<String>,
 }
 
 /// Every noun of a draft, in Unicode.
@@ -30,7 +32,13 @@ pub fn entries(model: &Model, draft: &Draft) -> Vec<Entry> {
             SectionKind::Constants => ("constant".to_owned(), Some(&machine.constants)),
             _ => ("state".to_owned(), Some(&machine.state)),
         };
-        Entry { note: Note::new(noun, Notation::Unicode), kind, values: values(noun, schema) }
+        Entry {
+            name: print_name(noun.variable.name, Notation::Unicode).into_owned(),
+            phrase: noun.phrase.clone(),
+            kind,
+            values: values(noun, schema),
+            unit: unit(noun),
+        }
     };
     let kinds = draft.sections.iter().map(|section| section.kind);
     kinds.flat_map(|kind| nouns(model, kind).into_iter().map(move |it| entry(kind, it))).collect()
@@ -60,20 +68,20 @@ pub fn nouns(model: &Model, section: SectionKind) -> Vec<&Noun> {
     }
 }
 
-/// Whether the name alone leaves something unsaid: a unit, or a phrase that it does not spell.
-pub fn needs_note(noun: &Noun) -> bool {
-    let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
-    noun.unit != Unit::default() || letters(&noun.phrase) != letters(noun.variable.name.base())
+impl Note {
+    /// `None` if the name says it all: it spells the team's phrase, and has no unit.
+    pub fn new(noun: &Noun, notation: Notation) -> Option<Self> {
+        let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+        let spelled = letters(&noun.phrase) == letters(noun.variable.name.base());
+        let text = match (spelled, unit(noun)) {
+            (true, unit) => format!("is {}", unit?),
+            (false, None) => format!("stands for “{}”", noun.phrase),
+            (false, Some(unit)) => format!("stands for “{}”, {unit}", noun.phrase),
+        };
+        Some(Self { name: print_name(noun.variable.name, notation).into_owned(), text })
+    }
 }
 
-impl Note {
-    pub fn new(noun: &Noun, notation: Notation) -> Self {
-        let scaled = noun.unit != Unit::default();
-        let unit =
-            if scaled { format!(", in units of {}", noun.unit.show(1)) } else { String::new() };
-        Self {
-            name: print_name(noun.variable.name, notation).into_owned(),
-            meaning: format!("“{}”{unit}", noun.phrase),
-        }
-    }
+fn unit(noun: &Noun) -> Option<String> {
+    (noun.unit != Unit::default()).then(|| format!("in units of {}", noun.unit.show(1)))
 }

@@ -58,7 +58,10 @@ fn formula(script: &Script, state: &BTreeSet<Name>) -> String {
     }
     let (before, after) = (Term::and(before), Term::and(after));
     let names = before.free_names();
-    let bound = names.iter().filter(|name| state.contains(name) || name.base() != name.as_str());
+    // What is left is a constant. No constant has a decoration.
+    let bound = names
+        .iter()
+        .filter(|name| state.contains(name) || name.as_str().contains(['\'', '?', '!']));
     let bound = bound.map(|&name| print_name(name, Notation::Unicode)).join(", ");
     let implication = print_term(&Term::op(Op::Implies, [before, after]), Notation::Unicode);
     if bound.is_empty() { implication } else { format!("∃ {bound} • {implication}") }

@@ -75,7 +75,7 @@ impl<'a> Page<'a> {
 
     pub fn legend(&self) -> &'static str {
         let mut blocks = self.sections.iter().flat_map(|section| &section.blocks);
-        if blocks.any(|block| block.inferred().next().is_some()) {
+        if blocks.any(|block| block.lines().any(|line| line.inferred)) {
             "Whatever is marked as inferred was generalised from examples, and needs review. The rest \
              is stated by a step, or leaves alone what no step mentions."
         } else {
@@ -126,12 +126,11 @@ impl Section {
                 .collect(),
         });
         let nouns = glossary::nouns(model, section.kind).into_iter();
-        let notes = nouns.filter(|noun| glossary::needs_note(noun));
         Self {
             title: section_title(section.kind),
             introduction: introduction(section.kind),
             blocks: blocks.collect(),
-            notes: notes.map(|noun| Note::new(noun, notation)).collect(),
+            notes: nouns.filter_map(|noun| Note::new(noun, notation)).collect(),
         }
     }
 }
@@ -168,8 +167,14 @@ fn introduction(kind: SectionKind) -> &'static str {
 }
 
 impl Block {
-    pub fn inferred(&self) -> impl Iterator<Item = &Line> {
-        self.boxes.iter().flat_map(ZBox::lines).filter(|line| line.inferred)
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.boxes.iter().flat_map(ZBox::lines)
+    }
+
+    /// Neighbours with no box share one environment, and so stand closer.
+    pub fn latex(&self) -> String {
+        let environments = self.boxes.iter().map(ZBox::latex).join("\n");
+        environments.replace("\\end{zed}\n\\begin{zed}", "\\also")
     }
 
     pub fn unicode(&self) -> String {

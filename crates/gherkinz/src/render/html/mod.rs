@@ -13,7 +13,7 @@ use itertools::Itertools;
 use self::diagram::Picture;
 use self::effects::Effects;
 use self::excerpt::{Excerpt, Excerpts};
-use super::boxes::{Line, ZBox};
+use super::boxes::Line;
 use super::glossary::{self, Entry};
 use super::page::{self, Block, Page};
 use crate::input::{Drafted, Loaded};
@@ -55,7 +55,7 @@ impl<'a> HtmlPage<'a> {
         let companions = page.sections.iter().zip(&draft.sections).map(|(shown, section)| {
             let blocks = shown.blocks.iter().zip(&section.blocks);
             let companion = |(shown, block): (&Block, &gherkinz_draft::Block)| {
-                let origins = shown.boxes.iter().flat_map(ZBox::lines).filter_map(|it| it.origin);
+                let origins = shown.lines().filter_map(|it| it.origin);
                 Companion {
                     readings: readings(shown, section.kind, draft, &wording),
                     excerpts: excerpts
@@ -89,7 +89,7 @@ fn readings(
     let operation = if let SectionKind::Operation(name) = section { Some(name) } else { None };
     let is_result = |name: Name| name.is_primed() || name.is_output();
     let (mut conditions, mut results) = (Vec::new(), Vec::new());
-    for line in block.boxes.iter().flat_map(ZBox::lines) {
+    for line in block.lines() {
         let Some(term) = line.origin.map(|id| &draft.origin(id).term) else {
             if line.one_line().starts_with('Ξ') {
                 results.push(Sentence {
