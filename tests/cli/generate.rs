@@ -172,6 +172,17 @@ fn the_probcli_limits_cover_every_input_and_set_size() {
 }
 
 #[test]
+fn a_specification_keeps_the_set_size_that_its_initial_state_needs() {
+    let scratch = Scratch::with("tests/cases/transfers.feature");
+    scratch.run("generate transfers.feature -o a.tex").exits(0);
+    // Three accounts can take their first balances in six ways.
+    assert!(scratch.read("a.tex").contains("MAX_INITIALISATIONS 10 -p DEFAULT_SETSIZE 3"));
+    let states =
+        |model| scratch.run(&format!("check {model} --format json")).json()["states"].take();
+    assert_eq!(states("a.tex").as_u64().unwrap(), states("transfers.feature"));
+}
+
+#[test]
 fn a_scaled_number_has_its_unit_named() {
     let feature = "Feature: Till
   Scenario: Paying

@@ -57,11 +57,15 @@ pub struct Citation {
 
 impl<'a> Page<'a> {
     pub fn new(loaded: &'a Loaded, drafted: &'a Drafted, notation: Notation) -> Self {
-        let features = drafted.model.features.iter().map(|f| Feature::new(loaded, f)).collect_vec();
+        let mut features =
+            drafted.model.features.iter().map(|f| Feature::new(loaded, f)).collect_vec();
         let title = match (&loaded.parsed.settings.title, &features[..]) {
             (Some(title), _) | (None, [Feature { title, .. }]) => one_line(title),
             (None, _) => "Specification".to_owned(),
         };
+        for feature in features.iter_mut().filter(|feature| feature.title == title) {
+            feature.title = "Feature".to_owned();
+        }
         let section = |section| Section::new(loaded, drafted, section, notation);
         Self {
             title,

@@ -2,11 +2,14 @@
 //!
 //! ProB keeps only a few solutions of each operation, and a file cannot raise that limit.
 
-use gherkinz_engine::{Bounds, World, evaluate};
+use gherkinz_engine::{Bounds, Completeness, Method, Query, World, evaluate, solve};
 use gherkinz_z::{Kind, Machine, Name, Op, Schema, Term, Type, Variable};
 
 /// Stands for a count that is unbounded or too large to search.
 const MANY: u64 = 1_000_000_000;
+
+/// A bound on initial states above this is likely to be loose, and worth counting exactly.
+const FEW: u64 = 999;
 
 pub fn options(machine: &Machine, bounds: &Bounds) -> String {
     // One option sets the size of all the given sets.
@@ -21,7 +24,10 @@ pub fn options(machine: &Machine, bounds: &Bounds) -> String {
         let cases = operation.cases.iter().map(|case| solutions(case, &is_state, &world));
         cases.fold(0, u64::saturating_add)
     });
-    let starts = [&machine.constants, &machine.init].map(|it| solutions(it, &|_| false, &world));
+    let starts = [&machine.constants, &machine.init].map(|schema| {
+        let bound = solutions(schema, &|_| false, &world);
+        if bound > FEW { counted(schema, &world).unwrap_or(bound) } else { bound }
+    });
     format!(
         "-model_check -strict -coverage -p MAX_OPERATIONS {} -p MAX_INITIALISATIONS {} \
          -p DEFAULT_SETSIZE {set_size}",
@@ -42,6 +48,13 @@ pub fn set_size_in(tex: &str) -> Option<u32> {
 fn limit(counts: impl IntoIterator<Item = u64>) -> u64 {
     let most = counts.into_iter().fold(1, u64::max).min(MANY - 1);
     10_u64.pow(most.ilog10() + 1)
+}
+
+/// The exact number of solutions, if there are few.
+fn counted(schema: &Schema, world: &World) -> Option<u64> {
+    let query = Query::new(schema.variables.clone(), schema.terms().collect());
+    let answer = solve(world, &Query { limit: FEW as usize, method: Method::Enumeration, ..query });
+    (answer.completeness == Completeness::Complete).then_some(answer.solutions.len() as u64)
 }
 
 /// An upper bound on the solutions of a schema, once the `given` variables have values.

@@ -61,6 +61,9 @@ pub fn picture(machine: &Machine, bounds: &Bounds) -> Option<Picture> {
         caption += " States that allow the same operations share a box.";
     }
     caption += " A thick border marks the start, and ↻ the operations that can stay in a box.";
+    if machine.scope.is_some() {
+        caption += " No arrow leaves a state outside Scope.";
+    }
     if !diagram.complete {
         caption += &format!(" The search stopped at {}.", count(MAX_STATES as usize, "state"));
     }
@@ -80,9 +83,16 @@ fn merged(diagram: Diagram) -> Diagram {
         members.iter().for_each(|(index, _)| group_of[*index] = group);
     }
     let nodes = groups.iter().map(|members| {
-        let mut node = members[0].1.clone();
-        node.lines.extend((members.len() > 1).then(|| format!("or {} more", members.len() - 1)));
-        node
+        // Shorter before longer puts numbers in their order.
+        let sorted = members.iter().map(|(_, node)| &node.lines);
+        let sorted = sorted.sorted_by_key(|lines| (lines.concat().len(), *lines)).collect_vec();
+        let lines = match &sorted[..] {
+            [first, between @ .., last] if between.len() > 1 => {
+                [&first[..], &[format!("… {} more …", between.len())], last].concat()
+            }
+            few => few.iter().copied().flatten().cloned().collect(),
+        };
+        Node { lines, initial: members[0].1.initial }
     });
     let ends = diagram.arrows.iter().into_group_map_by(|it| (group_of[it.from], group_of[it.to]));
     let arrows = ends.into_iter().sorted_by_key(|(ends, _)| *ends).map(|((from, to), arrows)| {

@@ -2,16 +2,17 @@
 
 mod diagram;
 mod effects;
+mod english;
 mod excerpt;
 
 use askama::Template;
-use gherkinz_bind::wording::Wording;
-use gherkinz_draft::{Draft, SectionKind};
-use gherkinz_z::{Name, Notation, OriginId, print_name};
+use gherkinz_draft::Draft;
+use gherkinz_z::{Name, Notation, print_name};
 use itertools::Itertools;
 
 use self::diagram::Picture;
 use self::effects::Effects;
+use self::english::{Sentence, readings};
 use self::excerpt::{Excerpt, Excerpts};
 use super::boxes::Line;
 use super::glossary::{self, Entry};
@@ -36,15 +37,8 @@ pub struct HtmlPage<'a> {
 
 /// What stands beside a block's boxes.
 struct Companion<'a> {
-    /// In English: what must hold, then what results. Only an operation has the second.
     readings: Vec<(&'static str, Vec<Sentence>)>,
     excerpts: Vec<Excerpt<'a>>,
-}
-
-struct Sentence {
-    text: String,
-    origin: Option<OriginId>,
-    inferred: bool,
 }
 
 impl<'a> HtmlPage<'a> {
@@ -80,49 +74,6 @@ impl<'a> HtmlPage<'a> {
     }
 }
 
-fn readings(
-    block: &Block,
-    section: SectionKind,
-    draft: &Draft,
-    wording: &Wording,
-) -> Vec<(&'static str, Vec<Sentence>)> {
-    let operation = if let SectionKind::Operation(name) = section { Some(name) } else { None };
-    let is_result = |name: Name| name.is_primed() || name.is_output();
-    let (mut conditions, mut results) = (Vec::new(), Vec::new());
-    for line in block.lines() {
-        let Some(term) = line.origin.map(|id| &draft.origin(id).term) else {
-            if line.one_line().starts_with('Ξ') {
-                results.push(Sentence {
-                    text: "nothing changes".into(),
-                    origin: None,
-                    inferred: false,
-                });
-            }
-            continue;
-        };
-        let term = match section {
-            SectionKind::Init => term.rename(&Name::unprimed),
-            _ => term.clone(),
-        };
-        let text = wording.reading(&term, operation);
-        let list = if operation.is_some() && term.mentions(&is_result) {
-            &mut results
-        } else {
-            &mut conditions
-        };
-        list.push(Sentence { text, origin: line.origin, inferred: line.inferred });
-    }
-    let opening = match section {
-        SectionKind::Operation(_) => "When",
-        SectionKind::Init => "At first",
-        SectionKind::Properties => "Claimed",
-        SectionKind::Scope => "Searched while",
-        SectionKind::Types | SectionKind::Constants | SectionKind::State => "Always",
-    };
-    let lists = [(opening, conditions), ("Then", results)];
-    lists.into_iter().filter(|(_, sentences)| !sentences.is_empty()).collect()
-}
-
 /// A row of Z in pieces, each with whether it is a name.
 fn typeset(row: &str) -> Vec<(bool, String)> {
     let mut in_name = false;
@@ -131,7 +82,13 @@ fn typeset(row: &str) -> Vec<(bool, String)> {
         in_name
     });
     let pieces = runs.into_iter().map(|(is_word, run)| {
-        let text: String = run.map(|c| if c == '\'' { '′' } else { c }).collect();
+        let text: String = run
+            .map(|c| match c {
+                '\'' => '′',
+                '-' => '−',
+                _ => c,
+            })
+            .collect();
         (is_word && !UPRIGHT.contains(&text.as_str()), text)
     });
     pieces.collect()
