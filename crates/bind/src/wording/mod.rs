@@ -1,15 +1,19 @@
 //! Z back to English that gherkinz reads.
 
+mod assignment;
 mod expression;
+mod read_back;
 mod reading;
 mod sentence;
 mod steps;
 mod trace;
 mod value;
 
+use std::sync::Arc;
+
 use gherkinz_scenario::english::{name_parts, singular};
 use gherkinz_scenario::sentence::is_plain_name;
-use gherkinz_z::{Machine, Name, Notation, Op, Term, Variable, print_name};
+use gherkinz_z::{Machine, Name, Op, Schema, Term, Variable};
 use rustc_hash::FxHashMap;
 
 use self::expression::{Speaker, Voice};
@@ -25,6 +29,8 @@ pub struct Wording {
     loose: Vec<Name>,
     operations: Vec<OperationWords>,
     outcome: Option<Outcome>,
+    /// What traces must read back on.
+    machine: Option<Arc<Machine>>,
 }
 
 /// How one variable is spoken of.
@@ -36,6 +42,7 @@ struct Entry {
     /// The phrase, or some other spelling that reads back as this variable and no other.
     noun: Option<String>,
     unit: Unit,
+    is_sequence: bool,
     given: Option<Phrasing>,
     then: Option<Phrasing>,
 }
@@ -75,11 +82,17 @@ impl Wording {
     }
 
     pub fn of_machine(machine: &Machine) -> Self {
-        let entries = |variables: &[Variable]| variables.iter().map(Entry::of_variable).collect();
+        let entries = |variables: &[Variable], schema| {
+            variables.iter().map(|variable| Entry::of_variable(variable, schema)).collect()
+        };
         let (state, constants) = (&machine.state.variables, &machine.constants.variables);
-        let mut wording = Self::new(entries(state), entries(constants));
+        let mut wording = Self::new(
+            entries(state, Some(&machine.state)),
+            entries(constants, Some(&machine.constants)),
+        );
         for operation in &machine.operations {
-            let (inputs, outputs) = (entries(&operation.inputs), entries(&operation.outputs));
+            let [inputs, outputs] = [&operation.inputs, &operation.outputs]
+                .map(|own| entries(own, operation.cases.first()));
             wording.operations.push(wording.operation_words(operation.name, inputs, outputs));
         }
         let axioms = machine.constants.predicate().conjuncts();
@@ -89,7 +102,13 @@ impl Wording {
                 .any(|(left, right)| left.as_var() == Some(*name) && right.free_names().is_empty())
         };
         let loose = constants.iter().map(|constant| constant.name).filter(|name| !is_defined(name));
-        Self { loose: loose.collect(), ..wording }
+        Self { loose: loose.collect(), ..wording }.checked_on(machine)
+    }
+
+    /// Makes sure that each trace reads back on this machine, which is the model's draft.
+    #[must_use]
+    pub fn checked_on(self, machine: &Machine) -> Self {
+        Self { machine: Some(Arc::new(machine.clone())), ..self }
     }
 
     /// A predicate as one step's text; `None` if the language has no sentence for it. Inputs are
@@ -153,14 +172,20 @@ impl Entry {
     fn of_noun(noun: &Noun) -> Self {
         Self {
             unit: noun.unit.clone(),
+            is_sequence: noun.set.as_ref().is_some_and(is_sequences),
             given: noun.given_phrasing.clone(),
             then: noun.then_phrasing.clone(),
             ..Self::new(&noun.variable, noun.phrase.clone())
         }
     }
 
-    fn of_variable(variable: &Variable) -> Self {
-        Self::new(variable, phrase_of(variable.name))
+    fn of_variable(variable: &Variable, schema: Option<&Schema>) -> Self {
+        let conjuncts = schema.iter().flat_map(|schema| &schema.conjuncts);
+        let mut sets = conjuncts.filter_map(|conjunct| conjunct.term.as_binary(Op::In));
+        let is_sequence = variable.ty.sides().is_some()
+            && sets
+                .any(|(member, set)| member.as_var() == Some(variable.name) && is_sequences(set));
+        Self { is_sequence, ..Self::new(variable, phrase_of(variable.name)) }
     }
 
     fn new(variable: &Variable, phrase: String) -> Self {
@@ -171,6 +196,7 @@ impl Entry {
             phrase,
             noun,
             unit: Unit::default(),
+            is_sequence: false,
             given: None,
             then: None,
         }
@@ -200,6 +226,10 @@ fn drop_homonyms<'a>(entries: impl Iterator<Item = &'a mut Entry>) {
     homonyms.for_each(|entry| entry.noun = None);
 }
 
+fn is_sequences(set: &Term) -> bool {
+    matches!(set.as_op(), Some((Op::Seq | Op::Seq1 | Op::InjectiveSeq, _)))
+}
+
 /// A name as one word, without LaTeX's escapes.
 fn spelling(name: Name) -> String {
     name.as_str().replace("\\_", "_")
@@ -207,6 +237,6 @@ fn spelling(name: Name) -> String {
 
 /// A name as separate words: `operationsToday?` gives `operations today`.
 fn phrase_of(name: Name) -> String {
-    let words = name_parts(&print_name(Name::new(name.base()), Notation::Unicode)).join(" ");
+    let words = name_parts(&spelling(Name::new(name.base()))).join(" ");
     if words.is_empty() { spelling(name) } else { words }
 }

@@ -1,7 +1,7 @@
 //! Predicates as sentences of the language.
 
 use gherkinz_scenario::english::{inflection, is_among, is_known_verb, is_plural, third_person};
-use gherkinz_z::{Kind, Name, Op, Term};
+use gherkinz_z::{Kind, Name, Op, Term, Type};
 
 use super::expression::{BARE, Speaker, Voice};
 use super::phrase_of;
@@ -180,6 +180,11 @@ impl Speaker<'_> {
     /// Whether a key is in a function's domain.
     fn has(&self, key: &Term, function: &Term, holds: bool) -> Option<String> {
         let noun = self.noun_of(function).filter(|noun| verb_of(noun).is_none())?;
+        // To the language, `has no credit` says that the credit is 0.
+        let is_numeric = function.ty().sides().is_some_and(|(_, value)| *value == Type::Int);
+        if is_numeric && !holds && self.voice != Voice::Reading {
+            return None;
+        }
         let has = if self.expects(function) { "should have" } else { "has" };
         let article = match holds {
             false => "no",

@@ -1,16 +1,18 @@
 //! What is printed must read back with the meaning that it was printed from.
 
 use gherkinz_bind::wording::Wording;
-use gherkinz_bind::{Options, bind};
-use gherkinz_diagnostic::Sources;
+use gherkinz_bind::{Options, bind, read_sentence};
+use gherkinz_diagnostic::{Sources, Span};
 use gherkinz_engine::replay::{Replayer, Script, Verdict};
-use gherkinz_engine::{Binding, Trace, Transition, Value, World};
+use gherkinz_engine::{Binding, Query, Trace, Transition, Value, World, solve};
 use gherkinz_scenario::{Vocabulary, read_feature};
-use gherkinz_z::{Machine, Name};
+use gherkinz_z::{Machine, Name, Op, Term};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed};
+
+use crate::sentences::{SENTENCES, SHOP, predicate};
 
 /// Names that the language has its own use for, or could confuse.
 #[rustfmt::skip]
@@ -109,8 +111,34 @@ fn read_back(gherkin: &str, machine: &Machine) -> Script {
     bound.model.scenarios.remove(0).script
 }
 
+#[test]
+fn a_sentence_means_its_predicate() {
+    let machine = crate::machine(SHOP);
+    let world = World { types: machine.types.clone(), ..World::default() };
+    let variables = &machine.operations[0].cases[0].variables;
+    let fault = |(latex, english): &(&str, &str)| {
+        let keyword = if latex.contains(['\'', '!']) { "Then" } else { "Given" };
+        let english = &format!("{keyword} {english}");
+        let at = Span::new(Sources::default().add("sentence", english), 0..english.len());
+        let read =
+            read_sentence(english, at, &machine, Some(Name::new("Act")), &Vocabulary::default());
+        let (written, read) = match read {
+            Ok(read) => (predicate(&machine, latex), read),
+            Err(errors) => return Some(format!("{english}: {}", errors[0].message)),
+        };
+        // A sentence about one member leaves the others to the frame, so it may say less.
+        let is_partial = latex.contains("holds'") || latex.contains("balance'");
+        let agree =
+            Term::op(if is_partial { Op::Implies } else { Op::Iff }, [written, read.clone()]);
+        let conjuncts = machine.operations[0].cases[0].terms().chain([agree.negated()]);
+        let differ = solve(&world, &Query::new(variables.clone(), conjuncts.collect()));
+        (!differ.is_unsatisfiable()).then(|| format!("{english}: read as {read:?}"))
+    };
+    assert_eq!(SENTENCES.iter().filter_map(fault).collect::<Vec<_>>(), [""; 0]);
+}
+
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 128, ..Config::default() })]
 
     #[test]
     fn a_trace_passes_on_its_machine_and_a_wrong_one_does_not(

@@ -47,7 +47,7 @@ pub const SENTENCES: &[(&str, &str)] = &[
     (r"members' = members \setminus \{person?\}", "remove the person from the members"),
     (r"person? \mapsto book? \notin holds", "the person does not hold the book"),
     (r"holds' = holds \cup \{person? \mapsto book?\}", "the person should hold the book"),
-    (r"person? \notin \dom balance", "the person has no balance"),
+    (r"person? \in \dom balance", "the person has a balance"),
     (r"amount? \leq balance~person?", "the amount is at most the balance of the person"),
     (r"balance' = balance \oplus \{person? \mapsto balance~person? + 1\}",
      "add 1 to the balance of the person"),

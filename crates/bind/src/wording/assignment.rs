@@ -1,0 +1,120 @@
+//! Steps that give one variable its whole value.
+
+use gherkinz_engine::{Value, World};
+use gherkinz_z::{Name, Notation, Op, Term, Type, Variable, print_term};
+use itertools::Itertools;
+
+use super::expression::{BARE, Voice};
+use super::sentence::be;
+use super::steps::{in_z, with_table};
+use super::trace::{Style, Teller};
+use super::value::{list, scalar};
+use super::{Entry, Wording, phrase_of};
+
+/// A longer list goes in Z, which has no limit on the words in a step.
+const MAX_LISTED: usize = 30;
+
+impl Wording {
+    /// A variable's value for people to read: with its unit, or else in Unicode Z.
+    pub fn value(
+        &self,
+        variable: &Variable,
+        value: &Value,
+        operation: Option<Name>,
+        world: &World,
+    ) -> String {
+        let entry = self.speaker(operation, Voice::Reading).entry(variable.name);
+        let unit = entry.map_or(&BARE, |entry| &entry.unit);
+        let z = |term: &Term| print_term(term, Notation::Unicode);
+        let show = |term: &Term| term.as_int().map_or_else(|| z(term), |number| unit.show(number));
+        let literal = entry
+            .map_or_else(|| world.literal(value, &variable.ty), |own| own.literal(value, world));
+        let Some(pairs) = pairs(&literal).filter(|_| *unit != BARE) else { return show(&literal) };
+        let pairs = pairs.iter().map(|(key, value)| format!("{} ↦ {}", z(key), show(value)));
+        format!("{{{}}}", pairs.format(", "))
+    }
+}
+
+impl Teller<'_> {
+    /// States the value of `name`, which is the entry's variable before or after.
+    pub(super) fn assignment(&self, entry: &Entry, name: Name, value: &Value) -> String {
+        let own = if is_after(name) { &entry.then } else { &entry.given };
+        let own = own.as_ref().filter(|own| self.style == Style::Own && own.has_slot(entry.name()));
+        let filling = || (entry.literal(value, self.world), &entry.unit);
+        let own = own.and_then(|own| own.fill(|slot| (slot == entry.name()).then(filling)));
+        own.unwrap_or_else(|| self.plain_assignment(entry, name, value))
+    }
+
+    pub(super) fn plain_assignment(&self, entry: &Entry, name: Name, value: &Value) -> String {
+        let literal = entry.literal(value, self.world);
+        let english = self.noun(entry).and_then(|noun| {
+            let is = if is_after(name) { "should be" } else { be(noun) };
+            entry.in_english(&format!("the {noun} {is}"), &literal)
+        });
+        let variable = Term::var(name, entry.variable.ty.clone());
+        english.unwrap_or_else(|| in_z(&Term::equal(variable, literal)))
+    }
+
+    /// Spares the reader a second copy of a collection.
+    pub(super) fn unchanged(&self, entry: &Entry) -> Option<String> {
+        let noun = self.noun(entry).filter(|_| entry.variable.ty.element().is_some())?;
+        Some(format!("the {noun} {} unchanged", be(noun)))
+    }
+
+    fn noun<'e>(&self, entry: &'e Entry) -> Option<&'e String> {
+        entry.noun.as_ref().filter(|_| self.style < Style::Formal)
+    }
+}
+
+impl Entry {
+    fn in_english(&self, start: &str, literal: &Term) -> Option<String> {
+        let Some((Op::SetOf | Op::SeqOf, members)) = literal.as_op() else {
+            return Some(format!("{start} {}", scalar(literal, &self.unit)?));
+        };
+        // The language has tables for the state alone.
+        if literal.ty().sides().is_some() && (self.name().is_input() || self.name().is_output()) {
+            return None;
+        }
+        if members.is_empty() {
+            return Some(format!("{start} empty"));
+        }
+        if let Some(pairs) = pairs(literal) {
+            let header = [key_heading(pairs[0].0.ty()), self.phrase.clone()];
+            let rows = pairs
+                .iter()
+                .map(|(key, value)| Some([scalar(key, &BARE)?, scalar(value, &self.unit)?]));
+            let rows = std::iter::once(Some(header)).chain(rows).collect::<Option<Vec<_>>>()?;
+            return Some(with_table(&format!("{start} exactly:"), &rows));
+        }
+        let members = members.iter().map(|member| scalar(member, &self.unit));
+        let members = members.collect::<Option<Vec<_>>>().filter(|all| all.len() <= MAX_LISTED)?;
+        Some(format!("{start} exactly {}", list(members, "and")))
+    }
+
+    /// The literal for a value; a sequence's lists its items.
+    fn literal(&self, value: &Value, world: &World) -> Term {
+        let literal = world.literal(value, &self.variable.ty);
+        let item = |((key, item), place): ((&Term, &Term), i64)| {
+            (key.as_int() == Some(place)).then(|| item.clone())
+        };
+        let pairs = pairs(&literal).filter(|_| self.is_sequence);
+        let items =
+            pairs.and_then(|all| all.into_iter().zip(1..).map(item).collect::<Option<Vec<_>>>());
+        items.map_or(literal, |items| Term::op(Op::SeqOf, items))
+    }
+}
+
+fn is_after(name: Name) -> bool {
+    name.is_primed() || name.is_output()
+}
+
+/// The pairs of a relation's literal, if it has any.
+fn pairs(literal: &Term) -> Option<Vec<(&Term, &Term)>> {
+    let (Op::SetOf, members @ [_, ..]) = literal.as_op()? else { return None };
+    literal.ty().sides()?;
+    members.iter().map(|member| member.as_binary(Op::Tuple)).collect()
+}
+
+fn key_heading(ty: &Type) -> String {
+    if let Type::Named(name) = ty { phrase_of(*name) } else { "key".to_owned() }
+}
