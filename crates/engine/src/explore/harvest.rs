@@ -18,6 +18,8 @@ pub(super) enum Sighting {
     UndefinedOperation(usize),
     Deadlock,
     OnlyRefusals,
+    MaybeDeadlock,
+    MaybeOnlyRefusals,
     Open(usize),
     Reached(Role),
 }
@@ -46,9 +48,33 @@ pub(super) struct Harvest {
     pub stop: Option<Stop>,
 }
 
+/// What the operations can do in one state.
+#[derive(Default)]
+pub(super) struct Prospects {
+    pub can_step: bool,
+    pub can_succeed: bool,
+    /// Whether a step, or a success, may lie beyond the bounds.
+    pub may_step: bool,
+    pub may_succeed: bool,
+    pub is_undefined: bool,
+}
+
+impl Prospects {
+    pub fn sighting(&self) -> Option<Sighting> {
+        match (self.can_step, self.may_step, self.may_succeed) {
+            _ if self.can_succeed || self.is_undefined => None,
+            (false, false, _) => Some(Sighting::Deadlock),
+            (false, true, _) => Some(Sighting::MaybeDeadlock),
+            (true, _, false) => Some(Sighting::OnlyRefusals),
+            (true, _, true) => Some(Sighting::MaybeOnlyRefusals),
+        }
+    }
+}
+
 impl Sighting {
     pub fn is_fault(self) -> bool {
-        !matches!(self, Sighting::Open(_) | Sighting::Reached(_))
+        use Sighting::*;
+        !matches!(self, MaybeDeadlock | MaybeOnlyRefusals | Open(_) | Reached(_))
     }
 }
 

@@ -13,7 +13,8 @@ pub struct Options<'a> {
     pub max_states: Option<u64>,
     /// The search stops soon after this many, as it does at `max_states`.
     pub max_transitions: Option<u64>,
-    /// A lower limit on the states, which applies once there is a finding other than `Open`.
+    /// A lower limit on the states, which applies once there is a sure fault: not `Open` or
+    /// `MaybeStuck`.
     pub max_states_after_finding: Option<u64>,
     pub time_limit: Option<Duration>,
     /// With 0, one for each core. The results are the same for any number.

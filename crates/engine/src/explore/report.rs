@@ -69,6 +69,8 @@ pub enum Problem {
     Deadlock,
     /// Some steps are possible, and all of them are refusals.
     OnlyRefusals,
+    /// Within the bounds no step is possible, or only refusals are. Beyond them, others may be.
+    MaybeStuck,
     /// A term in the operation or schema `within` has no value, given `values` for the inputs and
     /// other variables outside the state. In `Init`, the path is empty.
     ///

@@ -76,6 +76,7 @@ impl Witnesses<'_, '_> {
             }
             Sighting::Deadlock => Problem::Deadlock,
             Sighting::OnlyRefusals => Problem::OnlyRefusals,
+            Sighting::MaybeDeadlock | Sighting::MaybeOnlyRefusals => Problem::MaybeStuck,
             Sighting::Open(_) => open_variables(model, place, self.transitions(place)?.collect())?,
             Sighting::UndefinedInit | Sighting::Reached(_) => return None,
         })

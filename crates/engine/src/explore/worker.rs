@@ -8,7 +8,7 @@ use gherkinz_z::Variable;
 use super::Stop;
 use super::code::{Ending, Label, Processor, Solution};
 use super::codec::Word;
-use super::harvest::{Harvest, Sighting};
+use super::harvest::{Harvest, Prospects, Sighting};
 use super::model::{Action, Model, Property, Refusal, Role, Test};
 use super::rows::{Row, Rows};
 use super::store::{StateId, Store};
@@ -25,16 +25,6 @@ pub(super) struct Worker<'a> {
     processor: Processor<'a>,
     pub rows: Rows,
     successor: Vec<u64>,
-}
-
-/// What the operations can do in one state.
-#[derive(Default)]
-pub(super) struct Prospects {
-    can_step: bool,
-    can_succeed: bool,
-    /// Whether a step, or a success, may lie beyond the bounds or behind an undefined term.
-    may_step: bool,
-    may_succeed: bool,
 }
 
 /// The state being explored.
@@ -130,10 +120,8 @@ impl<'a> Worker<'a> {
             harvest.work += transitions;
             prospects.can_step |= transitions > 0;
         }
-        if !prospects.can_step && !prospects.may_step {
-            harvest.see(Sighting::Deadlock, visit.state, None);
-        } else if prospects.can_step && !prospects.can_succeed && !prospects.may_succeed {
-            harvest.see(Sighting::OnlyRefusals, visit.state, None);
+        if let Some(sighting) = prospects.sighting() {
+            harvest.see(sighting, visit.state, None);
         }
         Ok(())
     }
@@ -290,7 +278,7 @@ impl<'a> Worker<'a> {
             Ending::OutOfSteps => return Err(Stop::Budget(*name)),
             Ending::Undefined => {
                 harvest.see(Sighting::UndefinedOperation(operation), visit.state, Some(operation));
-                (prospects.may_step, prospects.may_succeed) = (true, true);
+                prospects.is_undefined = true;
             }
             Ending::Finished | Ending::Rejected | Ending::GaveUp => {}
         }

@@ -119,7 +119,7 @@ fn a_state_with_only_refusals_is_found() {
 fn a_step_beyond_the_bounds_is_not_taken_for_a_deadlock() {
     let machine = counter(r"\nat", &[r"Guess \defs [\Xi S; x? : \nat | x? * x? = 49]"]);
     let found = search(&machine, &Options::default());
-    assert_eq!(found.findings, []);
+    assert_eq!(findings(&found), ["MaybeStuck after []"]);
     assert_eq!(found.operations[0].cut, ["x?".into()].into());
 }
 
