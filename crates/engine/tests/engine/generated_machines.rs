@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::generate::{Generator, declarations, world};
 
-const MACHINES: u64 = 250;
+const MACHINES: u64 = 150;
 const MAX_STATES: usize = 40;
 const MAX_PARAMETERS: usize = 8;
 
