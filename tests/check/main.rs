@@ -3,6 +3,7 @@
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
+mod examples;
 mod findings;
 mod graph;
 mod limits;

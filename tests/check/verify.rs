@@ -20,14 +20,10 @@ fn verify(scratch: &Scratch) -> Run {
 fn a_conditional_scenario_is_told_the_step_that_makes_it_pass() {
     let scratch = bank();
     scratch.edit("bank/money.feature", "Given the kind is cheque\n    And", "Given");
-    let run = verify(&scratch).exits(1);
+    let (run, missing) = (verify(&scratch).exits(1), "Given the kind is not \"fresh\"");
     assert_eq!(column(&run, "scenarios", "verdict")[2], "conditional");
-    assert_eq!(column(&run, "scenarios", "missing")[2], json!(["Given the kind is not fresh"]));
-    scratch.edit(
-        "bank/money.feature",
-        "Given the credit",
-        "Given the kind is not fresh\nAnd the credit",
-    );
+    assert_eq!(column(&run, "scenarios", "missing")[2], json!([missing]));
+    scratch.edit("bank/money.feature", "Given the credit", &format!("{missing}\nAnd the credit"));
     verify(&scratch).exits(0);
 }
 

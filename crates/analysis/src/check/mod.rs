@@ -20,7 +20,7 @@ mod undefined;
 use std::time::Duration;
 
 use gherkinz_diagnostic::Severity;
-use gherkinz_engine::explore::{Exploration, Progress, Stop};
+use gherkinz_engine::explore::{Exploration, Progress};
 use gherkinz_engine::{Bounds, Completeness, EvalError, World};
 use gherkinz_z::Machine;
 use gherkinz_z::tree::Specification;
@@ -135,8 +135,7 @@ pub fn check(machine: &Machine, bounds: &Bounds, options: &Options) -> Result<Ch
         && may_rest_on_proof
         && (options.only_properties || stuck::is_ruled_out(evidence));
     let failed = findings.iter().any(|it| it.diagnostic.severity == Severity::Finding);
-    let is_settled = failed && exploration.stopped == Some(Stop::AfterFinding);
-    if !decided_by_proof && !is_settled {
+    if !decided_by_proof && (!failed || options.keep_going) {
         findings.extend(incomplete::findings(evidence, constants, may_rest_on_proof));
     }
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.diagnostic.severity));

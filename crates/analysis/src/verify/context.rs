@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use gherkinz_bind::{Model, Scenario};
+use gherkinz_bind::{DeclarationKind, Model, Scenario};
 use gherkinz_engine::replay::{Call, Condition, Script, Stance};
 use gherkinz_z::{Name, Op, Term};
 
@@ -33,10 +33,16 @@ fn declared_inputs(call: &Call, model: &Model) -> Vec<Term> {
         equations.any(|(left, _)| left.as_var() == Some(input))
     };
     let signatures = model.operations.iter().filter(|signature| signature.name == call.operation);
-    (signatures.flat_map(|signature| &signature.inputs))
-        .filter(|input| input.declared.is_some() && !is_fixed(input.variable.name))
-        .filter_map(|input| Some(Term::op(Op::In, [input.variable.term(), input.set.clone()?])))
-        .collect()
+    let inputs = signatures.flat_map(|signature| &signature.inputs);
+    let open: Vec<_> = inputs.filter(|input| !is_fixed(input.variable.name)).collect();
+    let is_open = |name| open.iter().any(|input| input.variable.name == name);
+
+    let sets = (open.iter().filter(|input| input.declared.is_some()))
+        .filter_map(|input| Some(Term::op(Op::In, [input.variable.term(), input.set.clone()?])));
+    let rules = (model.declarations.iter().filter(|it| it.kind == DeclarationKind::Types))
+        .map(|it| &it.condition.term)
+        .filter(|rule| rule.mentions(&is_open) && !rule.mentions(&|n| n.is_input() && !is_open(n)));
+    sets.chain(rules.cloned()).collect()
 }
 
 /// For each other call of the operation: when it applies, if that can be said without its

@@ -137,7 +137,8 @@ impl LimitArgs {
                 progress: (!bar.is_hidden()).then_some(&progress),
                 ..match purpose {
                     Purpose::Everything { graph, keep_going } => {
-                        let specification = Some(loaded.tree());
+                        // A draft keeps to ProZ's rules, and its header has the options for ProB.
+                        let specification = loaded.drafted().is_none().then(|| loaded.tree());
                         Options { graph, keep_going, specification, ..Options::default() }
                     }
                     Purpose::Properties => Options { only_properties: true, ..Options::default() },
