@@ -38,6 +38,7 @@ pub fn readings(
             SectionKind::Init => term.rename(&Name::unprimed),
             // What an output is says more than which set it is in.
             _ if is_declared_output(block, line, term) => continue,
+            SectionKind::Operation(_) if is_any_value(term) => continue,
             _ => spelled_out(term, &draft.machine),
         };
         let text = wording.reading(&term, operation);
@@ -64,9 +65,13 @@ fn is_declared_output(block: &Block, line: &Line, term: &Term) -> bool {
     term.mentions(&Name::is_output) && declarations.any(|declared| declared.origin == line.origin)
 }
 
+fn is_any_value(term: &Term) -> bool {
+    term.as_binary(Op::In).is_some_and(|(_, set)| *set.kind() == Kind::Carrier)
+}
+
 /// Puts a free type's constants in place of its name.
 fn spelled_out(term: &Term, machine: &Machine) -> Term {
-    let declared = term.as_binary(Op::In).filter(|(_, set)| *set.kind() == Kind::Carrier);
+    let declared = term.as_binary(Op::In).filter(|_| is_any_value(term));
     let listed = declared.and_then(|(member, _)| {
         let own = machine.types.iter().find(|ty| *member.ty() == Type::Named(ty.name))?;
         let atoms = (0..).zip(&own.branches).map(|(at, it)| Term::atom(own.name, at, it.name));
