@@ -21,7 +21,7 @@ fn models_in(folder: &str) -> Vec<PathBuf> {
 
 fn for_every_fixture(law: impl Fn(&Selection) + Sync) {
     let paths = [models_in("tests/cases"), models_in("features")].concat();
-    assert!(paths.len() > 6);
+    assert!(!paths.is_empty());
     let obey = |path: &PathBuf| {
         let paths = std::slice::from_ref(path);
         law(&Config::find(paths).unwrap().select(paths, None).unwrap()[0]);

@@ -71,7 +71,7 @@ impl Loaded {
     /// The team's own wording for a draft, and the Z names for a `.tex` file.
     pub fn wording(&self) -> Wording {
         match self.drafted() {
-            Some(drafted) => Wording::of_model(&drafted.model),
+            Some(drafted) => Wording::of_model(&drafted.model).checked_on(self.machine()),
             None => Wording::of_machine(self.machine()),
         }
     }
