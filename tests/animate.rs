@@ -134,3 +134,26 @@ fn saving_never_overwrites_another_file() {
     scratch.run("animate bank.tex --script steps").exits(2).says("already exists");
     assert_eq!(scratch.read("mine.feature"), saved);
 }
+
+#[test]
+fn a_call_may_be_typed_in_the_teams_words() {
+    let commands =
+        "set accountBalance=$50\nThe customer withdraws $20\nexpect the account balance is $30";
+    animate("tests/cases/cash-machine.feature", commands).exits(0);
+    let commands =
+        "\"Ada\" joins\nexpect \"Ada\" is in the members\nexpect \"Bo\" is not in the members";
+    animate("tests/cases/library.feature", commands).exits(0);
+}
+
+#[test]
+fn amounts_are_typed_and_shown_in_their_unit() {
+    let scratch = Scratch::new();
+    let pay = "Feature: Purse\nScenario: Paying\nGiven the balance is $10.00\nWhen I pay $2.50\n\
+               Then subtract the amount from the balance";
+    scratch.write("purse.feature", pay);
+    let run = |commands| scratch.run_with_input(&["animate", "purse.feature"], commands);
+    for call in ["Pay 2", "I pay $2.0", "Pay amount=$2.00"] {
+        run(call).exits(0).prints("$8.00");
+    }
+    run("Pay 2.005").exits(2).says("write a number such as 1.25");
+}

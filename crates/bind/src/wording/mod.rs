@@ -9,11 +9,13 @@ mod steps;
 mod trace;
 mod value;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use gherkinz_scenario::english::{name_parts, singular};
 use gherkinz_scenario::sentence::is_plain_name;
 use gherkinz_z::{Machine, Name, Op, Schema, Term, Variable};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use self::expression::{Speaker, Voice};
@@ -32,6 +34,9 @@ pub struct Wording {
     /// What traces must read back on.
     machine: Option<Arc<Machine>>,
 }
+
+/// Each input, with the place of its value in a step.
+pub type Slots = Vec<(Name, Range<usize>)>;
 
 /// How one variable is spoken of.
 #[derive(Debug, Clone)]
@@ -126,6 +131,15 @@ impl Wording {
     /// Any predicate in plain English, for people only: gherkinz need not read it back.
     pub fn reading(&self, predicate: &Term, operation: Option<Name>) -> String {
         self.speaker(operation, Voice::Reading).read(predicate)
+    }
+
+    /// The one operation that the team calls with a step like this, and where its inputs stand.
+    pub fn recognise(&self, step: &str) -> Option<(Name, Slots)> {
+        let found = self.operations.iter().filter_map(|operation| match &operation.call[..] {
+            [only] => Some((operation.name, only.slots_in(step)?)),
+            _ => None,
+        });
+        found.exactly_one().ok()
     }
 
     /// What a variable's numbers count.

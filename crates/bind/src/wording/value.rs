@@ -4,7 +4,7 @@ use gherkinz_scenario::english::plural;
 use gherkinz_scenario::sentence::{Item, is_plain_name, literal};
 use gherkinz_z::{Kind, Name, Op, Term};
 
-use super::spelling;
+use super::{Slots, spelling};
 use crate::{Part, Phrasing, Unit};
 
 const SIGNS_BEFORE: [&str; 4] = ["$", "£", "¥", "₹"];
@@ -80,6 +80,26 @@ pub fn list(mut items: Vec<String>, conjunction: &str) -> String {
 impl Phrasing {
     pub(super) fn has_slot(&self, name: Name) -> bool {
         self.0.contains(&Part::Slot(name))
+    }
+
+    /// Where each slot's value stands in a text that is this step but for its values.
+    pub(super) fn slots_in(&self, text: &str) -> Option<Slots> {
+        let mut slots = Vec::new();
+        let mut at = 0;
+        for part in &self.0 {
+            let rest = &text[at..];
+            at += match part {
+                Part::Text(fixed) => {
+                    rest.get(..fixed.len()).filter(|start| start.eq_ignore_ascii_case(fixed))?.len()
+                }
+                Part::Slot(name) => {
+                    let length = rest.find([' ', '"', '\'', '%']).unwrap_or(rest.len());
+                    slots.push((*name, at..at + length));
+                    length
+                }
+            };
+        }
+        (at == text.len()).then_some(slots)
     }
 
     /// The step with a literal in each slot; `None` if one is missing or is a collection.

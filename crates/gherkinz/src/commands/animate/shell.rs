@@ -296,6 +296,15 @@ impl<'a> Shell<'a> {
     /// The operation that a text starts with, and the values after it.
     fn call_in(&mut self, text: Text<'_>) -> anyhow::Result<(&'a Operation, Given)> {
         let machine = self.session.machine;
+        if let Some((name, slots)) = self.wording.recognise(text.text)
+            && let Some(operation) = machine.operation(name)
+        {
+            let pairs = slots.into_iter().filter_map(|(name, at)| {
+                let input = operation.inputs.iter().find(|input| input.name == name)?;
+                Some((input, text.part(at.start, at.end)))
+            });
+            return Ok((operation, self.reader(Some(operation)).equations(pairs.collect())?));
+        }
         let (name, rest) = text.split_word();
         let found = operation_named(&self.loaded, name.text).ok();
         let Some(operation) = found.and_then(|name| machine.operation(name)) else {

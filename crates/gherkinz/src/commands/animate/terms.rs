@@ -69,12 +69,17 @@ impl Reader<'_> {
             }
             pairs.push((variable, value.part(0, value.text.trim_end_matches(',').len())));
         }
-        let mut given = Given { has_predicate: predicate.is_some(), ..Given::default() };
+        let mut given = Given { has_predicate: predicate.is_some(), ..self.equations(pairs)? };
+        given.constraints.extend(predicate.map(|span| self.predicate(span)).transpose()?);
+        Ok(given)
+    }
+
+    pub fn equations(&mut self, pairs: Vec<(&Variable, Text<'_>)>) -> anyhow::Result<Given> {
+        let mut given = Given::default();
         for (variable, value) in pairs {
             given.constraints.push(self.equation(variable, value)?);
             given.named.push(variable.name);
         }
-        given.constraints.extend(predicate.map(|span| self.predicate(span)).transpose()?);
         Ok(given)
     }
 
@@ -179,12 +184,18 @@ impl Reader<'_> {
     fn predicate(&mut self, span: Span) -> anyhow::Result<Term> {
         let operation = self.operation.map(|operation| operation.name);
         let term = constraints::read_one(self.loaded, operation, span);
-        let term = term.map_err(|errors| self.loaded.reject(errors))?;
+        let term = term.map_err(|mut errors| {
+            // That option is one of `find`'s.
+            errors
+                .iter_mut()
+                .for_each(|error| error.hints.retain(|hint| !hint.contains("--operation")));
+            self.loaded.reject(errors)
+        })?;
         self.with_individuals(&term, span)
     }
 
     /// A sentence numbers its individuals by itself; here they must last for the whole walk.
-    pub fn with_individuals(&mut self, term: &Term, span: Span) -> anyhow::Result<Term> {
+    fn with_individuals(&mut self, term: &Term, span: Span) -> anyhow::Result<Term> {
         if let (Kind::Atom { name, .. }, Type::Named(set)) = (term.kind(), term.ty())
             && self.world.branches(term.ty()).is_empty()
         {
