@@ -48,9 +48,10 @@ fn a_deadlock_fails_unless_it_is_allowed() {
 }
 
 #[test]
-fn a_deadlock_that_is_only_the_bounds_doing_is_undecided() {
-    let step = r"Step \defs [\Xi S; n? : \nat | n? * n? > 100]";
-    check(&[STATE, INIT, step]).exits(3).prints("within the bounds, deadlock");
+fn a_state_with_no_step_within_the_bounds_is_put_to_the_solver() {
+    let step = |guard| format!(r"Step \defs [\Xi S; n? : \nat | {guard}]");
+    finds(&[&step("n? * n? = 2")], 1, &["deadlock", "operation-never-happens"], "initial state");
+    check(&[STATE, INIT, &step("n? * n? = 100")]).exits(0);
 }
 
 #[test]

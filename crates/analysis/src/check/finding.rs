@@ -8,7 +8,7 @@ use gherkinz_engine::{Binding, World};
 use gherkinz_z::{Conjunct, Name, Notation, Term, Variable, print_name, print_term};
 use itertools::Itertools;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
     Invariant,
     Always,
