@@ -1,12 +1,12 @@
 //! Words a failure: the step, the predicate and the values.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use gherkinz_diagnostic::{Diagnostic, Severity, Span};
 use gherkinz_z::{Conjunct, Kind, Name, Notation, Term, Variable, print_term};
 use itertools::Itertools;
 
+use super::missing::missing;
 use super::path::{Meaning, Path, Source};
 use super::plan::Step;
 use super::run::{Attempt, Flaw, FlawKind, Impossible, MOST_PATHS, Run, expectations};
@@ -72,42 +72,19 @@ impl<'r, 'a> Explainer<'r, 'a> {
         flaw: &Flaw<'a>,
         good: &Path<'a>,
     ) -> Result<(Diagnostic, Vec<Term>), Stuck> {
-        let is_left_out =
-            |name| self.search.unknown(name).is_some() && !self.search.is_result(name);
         let example = self.example(flaw, &[], &good.predicates())?;
-        let witness = self.search.example(good.predicates())?.unwrap_or_default();
-        let world = self.search.context.world;
-        let broken = good.facts.iter().filter(|f| holds(&f.term, world, &example) != Ok(true));
-        let (limits, others): (Vec<_>, Vec<_>) =
-            broken.partition(|fact| matches!(fact.source, Source::Limit(_)));
-        let mut missing = Vec::new();
-        for fact in if others.is_empty() { limits } else { others } {
-            let is_rule = matches!(fact.source, Source::Guard(_) | Source::Refusal);
-            if is_rule && !fact.term.mentions(&|name| self.search.is_result(name)) {
-                missing.push(self.with_individuals(&fact.term));
-            } else {
-                let names = fact.term.free_names();
-                let values =
-                    witness.renamed(|n| (names.contains(&n) && is_left_out(n)).then_some(n));
-                missing.extend(self.search.pins(&values).iter().map(|t| self.with_individuals(t)));
-            }
-        }
-        let mut missing: Vec<Term> = missing.into_iter().unique().collect();
-
-        let names: BTreeSet<Name> = missing.iter().flat_map(Term::free_names).collect();
-        let names = names.into_iter().filter_map(|name| self.search.unknown(name));
-        let names = names.map(|unknown| format!("`{}`", self.print(&unknown.term()))).join(", ");
         let mut explanation = self.describe(flaw, Verdict::Conditional, &example);
-        if !missing.is_empty() {
-            explanation.message = format!(
-                "the result depends on {names}, which is left out: {}",
-                explanation.message
-            );
-            let needed = self.print(&Term::and(missing.iter().cloned()));
-            explanation.hints.push(format!("say in a `Given` or `When` that `{needed}`"));
+        let missing = missing(self.search, &flaw.path, good, &example)?;
+        let mut missing = missing.iter().map(|term| self.with_individuals(term)).collect_vec();
+        let needed = Term::and(missing.iter().cloned());
+        let unknowns = needed.free_names().into_iter().filter_map(|name| self.search.unknown(name));
+        let names = unknowns.map(|unknown| format!("`{}`", print_name(unknown.name))).join(" and ");
+        if !names.is_empty() {
+            explanation.message =
+                format!("it does not say enough about {names}: {}", explanation.message);
+            explanation.hints.push(format!("the expected outcome needs `{}`", self.print(&needed)));
         }
-        let is_later_input = |name: Name| is_left_out(name) && name.as_str().ends_with('}');
-        missing.retain(|term| !term.mentions(&is_later_input));
+        missing.retain(|term| !term.mentions(&|name| self.search.is_from_later_call(name)));
         Ok((explanation, missing))
     }
 
@@ -196,10 +173,12 @@ impl<'r, 'a> Explainer<'r, 'a> {
         };
         let mut diagnostic = Diagnostic::finding(message).at(step.span, "expected here");
         for cause in self.causes(call, attempt, step, &met, verdict) {
-            let values = self.values(&cause.term, &path, example);
+            let (says, values) =
+                (self.print(&cause.term), self.values(&cause.term, &path, example));
+            let values = if values.ends_with(&says) { "" } else { &values };
             diagnostic = diagnostic
                 .at(cause.span, "the specification says this")
-                .hint(format!("`{case}` says `{}`{values}", self.print(&cause.term)));
+                .hint(format!("`{case}` says `{says}`{values}"));
         }
         diagnostic
     }

@@ -8,6 +8,7 @@ mod defined;
 mod explain;
 mod judge;
 mod layout;
+mod missing;
 mod path;
 mod plan;
 mod progress;

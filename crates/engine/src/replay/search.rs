@@ -20,8 +20,14 @@ pub(super) struct Search<'a> {
     pub context: Context<'a>,
     /// The values that the script starts from.
     pub start: Path<'a>,
-    /// The unknowns that calls have added, and whether each is a result rather than an input.
-    added: BTreeMap<Name, (Variable, bool)>,
+    added: BTreeMap<Name, Added>,
+}
+
+/// An unknown that a call has added.
+struct Added {
+    variable: Variable,
+    call: usize,
+    is_result: bool,
 }
 
 impl<'a> Search<'a> {
@@ -44,16 +50,20 @@ impl<'a> Search<'a> {
             0 => variable.name,
             _ => variable.name.decorated(&format!("_{{{}}}", call + 1)),
         };
-        let unknown = Variable { name, ty: variable.ty.clone() };
-        self.added.entry(name).or_insert((unknown, is_result)).0.term()
+        let variable = Variable { name, ty: variable.ty.clone() };
+        self.added.entry(name).or_insert(Added { variable, call, is_result }).variable.term()
     }
 
     pub fn is_result(&self, name: Name) -> bool {
-        self.added.get(&name).is_some_and(|(_, is_result)| *is_result)
+        self.added.get(&name).is_some_and(|added| added.is_result)
+    }
+
+    pub fn is_from_later_call(&self, name: Name) -> bool {
+        self.added.get(&name).is_some_and(|added| added.call > 0)
     }
 
     pub fn unknown(&self, name: Name) -> Option<&Variable> {
-        let added = self.added.get(&name).map(|(variable, _)| variable);
+        let added = self.added.get(&name).map(|added| &added.variable);
         added.or_else(|| self.context.layout.free.get(&name).copied())
     }
 

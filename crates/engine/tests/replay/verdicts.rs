@@ -70,6 +70,7 @@ fn what_is_left_out_takes_every_value() {
         ("given kind = open; call Take; when a? \\leq credit; then credit' + a? = credit", Pass, ""),
         ("given credit = 12; call Take; when a? = 4; then credit' = 8", Conditional, "`kind = open`"),
         ("call Pay; when a? = 4; then credit' = 16", Conditional, "`credit = 12`"),
+        ("given kind = open; given credit = 5; call Pay; when a? = 1; call Take; then credit' = 6 - a?", Conditional, "`a?₂ ≤ 6`"),
         ("call Tax; then credit' = credit", Conditional, "`credit`"),
         ("call Share; then credit' \\leq credit", Conditional, "has no value"),
         ("call Capped; when a? = 10; then credit' = credit + 10", Pass, ""),

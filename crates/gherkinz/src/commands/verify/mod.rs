@@ -75,9 +75,11 @@ impl Args {
             report.summary += &format!(" For the features' properties: {}", reporter.extent());
             report.body.insert("check".into(), serde_json::to_value(reporter.body())?);
         }
-        if scenarios_pass && report.status != Status::Success {
-            report.summary += " What the features declare is not shown to hold.";
-        }
+        report.summary += match (scenarios_pass, report.status) {
+            (true, Status::Finding) => " What the features declare does not hold.",
+            (true, Status::Undecided) => " What the features declare is undecided.",
+            _ => "",
+        };
         for warning in diagnostics {
             report.finding(loaded.finding(warning), []);
         }
