@@ -48,7 +48,11 @@ impl<'a> Search<'a> {
     fn add(&mut self, variable: &Variable, call: usize, is_result: bool) -> Term {
         let name = match call {
             0 => variable.name,
-            _ => variable.name.decorated(&format!("_{{{}}}", call + 1)),
+            // Z writes a subscript one digit at a time.
+            _ => (call + 1)
+                .to_string()
+                .chars()
+                .fold(variable.name, |name, digit| name.decorated(&format!("_{digit}"))),
         };
         let variable = Variable { name, ty: variable.ty.clone() };
         self.added.entry(name).or_insert(Added { variable, call, is_result }).variable.term()
@@ -69,7 +73,7 @@ impl<'a> Search<'a> {
 
     /// The same predicates about a second run from the same start, with the same inputs.
     pub fn rerun(&mut self, predicates: &[Term]) -> Vec<Term> {
-        let twin = |name: Name| name.decorated("_0");
+        let twin = |name: Name| name.decorated("!?");
         let names: BTreeSet<Name> = predicates.iter().flat_map(Term::free_names).collect();
         let results = names.iter().filter(|name| self.is_result(**name));
         let results: Vec<_> = results.filter_map(|name| self.unknown(*name).cloned()).collect();
