@@ -133,7 +133,27 @@ pub fn group(
             }
         }
     }
+    for Behaviour { effects, members, .. } in &mut behaviours {
+        for effect in effects.iter_mut().filter(|effect| effect.formula != effect.target) {
+            effect.inferred |= silent_example(effect, members, all).is_some();
+        }
+    }
     Ok(behaviours)
+}
+
+/// An example that does not mention a place, and so is given the result that other examples show.
+pub fn silent_example<'o, 's>(
+    effect: &Effect,
+    members: &[usize],
+    all: &'o [Observation<'s>],
+) -> Option<&'o Observation<'s>> {
+    let members = members.iter().map(|&at| &all[at]);
+    let (speakers, silent): (Vec<_>, Vec<_>) =
+        members.partition(|member| member.targets().contains(&effect.target));
+    let by_example = speakers
+        .iter()
+        .all(|speaker| !speaker.numbers.is_empty() && speaker.change(&effect.target).is_none());
+    silent.first().copied().filter(|_| by_example)
 }
 
 /// Observations that differ only in their numbers, those that state most first.

@@ -93,7 +93,7 @@ pub fn between(one: &Observation<'_>, other: &Observation<'_>) -> Diagnostic {
             observation.call.expected.last().map_or(observation.call.span, |step| step.span);
         let (span, text) = match (&observation.refusal, result) {
             (Some(reason), _) if one.refusal != other.refusal => {
-                (last_step, format!("here it is refused, as {}", shown(reason)))
+                (last_step, format!("here the outcome is `{}`", shown(reason)))
             }
             (_, Some((target, span))) => (span, format!("here {}", ending(observation, target))),
             (_, None) => (last_step, "here it succeeds".to_owned()),
@@ -122,10 +122,7 @@ fn ending(observation: &Observation<'_>, target: &Term) -> String {
 }
 
 fn facts(observation: &Observation<'_>) -> Vec<Term> {
-    let numbers = observation.numbers.iter().filter_map(|place| {
-        Some(Term::equal(place.clone(), Term::int(observation.number(place)?)))
-    });
-    context::terms(&observation.context).cloned().chain(numbers).collect()
+    context::terms(&observation.context).cloned().chain(observation.equations()).collect()
 }
 
 fn situation(observation: &Observation<'_>) -> String {

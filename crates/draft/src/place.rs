@@ -48,6 +48,10 @@ pub fn is_result(name: Name) -> bool {
     name.is_primed() || name.is_output()
 }
 
+pub fn is_parameter(name: Name) -> bool {
+    name.is_input() || name.is_output()
+}
+
 pub fn is_literal(term: &Term) -> bool {
     !term.mentions(&|_| true)
 }

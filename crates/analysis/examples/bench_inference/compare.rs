@@ -155,7 +155,7 @@ impl Drafted {
             outcome.is_some_and(|(ty, value)| self.word(ty, word).as_ref() == Some(value))
         };
         match truth.run(point) {
-            Ok(after) => step.after == self.state(after) && (outcome.is_none() || is("ok")),
+            Ok(after) => step.after == self.state(after) && (outcome.is_none() || is("success")),
             // Where two guards fail, either reason is right.
             Err(failed) => {
                 step.after == before

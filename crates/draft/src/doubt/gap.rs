@@ -15,11 +15,8 @@ pub(super) fn uncovered(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
     let cases = &inquiry.learnt.cases;
     let domain = |case: &crate::case::Case| {
         let behaviour = inquiry.behaviour(case);
-        let examples = inquiry.members(&case.members).into_iter().map(|member| {
-            Term::and(member.numbers.iter().filter_map(|number| {
-                Some(Term::equal(number.clone(), Term::int(member.number(number)?)))
-            }))
-        });
+        let examples =
+            inquiry.members(&case.members).into_iter().map(|member| Term::and(member.equations()));
         inquiry
             .guard(case)
             .into_iter()

@@ -4,7 +4,7 @@ use gherkinz_z::{Op, Term};
 use itertools::Itertools;
 
 use super::{Doubt, DoubtKind, Inquiry};
-use crate::behaviour::Behaviour;
+use crate::behaviour::{self, Behaviour};
 use crate::budget::Budget;
 use crate::case::Case;
 use crate::cost::Cost;
@@ -26,6 +26,14 @@ fn doubt(inquiry: &Inquiry<'_, '_>, case: &Case, effect: &Effect) -> Option<Doub
     let is_number = *effect.target.ty() == gherkinz_z::Type::Int
         && members.iter().all(|member| member.change(&effect.target).is_none());
     (effect.inferred || is_number && behaviour.refusal.is_none()).then_some(())?;
+    if !is_number
+        && let Some(silent) =
+            behaviour::silent_example(effect, &case.members, &inquiry.learnt.observations)
+    {
+        let required = inquiry.guard(case).into_iter().chain(silent.equations()).collect();
+        let rivals = Vec::from_iter(effect::silence(&effect.target, inquiry.setting));
+        return Some(between(inquiry, (behaviour, effect), &rivals, required, Vec::new()));
+    }
     let rivals = effect::formulas(&effect.target, &members, MARGIN, &Budget::default())
         .into_iter()
         .map(|formula| formula.term);
@@ -40,6 +48,16 @@ fn doubt(inquiry: &Inquiry<'_, '_>, case: &Case, effect: &Effect) -> Option<Doub
         .filter(|_| is_number)
         .map(|effect| Term::op(Op::Gt, [effect.formula.clone(), Term::int(0)]));
     let preferred = possible.into_iter().chain(rivals.iter().map(differs)).collect();
+    Some(between(inquiry, (behaviour, effect), &rivals, required, preferred))
+}
+
+fn between(
+    inquiry: &Inquiry<'_, '_>,
+    (behaviour, effect): (&Behaviour, &Effect),
+    rivals: &[Term],
+    required: Vec<Term>,
+    preferred: Vec<Term>,
+) -> Doubt {
     let mut doubt =
         inquiry.doubt(DoubtKind::OtherEffect, Some(effect.predicate()), required, preferred);
     let instead = |formula: &Term| {
@@ -49,6 +67,6 @@ fn doubt(inquiry: &Inquiry<'_, '_>, case: &Case, effect: &Effect) -> Option<Doub
         });
         inquiry.equations(&Behaviour { effects: effects.collect(), ..behaviour.clone() })
     };
-    doubt.answers = std::iter::once(&effect.formula).chain(&rivals).map(instead).collect();
-    Some(doubt)
+    doubt.answers = std::iter::once(&effect.formula).chain(rivals).map(instead).collect();
+    doubt
 }

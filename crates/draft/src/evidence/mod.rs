@@ -166,6 +166,13 @@ impl<'s> Observation<'s> {
         self.before.value(term)?.as_int()
     }
 
+    /// Its numbers, each as `place = value`.
+    pub fn equations(&self) -> impl Iterator<Item = Term> {
+        self.numbers
+            .iter()
+            .filter_map(|place| Some(Term::equal(place.clone(), Term::int(self.number(place)?))))
+    }
+
     fn without_results(&self, term: &Term) -> Term {
         if !term.mentions(&place::is_result) {
             return term.clone();

@@ -12,8 +12,10 @@ use crate::evidence::Observation;
 use crate::setting::Setting;
 use crate::{context, place, shown};
 
-const AS_AT_THE_START: Cost = 20;
-const OTHER_WORD: Cost = 26;
+const AS_AT_THE_START: Cost = 13;
+const OTHER_WORD: Cost = 16;
+/// A word in a refusal is likely its cause; a word in a success is often mere setting.
+const OTHER_WORD_THAN_A_SUCCESS: Cost = 28;
 const MENTIONED: Cost = 14;
 
 #[derive(Default)]
@@ -151,8 +153,12 @@ pub fn assuming_false(
             (word
                 && !predicate
                     .mentions(&|name| name.is_input() && silent.before.whole(name).is_none()))
-            .then_some(OTHER_WORD)?
+            .then_some(if speaker.refusal.is_none() && silent.refusal.is_some() {
+                OTHER_WORD_THAN_A_SUCCESS
+            } else {
+                OTHER_WORD
+            })?
         }
     };
-    Some(cost - Description::of([speaker, silent]).discount(predicate, setting) / 2)
+    Some(cost - Description::of([speaker, silent]).discount(predicate, setting) * 3 / 4)
 }

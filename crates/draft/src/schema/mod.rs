@@ -24,7 +24,7 @@ pub use extent::round_up;
 
 use crate::learn::Learnt;
 use crate::setting::Setting;
-use crate::{Block, Origin, OriginKind, Section, SectionKind, shown};
+use crate::{Block, Origin, OriginKind, Section, SectionKind};
 
 pub struct Builder<'a> {
     setting: &'a Setting<'a>,
@@ -156,29 +156,19 @@ impl Builder<'_> {
         assumption
     }
 
-    /// The step that would state a predicate, if the language has a sentence for it.
+    /// The step that would state a predicate.
     fn step(&self, keyword: &str, predicate: &Term, operation: Option<Name>) -> String {
-        self.wording
-            .sentence(predicate, operation)
-            .map_or_else(String::new, |sentence| format!("{keyword} {sentence}"))
+        format!("{keyword} {}", self.wording.step(predicate, operation))
     }
 
     /// A tagged scenario that would state the predicate.
     fn declaration_step(&self, tag: &str, predicate: &Term, operation: Option<Name>) -> String {
-        let step = self.step("  *", predicate, operation);
-        if step.is_empty() {
-            step
-        } else {
-            format!("@{tag}\nScenario: {}\n{step}", capitalised(tag))
-        }
+        let step = self.step("*", predicate, operation).replace('\n', "\n  ");
+        format!("@{tag}\nScenario: {}\n  {step}", capitalised(tag))
     }
 
-    /// A predicate in English if possible, and otherwise in Z.
     fn worded(&self, predicate: &Term, operation: Option<Name>) -> String {
-        self.wording
-            .sentence(predicate, operation)
-            .filter(|sentence| !sentence.contains('\n'))
-            .unwrap_or_else(|| shown(predicate))
+        self.wording.reading(predicate, operation)
     }
 
     fn origin(

@@ -92,6 +92,10 @@ impl Builder<'_> {
                 Some(format!("When{}{}", capitalised(subject), capitalised(&shown(word))))
             });
         let suffix = match (refusal.as_ref().map(|reason| capitalised(&shown(reason))), telling) {
+            (None, None) if siblings.len() > 1 => format!(
+                "Case{}",
+                1 + siblings.iter().take_while(|sibling| sibling.members != case.members).count()
+            ),
             (None, None) => "Ok".to_owned(),
             (reason, telling) => reason.into_iter().chain(telling).join(""),
         };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gherkinz_bind::{Heading, Signature};
+use gherkinz_bind::{DeclarationKind, Heading, Signature};
 use gherkinz_diagnostic::Span;
 use gherkinz_z::{Name, Term};
 use itertools::Itertools;
@@ -12,7 +12,7 @@ use super::body::{self, Assignment};
 use super::{Basis, Builder, definedness, distinct};
 use crate::behaviour::Behaviour;
 use crate::case::{self, Case};
-use crate::effect::{self, Effect};
+use crate::effect;
 use crate::evidence::{Clause, Fact, Observation};
 use crate::{context, place};
 
@@ -49,8 +49,8 @@ impl Builder<'_> {
     /// Also says whether the case changes the state.
     pub(super) fn predicates(&mut self, subject: &Subject<'_, '_>) -> (Vec<Predicate>, bool) {
         let Subject { behaviour, members, signature, .. } = subject;
-        let mut predicates =
-            subject.case.guard.iter().map(|clause| self.condition(clause, subject)).collect_vec();
+        let mut predicates = self.declared_for_parameters(signature);
+        predicates.extend(subject.case.guard.iter().map(|clause| self.condition(clause, subject)));
         let mut settled: FxHashSet<Name> =
             behaviour.tabled.iter().filter_map(place::root).collect();
         for assignment in body::assignments(&behaviour.effects) {
@@ -102,6 +102,27 @@ impl Builder<'_> {
             ));
         }
         (predicates, changes_state)
+    }
+
+    /// What `@types` says of the operation's inputs and outputs, beyond their sets.
+    fn declared_for_parameters(&self, signature: &Signature) -> Vec<Predicate> {
+        let has = |name: Name| {
+            signature.inputs.iter().chain(&signature.outputs).any(|noun| noun.variable.name == name)
+        };
+        let declared = self.setting.declared(DeclarationKind::Types).filter(|declaration| {
+            let term = &declaration.condition.term;
+            term.mentions(&has) && !term.mentions(&|name| place::is_parameter(name) && !has(name))
+        });
+        declared
+            .map(|declaration| Predicate {
+                speakers: Some(distinct([&declaration.heading])),
+                ..Predicate::new(
+                    declaration.condition.term.clone(),
+                    Basis::Stated,
+                    [declaration.condition.span],
+                )
+            })
+            .collect()
     }
 
     fn condition(&mut self, clause: &Clause, subject: &Subject<'_, '_>) -> Predicate {
@@ -160,10 +181,7 @@ impl Builder<'_> {
                     .chain(member.result(&effect.target).map(|seen| seen.span))
             });
         let mut predicate = Predicate::new(assignment.term.clone(), Basis::Stated, steps);
-        let guessed = assignment
-            .effects
-            .iter()
-            .filter(|effect| effect.inferred || is_extended(effect, &subject.members));
+        let guessed = assignment.effects.iter().filter(|effect| effect.inferred);
         let guessed = guessed.map(|effect| effect.predicate()).collect_vec();
         if !guessed.is_empty() {
             let operation = Some(subject.signature.name);
@@ -172,11 +190,8 @@ impl Builder<'_> {
                 subject.name,
                 guessed.iter().map(|part| self.worded(part, operation)).join(", and ")
             );
-            let confirmation = guessed
-                .iter()
-                .map(|part| self.step("Then", part, operation))
-                .filter(|step| !step.is_empty())
-                .join("\n");
+            let confirmation =
+                guessed.iter().map(|part| self.step("Then", part, operation)).join("\n");
             predicate.basis =
                 Basis::Assumed(self.assume(text, confirmation, predicate.steps.first().copied()));
         }
@@ -259,14 +274,4 @@ impl Builder<'_> {
         }
         guarded
     }
-}
-
-/// Whether a word that some examples end in is taken to hold for examples that do not mention it.
-fn is_extended(effect: &Effect, members: &[&Observation<'_>]) -> bool {
-    let (speakers, silent): (Vec<&&Observation<'_>>, Vec<_>) =
-        members.iter().partition(|member| member.targets().contains(&effect.target));
-    !silent.is_empty()
-        && speakers
-            .iter()
-            .all(|speaker| !speaker.numbers.is_empty() && speaker.change(&effect.target).is_none())
 }

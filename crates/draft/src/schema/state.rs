@@ -102,6 +102,12 @@ impl Builder<'_> {
             let set = noun.set.clone().unwrap_or_else(|| {
                 if guessed { numbers_from(low) } else { Term::whole(&noun.variable.ty) }
             });
+            let set = match noun.declared {
+                None if low < 0 => place::replace(&set, &|part| {
+                    (*part == numbers_from(0)).then(|| numbers_from(low))
+                }),
+                _ => set,
+            };
             let mut basis = Basis::Stated;
             for limit in self.limits(noun, &set, extents) {
                 let sign = if low < 0 { "may be negative" } else { "is never negative" };
@@ -192,10 +198,10 @@ impl Builder<'_> {
         site: &Site,
         only: Option<&Heading>,
     ) -> Vec<Line> {
-        let chosen = self
-            .setting
-            .declared(kind)
-            .filter(|declaration| only.is_none_or(|heading| *declaration.heading == *heading));
+        let chosen = self.setting.declared(kind).filter(|declaration| {
+            only.is_none_or(|heading| *declaration.heading == *heading)
+                && !declaration.condition.term.mentions(&place::is_parameter)
+        });
         let lines = chosen.map(|declaration| {
             let site = Site { scenarios: distinct([&declaration.heading]), ..*site };
             self.line(
