@@ -93,7 +93,9 @@ fn search_for_step(
     let search =
         explore(&probed, std::slice::from_ref(world), &Options { graph: true, ..options.clone() });
     let trace = search.graph.as_ref().and_then(|graph| {
-        let before = &graph.states[graph.edges.iter().find(|edge| edge.operation == 0)?.from];
+        let steps = graph.edges.iter().filter(|edge| edge.operation == 0);
+        // As in `find`, an earlier case comes first: a success before its refusals.
+        let before = &graph.states[steps.min_by_key(|edge| (edge.case, edge.from))?.from];
         let there = Term::and(equations(world, &machine.state.variables, before));
         let mut trace = search_for_state(machine, world, &there, options).0?;
         let last = Request { operation: Some(&probe), known: before.clone(), ..Request::default() };

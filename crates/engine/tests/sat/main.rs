@@ -48,8 +48,7 @@ fn random_query(seed: u64, world: &World) -> (Query, Vec<Binding>) {
 fn sat_and_enumeration_agree_with_the_evaluator_on_generated_predicates() {
     let world = world();
     let (mut satisfiable, mut undefined, mut undecided) = (0, 0, 0);
-    let predicates = std::env::var("SAT_PREDICATES").map_or(PREDICATES, |n| n.parse().unwrap());
-    for seed in 0..predicates {
+    for seed in 0..PREDICATES {
         let (query, assignments) = random_query(seed, &world);
         let predicate = Term::and(query.conjuncts.clone());
         let truth = |assignment: &Binding| holds(&predicate, &world, &query.known.with(assignment));
@@ -76,6 +75,6 @@ fn sat_and_enumeration_agree_with_the_evaluator_on_generated_predicates() {
             assert_eq!(answer.undefined.is_some(), is_partial, "{method:?}, {context}");
         }
     }
-    assert!(satisfiable > predicates / 3 && undefined > predicates / 10, "too easy a sample");
-    assert!(undecided <= predicates / 500, "{undecided} were undecided");
+    assert!(satisfiable > PREDICATES / 3 && undefined > PREDICATES / 10, "too easy a sample");
+    assert!(undecided <= PREDICATES / 500, "{undecided} were undecided");
 }
