@@ -37,16 +37,19 @@ fn walks_through_hand_written_z_pass_unless_it_is_loose() {
 }
 
 #[test]
-fn walks_in_the_teams_wording_pass() {
-    for entry in common::repository("tests/cases").read_dir().unwrap() {
-        let model = entry.unwrap().file_name().into_string().unwrap();
+fn walks_in_the_teams_wording_pass_and_can_join_the_features() {
+    let folders = ["tests/cases", "features"].map(common::repository);
+    for entry in folders.iter().flat_map(|folder| folder.read_dir().unwrap()) {
+        let path = entry.unwrap().path();
+        let model = path.file_name().unwrap().to_str().unwrap().to_owned();
         if model == "broken" {
             continue;
         }
-        let scratch = Scratch::with(&format!("tests/cases/{model}"));
+        let scratch = Scratch::with(path.to_str().unwrap());
         scratch.run_args(&["generate", &model, "-o", "model.tex"]).exits(0);
         for (verdict, walk) in verdicts(&scratch, &model, "model.tex") {
             assert_eq!(verdict, "pass", "{walk}");
         }
+        scratch.run_args(&["generate", &model, "walk0.feature", "walk1.feature"]).exits(0);
     }
 }

@@ -9,7 +9,7 @@ use super::sentence::be;
 use super::steps::{in_z, with_table};
 use super::trace::{Style, Teller};
 use super::value::{list, scalar};
-use super::{Entry, Wording, phrase_of};
+use super::{Entry, Shape, Wording, phrase_of};
 
 /// A longer list goes in Z, which has no limit on the words in a step.
 const MAX_LISTED: usize = 30;
@@ -55,6 +55,45 @@ impl Teller<'_> {
         english.unwrap_or_else(|| in_z(&Term::equal(variable, literal)))
     }
 
+    /// A step for each member that a call added, changed or removed, if all have a sentence.
+    pub(super) fn member_steps(
+        &self,
+        entry: &Entry,
+        before: &Value,
+        after: &Value,
+    ) -> Option<Vec<String>> {
+        if !self.wording.by_member || self.style == Style::Formal {
+            return None;
+        }
+        let (old, new) = (before.as_set()?, after.as_set()?);
+        let (place, ty) = (entry.variable.primed().term(), entry.variable.ty.element()?);
+        let literal = |member| self.world.literal(member, ty);
+        let is_among = |members: &[Value], member: &Value| members.binary_search(member).is_ok();
+        let added = new.iter().filter(|member| !is_among(old, member)).map(literal);
+        let removed = old.iter().filter(|member| !is_among(new, member)).map(literal);
+        let facts = match entry.shape {
+            Shape::Sequence => vec![queue_change(entry, before, after, self.world)?],
+            Shape::Function => {
+                let added = added.map(|pair| pair.children().cloned().collect_tuple());
+                let added: Vec<(Term, Term)> = added.collect::<Option<_>>()?;
+                let keys = removed.filter_map(|pair| pair.children().next().cloned());
+                let gone = keys.filter(|key| added.iter().all(|(other, _)| other != key));
+                let domain = Term::op(Op::Dom, [place.clone()]);
+                let gone = gone.map(|key| Term::op(Op::NotIn, [key, domain.clone()]));
+                let points = added.iter().map(|(key, value)| {
+                    Term::equal(Term::op(Op::Apply, [place.clone(), key.clone()]), value.clone())
+                });
+                points.chain(gone).collect()
+            }
+            Shape::Other => {
+                let fact = |op, member| Term::op(op, [member, place.clone()]);
+                let removed = removed.map(|member| fact(Op::NotIn, member));
+                added.map(|member| fact(Op::In, member)).chain(removed).collect()
+            }
+        };
+        facts.iter().map(|fact| self.wording.sentence(fact, None)).collect()
+    }
+
     /// Spares the reader a second copy of a collection.
     pub(super) fn unchanged(&self, entry: &Entry) -> Option<String> {
         let noun = self.noun(entry).filter(|_| entry.variable.ty.element().is_some())?;
@@ -97,11 +136,26 @@ impl Entry {
         let item = |((key, item), place): ((&Term, &Term), i64)| {
             (key.as_int() == Some(place)).then(|| item.clone())
         };
-        let pairs = pairs(&literal).filter(|_| self.is_sequence);
+        let pairs = pairs(&literal).filter(|_| self.shape == Shape::Sequence);
         let items =
             pairs.and_then(|all| all.into_iter().zip(1..).map(item).collect::<Option<Vec<_>>>());
         items.map_or(literal, |items| Term::op(Op::SeqOf, items))
     }
+}
+
+/// The equation for a queue that lost its first item or gained a last one.
+fn queue_change(entry: &Entry, before: &Value, after: &Value, world: &World) -> Option<Term> {
+    let [old, new] =
+        [before, after].map(|value| entry.literal(value, world).children().cloned().collect_vec());
+    let queue = entry.variable.term();
+    let value = match new.split_last() {
+        Some((last, front)) if front == old => {
+            Term::op(Op::Concat, [queue, Term::op(Op::SeqOf, [last.clone()])])
+        }
+        _ if old.get(1..)? == new => Term::op(Op::Tail, [queue]),
+        _ => return None,
+    };
+    Some(Term::equal(entry.variable.primed().term(), value))
 }
 
 fn is_after(name: Name) -> bool {

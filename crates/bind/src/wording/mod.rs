@@ -31,6 +31,7 @@ pub struct Wording {
     loose: Vec<Name>,
     operations: Vec<OperationWords>,
     outcome: Option<Outcome>,
+    by_member: bool,
     /// What traces must read back on.
     machine: Option<Arc<Machine>>,
 }
@@ -47,9 +48,17 @@ struct Entry {
     /// The phrase, or some other spelling that reads back as this variable and no other.
     noun: Option<String>,
     unit: Unit,
-    is_sequence: bool,
+    shape: Shape,
     given: Option<Phrasing>,
     then: Option<Phrasing>,
+}
+
+/// What a declaration says of a set of pairs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    Sequence,
+    Function,
+    Other,
 }
 
 /// Variables in the order of declaration.
@@ -114,6 +123,15 @@ impl Wording {
     #[must_use]
     pub fn checked_on(self, machine: &Machine) -> Self {
         Self { machine: Some(Arc::new(machine.clone())), ..self }
+    }
+
+    /// Words a change to a collection by the members that it touches, as a team does.
+    ///
+    /// Such a scenario can be pasted into the features, where silence means no change. It does
+    /// not rule out other changes, so it is too weak for a witness or a test case.
+    #[must_use]
+    pub fn by_member(self) -> Self {
+        Self { by_member: true, ..self }
     }
 
     /// A predicate as one step's text; `None` if the language has no sentence for it. Inputs are
@@ -186,7 +204,7 @@ impl Entry {
     fn of_noun(noun: &Noun) -> Self {
         Self {
             unit: noun.unit.clone(),
-            is_sequence: noun.set.as_ref().is_some_and(is_sequences),
+            shape: noun.set.as_ref().and_then(shape_of).unwrap_or(Shape::Other),
             given: noun.given_phrasing.clone(),
             then: noun.then_phrasing.clone(),
             ..Self::new(&noun.variable, noun.phrase.clone())
@@ -195,11 +213,13 @@ impl Entry {
 
     fn of_variable(variable: &Variable, schema: Option<&Schema>) -> Self {
         let conjuncts = schema.iter().flat_map(|schema| &schema.conjuncts);
-        let mut sets = conjuncts.filter_map(|conjunct| conjunct.term.as_binary(Op::In));
-        let is_sequence = variable.ty.sides().is_some()
-            && sets
-                .any(|(member, set)| member.as_var() == Some(variable.name) && is_sequences(set));
-        Self { is_sequence, ..Self::new(variable, phrase_of(variable.name)) }
+        let sets = conjuncts.filter_map(|conjunct| conjunct.term.as_binary(Op::In));
+        let mut sets = sets.filter(|(member, _)| member.as_var() == Some(variable.name));
+        let shape = variable.ty.sides().and_then(|_| sets.find_map(|(_, set)| shape_of(set)));
+        Self {
+            shape: shape.unwrap_or(Shape::Other),
+            ..Self::new(variable, phrase_of(variable.name))
+        }
     }
 
     fn new(variable: &Variable, phrase: String) -> Self {
@@ -210,7 +230,7 @@ impl Entry {
             phrase,
             noun,
             unit: Unit::default(),
-            is_sequence: false,
+            shape: Shape::Other,
             given: None,
             then: None,
         }
@@ -240,8 +260,12 @@ fn drop_homonyms<'a>(entries: impl Iterator<Item = &'a mut Entry>) {
     homonyms.for_each(|entry| entry.noun = None);
 }
 
-fn is_sequences(set: &Term) -> bool {
-    matches!(set.as_op(), Some((Op::Seq | Op::Seq1 | Op::InjectiveSeq, _)))
+fn shape_of(set: &Term) -> Option<Shape> {
+    match set.as_op()?.0 {
+        Op::Seq | Op::Seq1 | Op::InjectiveSeq => Some(Shape::Sequence),
+        Op::Arrow(arrow) if arrow.functional => Some(Shape::Function),
+        _ => None,
+    }
 }
 
 /// A name as one word, without LaTeX's escapes.

@@ -41,7 +41,7 @@ impl Wording {
 }
 
 pub struct Teller<'a> {
-    wording: &'a Wording,
+    pub wording: &'a Wording,
     pub world: &'a World,
     pub style: Style,
 }
@@ -108,7 +108,11 @@ impl Teller<'_> {
         let (kept, changed): (Vec<_>, Vec<_>) = state
             .values(&call.after)
             .partition(|(entry, value)| before.get(entry.name()) == Some(value));
-        let changes = changed.iter().map(|(entry, value)| after(entry, value));
+        let changes = changed.iter().flat_map(|(entry, value)| {
+            let members =
+                before.get(entry.name()).and_then(|old| self.member_steps(entry, old, value));
+            members.unwrap_or_else(|| vec![after(entry, value)])
+        });
         let mut steps = outputs.chain(changes).collect_vec();
 
         let (outcome, is_refused) = self.outcome(call).unzip();

@@ -42,8 +42,9 @@ pub struct Shell<'a> {
 impl<'a> Shell<'a> {
     /// Starts in an initial state, and shows it.
     pub fn open(loaded: Loaded, session: Session<'a>) -> anyhow::Result<Self> {
+        let wording = loaded.wording();
         let mut shell = Self {
-            wording: loaded.wording(),
+            wording: if loaded.drafted().is_some() { wording.by_member() } else { wording },
             loaded,
             session,
             offers: Vec::new(),
