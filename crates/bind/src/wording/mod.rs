@@ -19,7 +19,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use self::expression::{Speaker, Voice};
-pub use self::steps::Steps;
+pub use self::steps::{Steps, in_z};
 use crate::{Model, Noun, Outcome, Phrasing, Unit};
 
 /// Words predicates and traces, in the team's own phrases where a model supplies them.

@@ -3,7 +3,7 @@
 use gherkinz_z::{Binder, Kind, Op, Term};
 
 /// `None` where the term always has one.
-pub(super) fn definedness(term: &Term) -> Option<Term> {
+pub fn definedness(term: &Term) -> Option<Term> {
     match term.kind() {
         Kind::Bool(_) | Kind::Int(_) | Kind::Var(_) | Kind::Atom { .. } | Kind::Carrier => None,
         Kind::Op(Op::And | Op::Implies, parts) => in_turn(parts, Term::clone),

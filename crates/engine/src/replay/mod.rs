@@ -21,6 +21,7 @@ mod sizes;
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_z::{Machine, Name, Term};
 
+pub use defined::definedness;
 pub use script::{Call, Condition, Script, Stance};
 
 use crate::World;

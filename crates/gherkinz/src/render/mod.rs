@@ -8,6 +8,7 @@ pub mod logic;
 pub mod marker;
 mod page;
 pub mod prob;
+pub mod suite;
 
 use std::path::Path;
 

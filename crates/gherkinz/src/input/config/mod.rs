@@ -1,5 +1,6 @@
 //! `gherkinz.toml`: a project's models and its vocabulary.
 
+mod partitions;
 mod vocabulary;
 
 use std::collections::BTreeMap;
@@ -7,12 +8,14 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use gherkinz_analysis::derive::CustomPartition;
 use gherkinz_diagnostic::{Diagnostic, FileId, Sources, Span};
 use gherkinz_scenario::{TagFilter, Vocabulary};
 use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
 
+use self::partitions::PartitionTable;
 use self::vocabulary::VocabularyTable;
 use super::parsed::common_folder;
 use super::{Document, Selection, walk};
@@ -37,6 +40,8 @@ pub struct Settings {
     pub title: Option<String>,
     /// Whether an assumption is an error when generating.
     pub strict: bool,
+    /// For deriving tests.
+    pub partitions: Vec<CustomPartition>,
     /// Holds the configuration's text, for messages that point into it.
     pub(super) sources: Sources,
     pub(super) file: Option<PathBuf>,
@@ -59,6 +64,8 @@ struct FileTable {
     models: BTreeMap<String, ModelTable>,
     #[serde(default)]
     vocabulary: VocabularyTable,
+    #[serde(default)]
+    partitions: PartitionTable,
 }
 
 #[derive(Deserialize)]
@@ -76,6 +83,8 @@ struct ModelTable {
     sizes: BTreeMap<String, Spanned<u32>>,
     #[serde(default)]
     vocabulary: VocabularyTable,
+    #[serde(default)]
+    partitions: PartitionTable,
 }
 
 #[derive(Clone, Deserialize)]
@@ -91,6 +100,14 @@ impl Strings {
             Strings::One(one) => std::slice::from_ref(one),
             Strings::Many(many) => many,
         }
+    }
+}
+
+impl Settings {
+    /// For reading more files after those of a model, whose sources start with the configuration.
+    #[must_use]
+    pub fn with_sources(self, sources: Sources) -> Self {
+        Self { sources, ..self }
     }
 }
 
@@ -125,6 +142,7 @@ impl Config {
 
         let mut reader = Reader { file, folder: &folder, outputs: BTreeMap::new(), errors: vec![] };
         settings.vocabulary = reader.vocabulary(table.vocabulary.clone());
+        settings.partitions = reader.partitions(table.partitions, &[]);
         let models = table.models.into_iter();
         let models = models
             .map(|(name, model)| reader.model(name, model, &settings, &table.vocabulary))
@@ -185,6 +203,7 @@ impl Reader<'_> {
     ) -> Selection {
         let settings = Settings {
             vocabulary: self.vocabulary(table.vocabulary.over(vocabulary)),
+            partitions: self.partitions(table.partitions, &shared.partitions),
             title: table.title,
             tags: table.tags.and_then(|tags| self.tags(&tags)),
             set_size: table.set_size.map(|size| self.size(&size)),
@@ -233,6 +252,16 @@ impl Reader<'_> {
         let (vocabulary, errors) = table.build(self.file);
         self.errors.extend(errors);
         vocabulary
+    }
+
+    fn partitions(
+        &mut self,
+        table: PartitionTable,
+        shared: &[CustomPartition],
+    ) -> Vec<CustomPartition> {
+        let (partitions, errors) = table.over(shared, self.file);
+        self.errors.extend(errors);
+        partitions
     }
 
     fn span<T>(&self, value: &Spanned<T>) -> Span {

@@ -1,0 +1,138 @@
+//! Finds the objectives that existing scenarios already test.
+
+use gherkinz_bind::Scenario;
+use gherkinz_engine::replay::{Call, Condition, definedness};
+use gherkinz_engine::{Budget, Query, World, holds, solve};
+use gherkinz_z::{Kind, Machine, Name, Term, Type, Variable};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::Tests;
+use super::branch::Space;
+use crate::find::primed;
+
+/// A scenario's later calls are not looked at, since each is solved with all those before it.
+pub const MAX_FOLLOWED_CALLS: usize = 64;
+
+/// Marks each objective with the first scenario that is sure to make a call in it.
+pub fn cover(
+    machine: &Machine,
+    world: &World,
+    suite: &mut [Tests],
+    scenarios: &[Scenario],
+    budget: Budget,
+) {
+    let spaces = machine.operations.iter().map(|it| Space::new(machine, world, it)).collect_vec();
+    suite.par_iter_mut().for_each(|tests| {
+        for scenario in scenarios {
+            let calls = &scenario.script.calls;
+            let Some(last) = calls.iter().rposition(|call| call.operation == tests.operation)
+            else {
+                continue;
+            };
+            let mut run = Run::start(machine, world, scenario, budget);
+            for call in calls.iter().take(MAX_FOLLOWED_CALLS.min(last + 1)) {
+                let Some(space) = spaces.iter().find(|it| it.operation.name == call.operation)
+                else {
+                    break;
+                };
+                run.call(space, call);
+                if call.operation == tests.operation {
+                    for at in run.covered(tests) {
+                        tests.objectives[at].covered_by = Some(scenario.heading.clone());
+                    }
+                }
+            }
+        }
+    });
+}
+
+/// A scenario up to some call, as a query. The last call's variables have their plain names.
+struct Run<'a> {
+    machine: &'a Machine,
+    world: World,
+    query: Query,
+    calls: usize,
+}
+
+impl<'a> Run<'a> {
+    fn start(machine: &'a Machine, world: &World, scenario: &Scenario, budget: Budget) -> Self {
+        let mut world = world.clone();
+        for individual in &scenario.script.individuals {
+            if let (Kind::Atom { index, .. }, Type::Named(set)) =
+                (individual.kind(), individual.ty())
+            {
+                world.bounds.sizes.insert(*set, world.bounds.size(*set).max(index + 1));
+            }
+        }
+        let conjuncts = machine.state.terms().chain(terms(&scenario.script.given)).collect();
+        let query = Query { budget, ..Query::new(machine.state.variables.clone(), conjuncts) };
+        Self { machine, world, query, calls: 0 }
+    }
+
+    fn call(&mut self, space: &Space, call: &Call) {
+        if self.calls > 0 {
+            self.move_on();
+        }
+        self.calls += 1;
+        let Query { unknowns, conjuncts, .. } = &mut self.query;
+        unknowns.extend(space.operation.inputs.iter().chain(&space.results).cloned());
+        conjuncts.extend(terms(&call.conditions));
+        let taken =
+            Term::and([space.operation.predicate()].into_iter().chain(terms(&call.expected)));
+        if !call.expects_refusal {
+            conjuncts.extend(taken.conjuncts());
+            return;
+        }
+        let kept = |it: &Variable| Term::equal(it.primed().term(), it.term());
+        let kept = self.machine.state.variables.iter().map(kept);
+        conjuncts.extend(self.machine.state.terms().map(|term| primed(self.machine, &term)));
+        conjuncts.push(Term::or([Term::and(space.refusal().into_iter().chain(kept)), taken]));
+    }
+
+    /// Makes the state after the last call the state before the next.
+    fn move_on(&mut self) {
+        let Query { unknowns, conjuncts, .. } = &mut self.query;
+        let (state, mark) = (&self.machine.state.variables, format!("@{}", self.calls));
+        let old =
+            unknowns.iter().map(|it| it.name).filter(|it| !it.as_str().contains('@')).collect_vec();
+        let moved = |name: Name| {
+            let before = name.unprimed().filter(|before| state.iter().any(|it| it.name == *before));
+            before.or_else(|| old.contains(&name).then(|| name.decorated(&mark)))
+        };
+        unknowns.iter_mut().for_each(|it| it.name = moved(it.name).unwrap_or(it.name));
+        conjuncts.iter_mut().for_each(|term| *term = term.rename(&moved));
+    }
+
+    /// The places of the objectives, not yet covered, that the last call is always in.
+    fn covered(&self, tests: &Tests) -> Vec<usize> {
+        let Some(mut example) = solve(&self.world, &self.query).solutions.pop() else {
+            return vec![];
+        };
+        let open =
+            tests.objectives.iter().positions(|it| it.covered_by.is_none() && it.parent.is_some());
+        let mut open = open.map(|at| (at, Term::and(tests.conditions(at)))).collect_vec();
+        loop {
+            open.retain(|(_, condition)| holds(condition, &self.world, &example) == Ok(true));
+            if open.is_empty() {
+                return Vec::new();
+            }
+            let all =
+                Term::and(open.iter().flat_map(|(_, condition)| condition.conjuncts()).unique());
+            let mut query = self.query.clone();
+            query.conjuncts.push(Term::and(definedness(&all).into_iter().chain([all])).negated());
+            let mut answer = solve(&self.world, &query);
+            match answer.solutions.pop() {
+                Some(other) if other != example => example = other,
+                None if answer.is_unsatisfiable() => {
+                    return open.iter().map(|(at, _)| *at).collect();
+                }
+                _ => return Vec::new(),
+            }
+        }
+    }
+}
+
+fn terms(conditions: &[Condition]) -> impl Iterator<Item = Term> {
+    conditions.iter().map(|condition| condition.term.clone())
+}

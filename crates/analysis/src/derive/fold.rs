@@ -1,0 +1,65 @@
+//! Works out the parts of a term that need no variable.
+
+use gherkinz_engine::{Binding, Value, World, evaluate};
+use gherkinz_z::{Kind, Op, Term, Type};
+
+/// Settles predicates about constants, and computes with literals. A constant keeps its name, and
+/// a set stays as it is written.
+pub fn fold(term: &Term, world: &World) -> Term {
+    let term = match term.kind() {
+        Kind::Op(..) => logic(term.map_children(|child| fold(child, world))),
+        _ => term.clone(),
+    };
+    let is_settled = match term.ty() {
+        Type::Bool => is_constant(&term, world),
+        Type::Set(_) => false,
+        _ => !term.mentions(&|_| true),
+    };
+    match is_settled.then(|| evaluate(&term, world, &Binding::default())) {
+        Some(Ok(value @ (Value::Bool(_) | Value::Int(_) | Value::Atom(_)))) => {
+            world.literal(&value, term.ty())
+        }
+        _ => term,
+    }
+}
+
+pub fn is_constant(term: &Term, world: &World) -> bool {
+    !term.mentions(&|name| world.constants.get(name).is_none())
+}
+
+/// Whether the term is the literal `true` or `false`, as asked.
+pub fn is(term: &Term, truth: bool) -> bool {
+    *term.kind() == Kind::Bool(truth)
+}
+
+fn logic(term: Term) -> Term {
+    let Some((op, operands)) = term.as_op() else { return term };
+    match (op, operands) {
+        (Op::And | Op::Or, _) => {
+            let neutral = op == Op::And;
+            let parts = operands.iter().filter(|part| !is(part, neutral)).cloned();
+            match operands.iter().any(|part| is(part, !neutral)) {
+                true => Term::bool(!neutral),
+                false if neutral => Term::and(parts),
+                false => Term::or(parts),
+            }
+        }
+        (Op::Implies, [test, _]) if is(test, false) => Term::bool(true),
+        (Op::Implies | Op::Iff, [test, then]) | (Op::If, [test, then, _]) if is(test, true) => {
+            then.clone()
+        }
+        (Op::Iff, [test, other]) if is(test, false) => other.negated(),
+        (Op::If, [test, _, otherwise]) if is(test, false) => otherwise.clone(),
+        (Op::Eq | Op::Neq, [left, right]) if left == right => Term::bool(op == Op::Eq),
+        (Op::Eq | Op::Neq, [left, right]) => match (display(left), display(right)) {
+            (Some([_, ..]), Some([])) => Term::bool(op == Op::Neq),
+            _ => term,
+        },
+        _ => term,
+    }
+}
+
+/// The members of a set or a sequence that is written out.
+pub fn display(term: &Term) -> Option<&[Term]> {
+    term.as_op().filter(|(op, _)| matches!(op, Op::SetOf | Op::SeqOf)).map(|(_, members)| members)
+}

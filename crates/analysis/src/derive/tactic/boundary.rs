@@ -1,0 +1,46 @@
+//! Boundary values: the last value for which a comparison holds, and those further in.
+
+use gherkinz_z::{Op, Term, Type};
+use itertools::Itertools;
+
+use super::{Partition, Tactic, binary, shifted};
+
+/// For comparisons that hold: each at its edge, and then all of them clear of their edges.
+pub fn within(comparisons: &[&Term]) -> Option<Partition> {
+    if let [only] = comparisons
+        && let Some((left, right)) = only.as_binary(Op::Neq).filter(|it| *it.0.ty() == Type::Int)
+    {
+        let sides = [Op::Lt, Op::Gt].map(|op| within(&[&binary(left, op, right)]));
+        let classes = sides.into_iter().flatten().flat_map(|side| side.classes).collect();
+        return Some(Partition { tactic: Tactic::Boundary, classes });
+    }
+    let edges = comparisons.iter().map(|it| edge(it)).collect::<Option<Vec<_>>>()?;
+    let at_edges = edges.iter().map(|(value, _, edge)| vec![binary(value, Op::Eq, edge)]);
+    let inside = edges.iter().map(|(value, inward, edge)| binary(value, *inward, edge));
+    Some(Partition::new(Tactic::Boundary, at_edges.chain([inside.collect_vec()])))
+}
+
+/// For two numbers that may compare either way: equal, one apart, and further apart.
+pub fn around(comparison: &Term) -> Option<Partition> {
+    let (Op::Eq | Op::Neq | Op::Lt | Op::Le | Op::Gt | Op::Ge, [left, right]) =
+        comparison.as_op()?
+    else {
+        return None;
+    };
+    let steps = [(Op::Lt, -1), (Op::Eq, -1), (Op::Eq, 0), (Op::Eq, 1), (Op::Gt, 1)];
+    let class = |(op, by)| vec![binary(left, op, &shifted(right, by))];
+    (*left.ty() == Type::Int).then(|| Partition::new(Tactic::Boundary, steps.map(class)))
+}
+
+/// The number compared, the way in from its edge, and the edge.
+fn edge(comparison: &Term) -> Option<(&Term, Op, Term)> {
+    let (op, [left, right]) = comparison.as_op()? else { return None };
+    let (inward, by) = match op {
+        Op::Lt => (Op::Lt, -1),
+        Op::Le => (Op::Lt, 0),
+        Op::Gt => (Op::Gt, 1),
+        Op::Ge => (Op::Gt, 0),
+        _ => return None,
+    };
+    Some((left, inward, shifted(right, by)))
+}
