@@ -77,6 +77,23 @@ impl<'a> Space<'a> {
         self.variables.iter().chain(open).cloned().collect()
     }
 
+    /// That each input is in a set that some case declares for it.
+    pub fn declared(&self) -> Vec<Term> {
+        let of_input = |input: &Variable| {
+            let is_about = |it: &&Guard| {
+                it.source == Source::Declared
+                    && it.conjunct.children().next() == Some(&input.term())
+            };
+            let set = |branch: &Branch| {
+                Term::and(branch.guards.iter().filter(is_about).map(|it| it.term.clone()))
+            };
+            let sets =
+                self.branches.iter().map(set).filter(|it| !is(it, true)).unique().collect_vec();
+            if sets.is_empty() { Vec::new() } else { Term::or(sets).conjuncts() }
+        };
+        self.operation.inputs.iter().flat_map(of_input).collect()
+    }
+
     /// For each branch, that one of its guards fails.
     pub fn refusal(&self) -> Vec<Term> {
         self.branches.iter().map(|branch| Term::and(branch.guard_terms()).negated()).collect()

@@ -57,7 +57,7 @@ impl Tree<'_> {
                 branch.guards.iter().partition(|guard| guard.source == Source::Limit);
             let [limits, guards] =
                 [limits, guards].map(|it| it.iter().map(|guard| guard.term.clone()).collect_vec());
-            self.split(at, &choose::Material { guards, limits, effects });
+            self.split(at, &choose::Material { guards, limits, effects, with_shapes: true });
             for partition in &self.wishes.named {
                 self.apply(at, std::slice::from_ref(partition));
             }
@@ -87,7 +87,7 @@ impl Tree<'_> {
         }
         for (case, class) in guard::near_misses(self.space, is_valid, &self.options.search_limits) {
             let guards = class.summary.clone().unwrap_or_default();
-            let at = self.add(Some(root), Tactic::Guard, Some(case), class);
+            let at = self.add(Some(root), Tactic::Guard, case, class);
             self.tests.objectives[at].possible = possible.to_vec();
             // The case that takes over has its own parts.
             if !is_valid {
@@ -113,7 +113,7 @@ impl Tree<'_> {
                 let guards = class.summary.clone().unwrap_or_else(|| class.conditions.clone());
                 let part = self.add(Some(at), tactic, None, class);
                 if tactic == Tactic::Dnf {
-                    self.split(part, &choose::Material { guards, ..Default::default() });
+                    self.split(part, &material.only(guards));
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Prunes a tree, and finds small values for its leaves.
 
 use gherkinz_engine::{Binding, Budget, Query, holds, solve};
-use gherkinz_z::Term;
+use gherkinz_z::{Schema, Term};
 use rayon::prelude::*;
 
 use super::branch::Space;
@@ -24,7 +24,7 @@ pub fn fill(space: &Space, tree: Tests, budget: Budget) -> Tests {
     let subject = Oracle::subject(space.operation);
     let oracle = Oracle::new(space.machine, space.world, &subject, budget);
     let usual = space.machine.invariant.iter().chain(&space.machine.scope);
-    let usual = usual.map(|schema| schema.predicate()).collect();
+    let usual = space.declared().into_iter().chain(usual.map(Schema::predicate)).collect();
     let search =
         Search { space, tree: &tree, parts, oracle, defined: space.defined(), usual, budget };
     let outcomes: Vec<Outcome> = roots.par_iter().map(|at| search.settle(*at, None)).collect();
@@ -54,7 +54,7 @@ struct Search<'a> {
     parts: Vec<Vec<usize>>,
     oracle: Oracle<'a>,
     defined: Term,
-    /// What holds of the states that a system can be brought into.
+    /// What holds of the inputs that a system takes, and the states that it can be brought into.
     usual: Vec<Term>,
     budget: Budget,
 }

@@ -1,20 +1,26 @@
 //! Boundary values: the last value for which a comparison holds, and those further in.
 
+use gherkinz_engine::{Binding, World, evaluate};
 use gherkinz_z::{Op, Term, Type};
 use itertools::Itertools;
 
 use super::{Partition, Tactic, binary, shifted};
 
-/// For comparisons that hold: each at its edge, and then all of them clear of their edges.
-pub fn within(comparisons: &[&Term]) -> Option<Partition> {
+/// For comparisons of one number that hold: the tightest on each side at its edge, and then the
+/// number clear of both edges.
+pub fn within(comparisons: &[Term], world: &World) -> Option<Partition> {
     if let [only] = comparisons
         && let Some((left, right)) = only.as_binary(Op::Neq).filter(|it| *it.0.ty() == Type::Int)
     {
-        let sides = [Op::Lt, Op::Gt].map(|op| within(&[&binary(left, op, right)]));
+        let sides = [Op::Lt, Op::Gt].map(|op| within(&[binary(left, op, right)], world));
         let classes = sides.into_iter().flatten().flat_map(|side| side.classes).collect();
         return Some(Partition { tactic: Tactic::Boundary, classes });
     }
-    let edges = comparisons.iter().map(|it| edge(it)).collect::<Option<Vec<_>>>()?;
+    let edges = comparisons.iter().map(edge).collect::<Option<Vec<_>>>()?;
+    let side = |inward| edges.iter().filter(move |(_, way, _)| *way == inward);
+    let place = |(_, _, edge): &&(_, _, Term)| evaluate(edge, world, &Binding::default()).ok();
+    let tightest = [side(Op::Gt).max_by_key(place), side(Op::Lt).min_by_key(place)];
+    let edges = tightest.into_iter().flatten().collect_vec();
     let at_edges = edges.iter().map(|(value, _, edge)| vec![binary(value, Op::Eq, edge)]);
     let inside = edges.iter().map(|(value, inward, edge)| binary(value, *inward, edge));
     Some(Partition::new(Tactic::Boundary, at_edges.chain([inside.collect_vec()])))

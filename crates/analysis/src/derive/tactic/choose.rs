@@ -21,6 +21,15 @@ pub struct Material {
     pub limits: Vec<Term>,
     /// Expressions that it computes.
     pub effects: Vec<Term>,
+    /// Whether to split by operators too, which says little of a call that is not allowed.
+    pub with_shapes: bool,
+}
+
+impl Material {
+    /// For a part in which these predicates are new.
+    pub fn only(&self, guards: Vec<Term>) -> Self {
+        Self { guards, with_shapes: self.with_shapes, ..Self::default() }
+    }
 }
 
 /// The partitions, and what is wrong with any of the user's that they needed.
@@ -42,7 +51,8 @@ struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    fn partitions(&mut self, Material { guards, limits, effects }: &Material) -> Vec<Partition> {
+    fn partitions(&mut self, material: &Material) -> Vec<Partition> {
+        let Material { guards, limits, effects, with_shapes } = material;
         let guards = guards.iter().flat_map(dnf::parts).flat_map(|it| ranges::limits(&it));
         let mut partitions = Vec::new();
         let mut plain = Vec::new();
@@ -53,7 +63,7 @@ impl Chooser<'_> {
                 None => plain.push(guard),
             }
         }
-        partitions.extend(self.boundaries(plain.iter().chain(limits)));
+        partitions.extend(self.boundaries(&plain.iter().chain(limits).collect_vec()));
         partitions.extend(plain.iter().filter_map(extension::partition));
         let mut parts = Vec::new();
         plain.iter().chain(effects).for_each(|term| self.gather(term, &mut parts));
@@ -62,6 +72,9 @@ impl Chooser<'_> {
                 && !plain.iter().any(|guard| settles(guard, part))
             {
                 partitions.extend(free_type::partition(part, &self.space.machine.types));
+            }
+            if !with_shapes {
+                continue;
             }
             match self.wishes.for_operator(part) {
                 Some(Ok(partition)) => partitions.push(partition),
@@ -74,7 +87,7 @@ impl Chooser<'_> {
     }
 
     /// Comparisons of one number with constants make one partition, so that a range has one middle.
-    fn boundaries<'t>(&self, predicates: impl Iterator<Item = &'t Term>) -> Vec<Partition> {
+    fn boundaries(&self, predicates: &[&Term]) -> Vec<Partition> {
         let is_constant = |term| is_constant(term, self.space.world);
         let mut groups: Vec<(Option<&Term>, Vec<Term>)> = Vec::new();
         for predicate in predicates {
@@ -89,13 +102,17 @@ impl Chooser<'_> {
             };
             let (number, op, bound) =
                 if is_constant(left) { (right, mirrored, left) } else { (left, op, right) };
+            let is_ordered = |other: &&Term| matches!(other.as_op(), Some((Op::Lt | Op::Le | Op::Gt | Op::Ge, sides)) if sides.contains(left) && sides.contains(right));
+            if op == Op::Neq && predicates.iter().any(is_ordered) {
+                continue;
+            }
             let key = (op != Op::Neq && is_constant(bound)).then_some(number);
             match groups.iter_mut().find(|(other, _)| key.is_some() && *other == key) {
                 Some((_, group)) => group.push(binary(number, op, bound)),
                 None => groups.push((key, vec![binary(number, op, bound)])),
             }
         }
-        let partition = |(_, group): &(_, Vec<Term>)| boundary::within(&group.iter().collect_vec());
+        let partition = |(_, group): &(_, Vec<Term>)| boundary::within(group, self.space.world);
         groups.iter().filter_map(partition).collect()
     }
 

@@ -3,13 +3,18 @@
 use gherkinz_engine::may_be_undefined;
 use gherkinz_z::{Name, Term, Type};
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Class;
+use super::{Class, dnf};
 use crate::derive::branch::{Branch, Guard, Source, Space};
 
-/// A class for each guard of each case, among the valid inputs or among the others.
-pub fn near_misses(space: &Space, is_valid: bool, search_limits: &[Term]) -> Vec<(Name, Class)> {
+/// A class for each guard of each case, among the valid inputs or among the others. An input's set
+/// belongs to no one case.
+pub fn near_misses(
+    space: &Space,
+    is_valid: bool,
+    search_limits: &[Term],
+) -> Vec<(Option<Name>, Class)> {
     let may_fail = |guard: &Guard| match guard.source {
         Source::Declared => {
             let is_numeric = guard.term.children().all(|side| *side.ty() == Type::Int);
@@ -18,17 +23,23 @@ pub fn near_misses(space: &Space, is_valid: bool, search_limits: &[Term]) -> Vec
         Source::Written => true,
         Source::Limit => !is_valid,
     };
-    let mut misses = Vec::new();
+    let mut groups: Vec<(Option<Name>, Vec<Class>)> = Vec::new();
+    let mut places = FxHashMap::default();
+    let declared = space.declared();
     for branch in &space.branches {
-        for at in branch.guards.iter().positions(may_fail) {
-            let class = near_miss(&branch.guards, at);
-            if !space.branches.iter().any(|other| stands_in(other, &class, is_valid)) {
-                misses.push((branch.case, class));
+        for (at, guard) in branch.guards.iter().enumerate().filter(|(_, it)| may_fail(it)) {
+            let mut class = near_miss(&branch.guards, at);
+            if space.branches.iter().any(|other| stands_in(other, branch, &class, is_valid)) {
+                continue;
             }
+            let case = (guard.source != Source::Declared).then_some(branch.case);
+            class.conditions.extend(declared.iter().filter(|_| case.is_some()).cloned());
+            let place = *places.entry((case, &guard.term)).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), || (case, Vec::new()));
+            groups[place].1.push(class);
         }
     }
-    let key = |(_, it): &(Name, Class)| (it.conditions.clone(), it.preferred.clone());
-    misses.into_iter().unique_by(key).collect()
+    groups.into_iter().map(|(case, classes)| (case, either(classes))).collect()
 }
 
 /// Later guards are only preferred, as they may have no value without this one, or say the same.
@@ -50,12 +61,27 @@ fn near_miss(guards: &[Guard], at: usize) -> Class {
     }
 }
 
-/// Whether another branch is plainly this very class or, outside the valid inputs, rules it out.
-fn stands_in(other: &Branch, class: &Class, is_valid: bool) -> bool {
-    let [theirs, ours]: [FxHashSet<&Term>; 2] =
-        [other.guards.iter().map(|guard| &guard.term).collect(), class.conditions.iter().collect()];
-    match is_valid {
-        true => ours.into_iter().chain(&class.preferred).all(|term| theirs.contains(term)),
-        false => theirs.is_subset(&ours),
+/// One class for the failures of one guard in several branches.
+fn either(mut classes: Vec<Class>) -> Class {
+    let ways =
+        classes.iter().map(|class| Term::and(class.conditions.clone())).unique().collect_vec();
+    let mut class = classes.swap_remove(0);
+    if ways.len() > 1 {
+        class.conditions =
+            [vec![Term::or(ways)], class.summary.clone().unwrap_or_default()].concat();
+    }
+    class.conditions = class.conditions.into_iter().unique().collect();
+    class
+}
+
+/// Whether another branch plainly tests this already or, outside the valid inputs, rules it out.
+fn stands_in(other: &Branch, own: &Branch, class: &Class, is_valid: bool) -> bool {
+    let theirs: FxHashSet<&Term> = other.guards.iter().map(|guard| &guard.term).collect();
+    if !is_valid {
+        return theirs.is_subset(&class.conditions.iter().collect());
+    }
+    match other.case == own.case {
+        true => class.summary.iter().flatten().flat_map(dnf::parts).all(|it| theirs.contains(&it)),
+        false => class.conditions.iter().chain(&class.preferred).all(|it| theirs.contains(it)),
     }
 }

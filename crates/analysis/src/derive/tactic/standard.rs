@@ -29,6 +29,13 @@ pub fn partition(term: &Term) -> Option<Partition> {
     let mut partition = Partition::new(Tactic::Standard, classes(op, operands)?);
     for class in &mut partition.classes {
         prefer_telling_values(class, op, operands);
+        // A set's value already says what is in it.
+        if let [membership, value] = &class.conditions[..]
+            && matches!(membership.as_op(), Some((Op::In | Op::NotIn, _)))
+            && value.as_binary(Op::Eq).is_some()
+        {
+            class.summary = Some(vec![value.clone()]);
+        }
     }
     Some(partition)
 }
@@ -88,8 +95,8 @@ fn overlaps(s: &Term, t: &Term) -> Option<Vec<Vec<Term>>> {
     if let Some((Op::SetOf, [member])) = t.as_op() {
         let inside = binary(member, Op::In, s);
         return Some(vec![
-            vec![s_empty, inside.negated()],
-            vec![s_some, inside.negated()],
+            vec![inside.negated(), s_empty],
+            vec![inside.negated(), s_some],
             vec![inside.clone(), binary(s, Op::Eq, t)],
             vec![inside, binary(s, Op::Neq, t)],
         ]);

@@ -166,14 +166,15 @@ impl Tree<'_> {
             |it: &&Variable| before.get(it.name) != expected.fixed.get(it.name.primed());
         let changed = state.iter().filter(is_changed).map(Variable::primed);
         let changed = changed.chain(self.operation.outputs.clone()).collect_vec();
-        let result = self
-            .values(&changed, &expected.fixed)
-            .chain(expected.rules.iter().map(unicode))
-            .join(", ");
-        let result = match result.as_str() {
-            _ if expected.results.is_empty() => "not allowed",
-            "" if changed.is_empty() => "nothing changes",
-            "" => "any result",
+        let is_free = |it: &&Variable| {
+            let is_ruled = expected.rules.iter().any(|rule| rule.mentions(&|name| name == it.name));
+            expected.fixed.get(it.name).is_none() && !is_ruled
+        };
+        let free = changed.iter().filter(is_free).map(|it| format!("any {}", plain(it.name)));
+        let rules = expected.rules.iter().map(unicode).chain(free);
+        let result = match self.values(&changed, &expected.fixed).chain(rules).join(", ") {
+            _ if expected.results.is_empty() => "not allowed".to_owned(),
+            result if result.is_empty() => "nothing changes".to_owned(),
             result => result,
         };
         let reach = reach.iter().map(|reach| match reach {
@@ -195,7 +196,7 @@ impl Tree<'_> {
             Reach::Unreachable => "unreachable from Init".to_owned(),
             Reach::Undecided => "no path from Init was found".to_owned(),
         });
-        reach.chain([format!("{}  ⟶  {result}", given.format(", "))]).collect()
+        reach.chain([given.format(", ").to_string(), format!("→ {result}")]).collect()
     }
 
     fn values<'v>(
@@ -212,7 +213,7 @@ fn heading(objective: &Objective) -> String {
     let mut heading = match (objective.tactic, objective.case.map(plain)) {
         (Tactic::Valid, _) => "the calls that are allowed".to_owned(),
         (Tactic::Invalid, _) => "the calls that are not".to_owned(),
-        (Tactic::Guard, Some(case)) => format!("{case}, but {conditions}"),
+        (Tactic::Guard, Some(case)) => format!("as {case}, but {conditions}"),
         (_, Some(case)) if objective.summary.is_empty() => case,
         (_, Some(case)) => format!("{case}: {conditions}"),
         (_, None) => conditions,
