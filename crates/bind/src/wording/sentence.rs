@@ -162,6 +162,9 @@ impl Speaker<'_> {
             Kind::Op(Op::SetOf, members) if members.len() > 1 => {
                 format!("one of {}", self.members(members, unit, "or")?)
             }
+            Kind::Op(Op::Power, whole) if holds => {
+                format!("a subset of {}", self.expression(&whole[0], unit)?)
+            }
             Kind::Op(Op::Dom, function) => return self.has(member, &function[0], holds),
             Kind::Var(_) => {
                 // The set is what changes, so it is the set that is read after the call.

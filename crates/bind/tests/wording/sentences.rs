@@ -90,6 +90,7 @@ fn every_predicate_has_a_reading() {
         (r"credit' = credit + amount?", "the new credit is the credit plus the amount"),
         (r"members' = members", "the members are unchanged"),
         (r"kind \neq fresh", "the kind is not fresh"),
+        (r"members \in \power PERSON", "the members are a subset of PERSON"),
         (r"\dom holds \subseteq members", "the keys of the holds is a subset of the members"),
         (
             r"balance \in PERSON \pfun \nat",
