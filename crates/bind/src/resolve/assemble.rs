@@ -220,7 +220,8 @@ impl Declared {
                 .any(|entry| entry.name == name && entry.role == Role::Constant)
         };
         match (op, place.as_var()) {
-            _ if resolved.specification.is_some() || *place.kind() == Kind::Carrier => true,
+            _ if resolved.specification.is_some() => false,
+            _ if *place.kind() == Kind::Carrier => true,
             _ if value.mentions(&|name| !is_constant(name)) => false,
             (Op::In, Some(name)) if is_declaring && !self.sets.contains_key(name.base()) => {
                 self.sets.insert(name.base(), (value.clone(), condition.span)).is_none()

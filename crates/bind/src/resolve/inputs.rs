@@ -323,8 +323,7 @@ fn slots<'a>(calls: &[(usize, usize)], plots: &'a [Plot]) -> Vec<Slot<'a>> {
             seen.push((argument.is_number, role));
             let found =
                 slots.iter().position(|(known, _)| *known == position).unwrap_or_else(|| {
-                    let first =
-                        plots[call.0].span(plots[call.0].calls[call.1].line, &argument.value);
+                    let first = plots[call.0].span(argument.line, &argument.value);
                     slots.push((
                         position,
                         Slot { arguments: Vec::new(), places: Vec::new(), first },

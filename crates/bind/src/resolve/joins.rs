@@ -12,8 +12,8 @@ use super::plot::{Plot, Stage};
 use crate::Assumption;
 
 /// Words that say when or how a quantity is taken, rather than which it is.
-const MOMENTS: &str = "remaining left remainder count number new final updated resulting initial \
-    starting opening closing balance level available";
+const MOMENTS: &str = "remaining left remainder count new final updated resulting initial starting \
+    opening closing balance level available size length value points status state";
 
 /// Somewhere that two nouns cannot both stand unless they differ.
 type Spot = (usize, usize, usize);
@@ -51,6 +51,7 @@ pub fn join(
         .collect();
     joiner.join_spellings(&nouns);
     joiner.join_endings(&nouns);
+    joiner.join_paraphrases(&nouns);
     joiner.rename(plots);
     let census = Census::take(plots);
     let mut joiner =
@@ -188,6 +189,21 @@ impl Joiner<'_> {
         }
     }
 
+    /// `the counter` and `the counter value`; `the order` and `the order status`.
+    fn join_paraphrases(&mut self, nouns: &[&Usage]) {
+        let mut by_gist: FxHashMap<(Key, bool), &Usage> = FxHashMap::default();
+        for noun in nouns.iter().filter(|noun| noun.ways.number != noun.ways.word) {
+            let gist = self.name(noun.label).without(MOMENTS);
+            let first = *by_gist.entry((gist.key, noun.ways.number)).or_insert(noun);
+            if !gist.is_empty()
+                && self.name(first.label).key != self.name(noun.label).key
+                && !self.differ(first, noun)
+            {
+                self.assume_same(first, noun);
+            }
+        }
+    }
+
     /// A number met only after `Then` may be a state number by another name.
     fn join_remainders(&mut self, plots: &mut [Plot]) {
         let census = self.census;
@@ -205,7 +221,8 @@ impl Joiner<'_> {
                 .filter(|noun| noun.ways.number && !noun.ways.fixed && !self.differ(result, noun))
                 .filter(|noun| {
                     is_remainder(result.label)
-                        || !noun.ways.after && is_about(result.label, noun.label)
+                        || (!noun.ways.after || self.lexicon.is_held(noun.label))
+                            && is_about(result.label, noun.label, self.lexicon)
                 })
                 .collect();
             match candidates[..] {
@@ -230,27 +247,33 @@ impl Joiner<'_> {
     }
 }
 
-/// The `maximum speed` is never the `speed`.
+/// The `maximum speed` is never the `speed`, nor the `total price` the `price`.
 fn is_limit_of(long: Label, short: Label) -> bool {
-    const LIMITS: &str = "max maximum min minimum target default previous next expected other";
-    long.without(LIMITS).key == short.key
-        || long.without(LIMITS) != long && short.without(LIMITS) == short
+    const LIMITS: &str =
+        "max maximum min minimum target default previous next expected other net gross discounted";
+    let is_sum = long.without("total") != long
+        && short.without("total") == short
+        && !short.head().is_among("score point count");
+    is_sum || long.without(LIMITS) != long && short.without(LIMITS) == short
 }
 
 fn is_remainder(label: Label) -> bool {
     label.is_among("remaining remainder left")
 }
 
-fn is_about(result: Label, state: Label) -> bool {
+fn is_about(result: Label, state: Label, lexicon: &Lexicon) -> bool {
     let [one, other] = [result, state].map(|label| label.without(MOMENTS));
     let ends_in = |long: Label, short: Label| long.endings().any(|ending| ending.key == short.key);
+    let is_all_it_holds = lexicon.holdings(one).iter().any(|held| held.key == state.key);
     match (one.is_empty(), other.is_empty()) {
-        _ if is_limit_of(state, one) && state.key != one.key && other.key != one.key => false,
         (true, true) => result.head().key == state.head().key,
-        (true, false) => result.is("count") && state.is_plural(),
+        (true, false) => result.is_among("count size") && state.is_plural(),
         (false, true) => false,
-        (false, false) => {
-            one.key == other.key || ends_in(one, other) && result != one || ends_in(other, one)
+        _ if is_limit_of(state, result) || is_limit_of(result, state) => false,
+        _ => {
+            is_all_it_holds
+                || ends_in(one, other) && result != one
+                || ends_in(other, one) && (result != one || state != other)
         }
     }
 }

@@ -38,6 +38,12 @@ pub enum Lesson {
     /// A word's key, and one way it is written in quotes.
     Spelling(Key, Name),
     Action(Label),
+    /// The verb is done to a number of these things.
+    Counted(Label, Label),
+    /// The noun has this word in front of it: `a gold customer`.
+    Described(Label, Label),
+    /// The relation goes from things of one kind to things of another.
+    Links(Label, Label, Label),
     /// Some scenario tells people apart by name.
     NamesMatter,
     Refusal,
@@ -52,6 +58,7 @@ pub struct Lexicon {
     numeric: FxHashSet<Key>,
     shapes: FxHashMap<Key, (Label, Shape)>,
     holdings: BTreeMap<Key, BTreeMap<Key, Label>>,
+    held: FxHashSet<Key>,
     kinds: FxHashSet<Key>,
     attributes: BTreeMap<Key, Label>,
     individuals: FxHashMap<Key, BTreeSet<Label>>,
@@ -60,6 +67,9 @@ pub struct Lexicon {
     prior_values: FxHashSet<Key>,
     spellings: FxHashMap<Key, BTreeSet<Name>>,
     actions: FxHashSet<Key>,
+    counted: FxHashSet<(Key, Key)>,
+    descriptions: FxHashMap<Key, BTreeSet<Key>>,
+    links: FxHashMap<(Key, Key), BTreeSet<Label>>,
     pub names_matter: bool,
     pub has_refusals: bool,
 }
@@ -89,6 +99,7 @@ impl Lexicon {
                 }
             }
             Lesson::Holds(holder, noun) => {
+                self.held.insert(noun.key);
                 for key in with_endings(holder) {
                     self.holdings.entry(key).or_default().entry(noun.key).or_insert(noun);
                 }
@@ -107,6 +118,13 @@ impl Lexicon {
             Lesson::PriorValue(key) => self.prior_values.extend([key]),
             Lesson::Spelling(key, text) => self.spellings.entry(key).or_default().extend([text]),
             Lesson::Action(verb) => self.actions.extend([verb.key]),
+            Lesson::Counted(verb, things) => self.counted.extend([(verb.key, things.key)]),
+            Lesson::Described(noun, word) => {
+                self.descriptions.entry(noun.key).or_default().extend([word.key])
+            }
+            Lesson::Links(relation, from, to) => {
+                self.links.entry((from.key, to.key)).or_default().extend([relation])
+            }
             Lesson::NamesMatter => self.names_matter = true,
             Lesson::Refusal => self.has_refusals = true,
         }
@@ -146,6 +164,25 @@ impl Lexicon {
     /// The numbers that something holds: the `basket cucumbers` of a `basket`.
     pub fn holdings(&self, holder: Label) -> Vec<Label> {
         self.holdings.get(&holder.key).into_iter().flat_map(|held| held.values().copied()).collect()
+    }
+
+    /// Whether it is a number that something holds.
+    pub fn is_held(&self, noun: Label) -> bool {
+        self.held.contains(&noun.key)
+    }
+
+    pub fn is_counted(&self, verb: Label, things: Label) -> bool {
+        self.counted.contains(&(verb.key, things.key))
+    }
+
+    /// Whether it is a noun, or different words are put in front of it.
+    pub fn is_described(&self, noun: Label) -> bool {
+        self.has_noun(noun) || self.descriptions.get(&noun.key).is_some_and(|words| words.len() > 1)
+    }
+
+    /// The relation from one kind to another, if there is just one.
+    pub fn link_between(&self, from: Label, to: Label) -> Option<Label> {
+        self.links.get(&(from.key, to.key)).filter(|links| links.len() == 1)?.first().copied()
     }
 
     pub fn is_kind(&self, label: Label) -> bool {

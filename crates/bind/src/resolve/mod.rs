@@ -5,9 +5,11 @@
 
 mod assemble;
 mod background;
+mod beginnings;
 mod census;
 mod claim;
 mod facts;
+mod folding;
 mod inputs;
 mod joins;
 mod label;
@@ -31,6 +33,7 @@ mod typing;
 mod units;
 mod variables;
 
+use gherkinz_diagnostic::Diagnostic;
 use gherkinz_scenario::{Feature, Vocabulary};
 use gherkinz_z::Machine;
 use itertools::Itertools;
@@ -90,6 +93,11 @@ pub fn bind(features: &[Feature], vocabulary: &Vocabulary, options: Options<'_>)
         description: feature.description.clone(),
     };
     bound.model.features = features.iter().map(summary).collect();
+    let pending =
+        features.iter().flat_map(|feature| &feature.scenarios).filter(|one| story::is_pending(one));
+    bound.diagnostics.extend(pending.map(|one| {
+        Diagnostic::warning("this scenario has no steps, so it says nothing").at(one.span, "")
+    }));
     bound.diagnostics =
         bound.diagnostics.into_iter().unique().sorted_by_key(|error| error.span()).collect();
     bound

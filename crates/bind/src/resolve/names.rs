@@ -84,7 +84,8 @@ impl Namer {
 pub fn variable_names(label: Label) -> [String; 2] {
     let name = camel_case(label.text());
     let starts_well = name.starts_with(|letter: char| letter.is_ascii_alphabetic());
-    let escaped = if starts_well { format!("{name}Value") } else { format!("value{name}") };
+    let escaped =
+        if starts_well { format!("the{}", capitalised(&name)) } else { format!("value{name}") };
     [name, escaped]
 }
 

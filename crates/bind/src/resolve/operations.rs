@@ -36,13 +36,30 @@ pub fn name_calls(
             variety.entry((action.verb.key, role)).or_default().insert(object.key);
         }
     }
+    // `logs in` and `logs in with a wrong password` are different jobs.
+    for action in actions() {
+        for role in ["with", "without", "that"] {
+            let has_role = action.objects.iter().any(|(other, _)| other == role)
+                || action.arguments.iter().any(|one| one.role == role);
+            if !has_role && let Some(objects) = variety.get_mut(&(action.verb.key, role.to_owned()))
+            {
+                objects.insert(Key::new(""));
+            }
+        }
+    }
     let job = |action: &Action| {
         let telling = objects(action, lexicon, is_input).into_iter().filter(|(role, _)| {
             variety.get(&(action.verb.key, role.clone())).is_some_and(|objects| objects.len() > 1)
         });
-        let ordered = telling.sorted_by_key(|(role, _)| (!role.is_empty(), role == ACTOR));
+        let ordered =
+            telling.sorted_by_key(|(role, _)| (!role.is_empty(), role == ACTOR, role != "that"));
         ordered.fold(action.verb, |name, (role, object)| {
-            name.then(Label::new(if role == ACTOR { "by" } else { &role })).then(object.singular())
+            name.then(Label::new(match role.as_str() {
+                ACTOR => "by",
+                "that" => "",
+                role => role,
+            }))
+            .then(object.singular())
         })
     };
     let tags: Vec<Vec<Option<&str>>> = plots.iter().map(tags_of_calls).collect();

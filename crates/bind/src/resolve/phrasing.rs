@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gherkinz_z::{Kind, Name};
+use gherkinz_z::{Kind, Name, Op};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -89,26 +89,23 @@ fn of_value(plot: &Plot, claim: &Claim, model: &Resolved) -> Option<(Name, Phras
 
 fn of_call(plot: &Plot, turn: &Turn, model: &Resolved) -> Option<Vec<Phrasing>> {
     let inputs = &model.variables.operations[turn.operation].inputs;
-    let line = plot.story.lines().get(turn.line)?;
     let mut names = Vec::new();
     let mut steps = Vec::new();
-    if turn.action.is_some() {
+    for &line in turn.preparations.iter().chain(turn.action.as_ref().map(|_| &turn.line)) {
+        let step = &plot.story.lines().get(line)?.step;
+        let arguments = turn.arguments().iter().filter(|argument| argument.line == line);
         let mut slots = Vec::new();
-        for (argument, input) in
-            turn.arguments().iter().filter_map(|argument| Some((argument, argument.input?)))
+        for (argument, input) in arguments.filter_map(|argument| Some((argument, argument.input?)))
         {
             names.push(inputs[input].name);
-            slots.push((
-                slot(&line.step.text, &argument.value, model)
-                    .filter(|_| argument.relation == gherkinz_z::Op::Eq)?,
-                inputs[input].name,
-            ));
+            let slot =
+                slot(&step.text, &argument.value, model).filter(|_| argument.relation == Op::Eq)?;
+            slots.push((slot, inputs[input].name));
         }
-        let is_alone = plot.exprs().filter(|(at, _)| *at == turn.line).count()
-            == turn.arguments().len()
-            && plot.calls.iter().filter(|other| other.line == turn.line).count() == 1;
-        let is_when = line.step.keyword == gherkinz_scenario::Keyword::When || !turn.is_refused();
-        steps.push(with_slots(plot, turn.line, slots).filter(|_| is_alone && is_when)?);
+        let is_alone = plot.calls.iter().filter(|other| other.line == line).count() <= 1
+            && plot.calls.iter().flat_map(Turn::claims).all(|(_, claim)| claim.line != line)
+            && turn.verdicts.iter().all(|verdict| verdict.line != Some(line));
+        steps.push(with_slots(plot, line, slots).filter(|_| is_alone)?);
     }
     for (name, phrasing) in turn.conditions.iter().filter_map(|claim| of_value(plot, claim, model))
     {

@@ -182,3 +182,29 @@ pub fn inline_constants(plots: &mut [Plot], has: &dyn Fn(Label) -> bool) {
         });
     }
 }
+
+/// A property of something that nothing sets or changes would hold, or fail, for no reason.
+pub fn refuse_unconnected(plots: &mut [Plot], census: &Census) {
+    let is_property = |plot: &Plot| {
+        plot.story
+            .declares
+            .is_some_and(|kind| !matches!(kind, DeclarationKind::Types | DeclarationKind::Initial))
+    };
+    let others = plots.iter().filter(|plot| !is_property(plot)).flat_map(Plot::exprs);
+    let connected: FxHashSet<Key> =
+        others.flat_map(|(_, expr)| expr.mentions()).map(|noun| noun.label.key).collect();
+    let has_inline_z =
+        plots.iter().flat_map(Plot::exprs).any(|(_, expr)| expr.node == Node::Inline);
+    if has_inline_z || plots.iter().any(|plot| !is_property(plot) && !plot.errors.is_empty()) {
+        return;
+    }
+    for noun in census.nouns.iter().filter(|noun| !connected.contains(&noun.label.key)) {
+        let known = census.nouns.iter().filter(|other| connected.contains(&other.label.key));
+        let hint = match nearest(noun.label.text(), known.map(|other| other.label.text())) {
+            Some(meant) => format!("write `{meant}`"),
+            None => "use the words that the scenarios use, or declare it in `@types`".to_owned(),
+        };
+        let error = Diagnostic::error(format!("no scenario speaks of `{}`", noun.label));
+        plots[noun.origin.0].errors.push((noun.origin.1, error.at(noun.first, "").hint(hint)));
+    }
+}

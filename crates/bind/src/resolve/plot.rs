@@ -17,6 +17,8 @@ pub struct Plot<'a> {
     pub calls: Vec<Turn>,
     /// The lines that were read as no more than a fact.
     pub named_facts: Vec<usize>,
+    /// The line that says that something is new: `Given a new account`.
+    pub fresh: Option<usize>,
     /// With the line that each is about.
     pub errors: Vec<(usize, Diagnostic)>,
     pub assumptions: Vec<Assumption>,
@@ -35,6 +37,8 @@ pub struct Turn {
     /// `None` where only inputs are given, so that a tag or a title must name the operation.
     pub action: Option<Action>,
     pub line: usize,
+    /// The lines before it that only enter its inputs.
+    pub preparations: Vec<usize>,
     /// `Given` steps that come after an earlier call.
     pub late_given: Vec<Claim>,
     pub conditions: Vec<Claim>,
@@ -61,6 +65,7 @@ pub struct Action {
 pub struct Argument {
     /// Its preposition; empty for an object, and [`ACTOR`] for a subject.
     pub role: String,
+    pub line: usize,
     /// How the input compares with the value.
     pub relation: Op,
     pub value: Expr,
@@ -96,6 +101,21 @@ pub enum Stage {
 }
 
 impl Argument {
+    pub fn new(role: &str, value: Expr, line: usize) -> Self {
+        let is_number = value.as_value().is_none();
+        Self {
+            role: role.to_owned(),
+            line,
+            relation: Op::Eq,
+            value,
+            is_number,
+            noun: None,
+            placeholder: None,
+            counted: None,
+            input: None,
+        }
+    }
+
     /// What its step calls it.
     pub fn names(&self) -> impl Iterator<Item = Label> {
         let kind = self.value.as_value().and_then(|value| value.kind);
@@ -138,10 +158,9 @@ impl Plot<'_> {
 
     /// Every claim and argument, with its line.
     pub fn exprs(&self) -> impl Iterator<Item = (usize, &Expr)> {
-        let arguments = self
-            .calls
-            .iter()
-            .flat_map(|turn| turn.arguments().iter().map(|argument| (turn.line, &argument.value)));
+        let arguments = self.calls.iter().flat_map(|turn| {
+            turn.arguments().iter().map(|argument| (argument.line, &argument.value))
+        });
         self.claims().map(|(_, claim)| (claim.line, &claim.expr)).chain(arguments)
     }
 
@@ -150,11 +169,10 @@ impl Plot<'_> {
             (claim.line, &mut claim.expr)
         }
         let calls = self.calls.iter_mut().flat_map(|turn| {
-            let line = turn.line;
             let arguments = turn.action.iter_mut().flat_map(|action| &mut action.arguments);
             let claims =
                 turn.late_given.iter_mut().chain(&mut turn.conditions).chain(&mut turn.expected);
-            arguments.map(move |argument| (line, &mut argument.value)).chain(claims.map(parts))
+            arguments.map(|argument| (argument.line, &mut argument.value)).chain(claims.map(parts))
         });
         self.given.iter_mut().map(parts).chain(calls)
     }
@@ -176,8 +194,11 @@ impl Plot<'_> {
 
     /// The operation of the call that a line belongs to.
     pub fn operation_at(&self, line: usize) -> Option<usize> {
-        let is_its =
-            |turn: &&Turn| turn.line == line || turn.claims().any(|(_, claim)| claim.line == line);
+        let is_its = |turn: &&Turn| {
+            turn.line == line
+                || turn.preparations.contains(&line)
+                || turn.claims().any(|(_, claim)| claim.line == line)
+        };
         self.calls.iter().find(is_its).map(|turn| turn.operation)
     }
 

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::Census;
+use super::claim::Mention;
 use super::inputs::{self, Inputs};
 use super::label::{Key, Label};
 use super::lexicon::Lexicon;
@@ -18,7 +19,7 @@ use super::types::{self, Types};
 use super::typing::{self, Typing};
 use super::units::{Scale, Units};
 use super::variables::{self, Entry, Operation, Role, Variables};
-use super::{facts, joins, operations, placing};
+use super::{beginnings, facts, folding, joins, operations, placing};
 use crate::{Assumption, DeclarationKind};
 
 /// All that the whole model settles, ready for any one scenario to be lowered.
@@ -43,9 +44,12 @@ impl<'a> Resolved<'a> {
     pub fn infer(plots: &mut [Plot], mut lexicon: Lexicon) -> Self {
         let assumptions = joins::join(plots, &lexicon, &|_| false);
         facts::split(plots, &mut lexicon, &|_, _| None);
+        beginnings::start_empty(plots, &lexicon, &|_| true);
         let census = Census::take(plots);
         placing::refuse_slips(plots, &census);
+        placing::refuse_unconnected(plots, &census);
         let roles = variables::roles(plots, &census, &lexicon);
+        folding::fold(plots, &|key| roles.get(&key) == Some(&Role::State), &|_| false);
         let is_input = |key: Key| roles.get(&key) == Some(&Role::Input);
         let namings = operations::name_calls(plots, &lexicon, &|label| {
             is_input(label.key) || is_input(label.as_one().key)
@@ -144,6 +148,15 @@ impl<'a> Resolved<'a> {
         placing::inline_constants(plots, &has);
         let mut typing = Typing::default();
         let mut variables = specification.variables_with(&mut typing, anywhere);
+        let is_state = |key| variables.global(key).is_some_and(|entry| entry.role == Role::State);
+        beginnings::start_empty(plots, &lexicon, &is_state);
+        let is_operation = |verb: Label| {
+            variables
+                .operations
+                .iter()
+                .any(|op| op.label.key.as_str().starts_with(verb.key.as_str()))
+        };
+        folding::fold(plots, &is_state, &is_operation);
         let inputs: FxHashSet<Key> = variables
             .entries()
             .filter(|entry| {
@@ -190,11 +203,16 @@ impl<'a> Resolved<'a> {
             .iter_mut()
             .for_each(|plot| specification::bind_arguments(plot, &variables, &mut typing, &types));
         let units = Units::infer(plots, &typing.sorts, &variables);
-        // The specification has its own types, so those of the features have only helped to read them.
+        // The specification has its own types. Only the ranges of inputs add to them.
         for plot in
             plots.iter_mut().filter(|plot| plot.story.declares == Some(DeclarationKind::Types))
         {
-            plot.given.clear();
+            let is_known = |noun: &Mention| variables.find(*noun, None).is_some();
+            plot.given.retain(|claim| {
+                let nouns = claim.expr.mentions();
+                nouns.iter().all(is_known)
+                    && nouns.iter().any(|noun| inputs.contains(&noun.label.key))
+            });
         }
         let outcomes = specification
             .machine

@@ -104,6 +104,9 @@ impl Teller<'_> {
         if turn.action.is_some() {
             self.note(turn.line, || format!("call {}", operation.name));
         }
+        for line in &turn.preparations {
+            self.note(*line, || format!("call {} next", operation.name));
+        }
         if let Some(line) = turn.otherwise {
             self.note(line, || format!("no other case of {} applies", operation.name));
         }
@@ -111,7 +114,7 @@ impl Teller<'_> {
         for (argument, input) in
             turn.arguments().iter().filter_map(|a| Some((a, &operation.inputs[a.input?])))
         {
-            let term = self.lowered(turn.line, |lowerer| {
+            let term = self.lowered(argument.line, |lowerer| {
                 let (input, value) = (model.variable(input).term(), lowerer.term(&argument.value)?);
                 if input.ty() != value.ty() {
                     return Err(lowerer.error(
@@ -126,7 +129,11 @@ impl Teller<'_> {
             });
             let is_example = argument.relation == Op::Eq && argument.value.is_literal();
             let stance = if is_example { Stance::Example } else { Stance::Rule };
-            conditions.extend(term.map(|term| Condition { term, span, stance }));
+            conditions.extend(term.map(|term| Condition {
+                term,
+                span: self.span(argument.line),
+                stance,
+            }));
         }
         conditions.extend(turn.conditions.iter().flat_map(|claim| self.conditions(claim)));
         let mut expected = self.expected(turn);

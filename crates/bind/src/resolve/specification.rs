@@ -350,8 +350,10 @@ pub fn bind_arguments(plot: &mut Plot, variables: &Variables, typing: &mut Typin
             let error =
                 Diagnostic::error(format!("`{}` has no input for this value", operation.name));
             plot.errors.push((
-                turn.line,
-                error.at(plot.story.span(turn.line, argument.value.range.clone()), "").hint(hint),
+                argument.line,
+                error
+                    .at(plot.story.span(argument.line, argument.value.range.clone()), "")
+                    .hint(hint),
             ));
         }
     }

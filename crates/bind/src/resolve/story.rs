@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_scenario::sentence::{self, Sentence};
-use gherkinz_scenario::{Feature, Keyword, Scenario, Step, Vocabulary};
+use gherkinz_scenario::{Feature, Keyword, Scenario, Step, Vocabulary, is_reserved_tag};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -80,7 +80,10 @@ impl<'a> Story<'a> {
 
     /// The Background that a line is from: the feature's is 0 and a rule's 1.
     pub fn layer(&self, line: usize) -> Option<usize> {
-        self.lines().get(line).filter(|line| line.in_background).map(|_| 0)
+        let written = self.lines().get(line).filter(|line| line.in_background)?.written;
+        let scenario = self.first().scenario;
+        let mut of_rule = scenario.background.iter().skip(scenario.rule_background_from);
+        Some(usize::from(of_rule.any(|step| std::ptr::eq(step, written))))
     }
 
     /// Takes out some scenarios, by their order.
@@ -124,7 +127,9 @@ pub fn stories<'a>(features: &'a [Feature], vocabulary: &Vocabulary) -> Vec<Stor
         let mut stories: Vec<Story> = Vec::new();
         let mut by_shape = FxHashMap::default();
         let mut parsed = FxHashMap::default();
-        for (at, scenario) in feature.scenarios.iter().enumerate() {
+        for (at, scenario) in
+            feature.scenarios.iter().enumerate().filter(|(_, one)| !is_pending(one))
+        {
             let telling = tell(scenario, (place, at), vocabulary);
             let declares = declared_kinds(scenario).next();
             let operations = scenario.tags.iter().filter_map(|tag| operation_tag(tag)).collect();
@@ -140,6 +145,11 @@ pub fn stories<'a>(features: &'a [Feature], vocabulary: &Vocabulary) -> Vec<Stor
         stories
     };
     features.par_iter().enumerate().flat_map_iter(of_feature).collect()
+}
+
+/// A title with no steps under it is work still to do.
+pub fn is_pending(scenario: &Scenario) -> bool {
+    scenario.steps.is_empty() && !scenario.damaged
 }
 
 fn parse(telling: &Telling, parsed: &mut FxHashMap<String, Arc<Sentence>>) -> Vec<Arc<Sentence>> {
@@ -164,12 +174,12 @@ fn tell<'a>(scenario: &'a Scenario, order: (usize, usize), vocabulary: &Vocabula
         let error = Diagnostic::error("this scenario is tagged as two kinds of declaration");
         errors.push((None, error.at(scenario.span, "").hint("write one scenario for each tag")));
     }
-    let is_ours = |tag: &str| declared_kind(tag).is_some() || operation_tag(tag).is_some();
+
     let heading = Arc::new(Heading {
         title: scenario.title.clone(),
         description: scenario.description.clone(),
         rule: scenario.rule.clone(),
-        tags: scenario.tags.iter().filter(|tag| !is_ours(tag)).cloned().collect(),
+        tags: scenario.tags.iter().filter(|tag| !is_reserved_tag(tag)).cloned().collect(),
         span: scenario.span,
         row: scenario.row,
     });

@@ -302,7 +302,7 @@ fn gather(plots: &mut [Plot], typing: &Typing, variables: &Variables) -> Classes
             turn.arguments()
                 .iter()
                 .filter(|argument| argument.input.is_some())
-                .map(|argument| (turn.line, &argument.value))
+                .map(|argument| (argument.line, &argument.value))
         });
         let mut errors = Vec::new();
         for (line, expr) in plot.claims().map(|(_, claim)| (claim.line, &claim.expr)).chain(passed)

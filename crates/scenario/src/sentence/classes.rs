@@ -82,7 +82,7 @@ const FIXED: &[(Class, &str)] = &[
         |equals|equal"),
     (Class::Have, "has|have|had|has got|have got"),
     (Class::Do, "do|does|did"),
-    (Class::Should, "should|must|will|shall|would|ought to"),
+    (Class::Should, "should|must|will|shall|would|ought to|want to|wants to|wish to|wishes to"),
     (Class::Can, "can|could|may|able to|allowed to|permitted to"),
     (Class::Not, "not|never|no longer"),
     (Class::Filler, "already|still|now|just|also|currently|successfully|again|yet|initially\
@@ -120,7 +120,7 @@ const FIXED: &[(Class, &str)] = &[
     (Class::Or, "or|, or"),
     (Class::If, "if|whenever"),
     (Class::Then, "then|, then"),
-    (Class::That, "that"),
+    (Class::That, "that|because|whether"),
     (Class::Which, "which|who|, which"),
 ];
 
@@ -227,6 +227,9 @@ fn in_context(tokens: &[Token], at: usize) -> Class {
             Class::Pronoun(Determiner::It)
         }
         Class::Determiner(_) if token.text == "A" && at > 0 => Class::Word,
+        Class::Determiner(_) if after.is_some() && is_among(&token.lower, "the a an my") => {
+            token.class
+        }
         Class::Determiner(_) if !operand_follows => Class::Word,
         Class::Operator(_) if token.lower == "minus" && !follows_operand => Class::Sign,
         Class::Operator(_) if is_word && !(operand_follows && follows_operand) => Class::Word,

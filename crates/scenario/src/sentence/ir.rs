@@ -158,6 +158,15 @@ impl Expression {
         if let Expression::Phrase(phrase) = self { Some(phrase) } else { None }
     }
 
+    /// The phrase that it ends in, if it is one or a bound on one.
+    pub fn last_phrase_mut(&mut self) -> Option<&mut Phrase> {
+        match self {
+            Expression::Phrase(phrase) => Some(phrase),
+            Expression::Compared(_, last) | Expression::Between(_, last) => last.last_phrase_mut(),
+            _ => None,
+        }
+    }
+
     /// The expressions directly within this one, other than a phrase's qualifiers.
     pub fn parts(&self) -> Vec<&Expression> {
         match self {
@@ -238,6 +247,11 @@ impl Phrase {
         self.items
             .iter()
             .filter_map(|item| if let Item::Quoted(word) = item { Some(word) } else { None })
+    }
+
+    /// Whether it has no number or quoted text of its own.
+    pub fn is_all_words(&self) -> bool {
+        self.items.iter().all(|item| matches!(item, Item::Word(_)))
     }
 
     /// Whether nothing is attached to it.

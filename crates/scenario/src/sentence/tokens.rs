@@ -103,7 +103,7 @@ pub(super) fn cut(text: &str) -> Result<Vec<Token>, Problem> {
             length
         };
     }
-    Ok(join_numbers(tokens))
+    Ok(join_numbers(join_title(tokens, text)))
 }
 
 /// A table cell or a quoted text as one value: a number if it is nothing else, or else text.
@@ -246,6 +246,26 @@ fn push_word(tokens: &mut Vec<Token>, word: &str, at: usize) {
             .extend([first, second].map(|half| Token::new(Class::Word, half, token.range.clone()))),
         None => tokens.push(token),
     }
+}
+
+/// Takes the capitalised words after `named` or `titled` as one name, as if they were in quotes.
+fn join_title(mut tokens: Vec<Token>, text: &str) -> Vec<Token> {
+    let is_capital =
+        |token: &Token| token.class == Class::Word && token.text.starts_with(char::is_uppercase);
+    let is_inner = |token: &&Token| {
+        is_capital(token) || english::is_among(&token.lower, "the of and a in , 's")
+    };
+    let starts = |pair: &[Token]| {
+        english::is_among(&pair[0].text, "named called titled") && is_capital(&pair[1])
+    };
+    if let Some(start) = tokens.windows(2).position(starts).map(|at| at + 1) {
+        let inner = tokens[start..].iter().take_while(is_inner).count();
+        let end =
+            start + tokens[start..start + inner].iter().rposition(is_capital).unwrap_or_default();
+        let range = tokens[start].range.start..tokens[end].range.end;
+        tokens.splice(start..=end, [Token::new(Class::Quoted, &text[range.clone()], range)]);
+    }
+    tokens
 }
 
 /// Turns number words into numbers, and gives each number the unit that stands beside it.

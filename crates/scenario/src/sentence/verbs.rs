@@ -6,12 +6,13 @@ use super::{Determiner, Operator};
 use crate::english::{Form, inflection, is_among, is_known_verb, is_plural, participle};
 
 /// Verbs that only lead up to the one that matters: `tries to withdraw`.
-const LEADING: &str = "try attempt want wish decide choose proceed ask request";
+const LEADING: &str = "try attempt decide choose proceed ask request";
 /// How sure `score` must be of a verb that would start a second clause.
 const SURE: u32 = 4;
 
 pub(super) fn mark(mut tokens: Vec<Token>) -> Vec<Token> {
     drop_leading_verbs(&mut tokens);
+    restore_that(&mut tokens);
     let is_joint = |token: &Token| {
         matches!(token.class, Class::And | Class::Or | Class::Comma | Class::If | Class::Then)
     };
@@ -38,6 +39,31 @@ pub(super) fn mark(mut tokens: Vec<Token>) -> Vec<Token> {
     tokens
 }
 
+/// `I am told the card is blocked` has a `that` left out, and `to be` starts no clause.
+fn restore_that(tokens: &mut Vec<Token>) {
+    const REPORTING: &str =
+        "say tell see inform notify warn know report indicate confirm verify notice";
+    for at in 1..tokens.len() {
+        if tokens[at - 1].lower == "to" && matches!(tokens[at].class, Class::Be | Class::Have) {
+            tokens[at].class = Class::Word;
+        }
+    }
+    let reports = |at: &usize| {
+        let is_in_clause = |token: &&Token| {
+            !matches!(
+                token.class,
+                Class::And | Class::Or | Class::That | Class::Which | Class::Then
+            )
+        };
+        matches!(tokens[at - 1].class, Class::Should | Class::Can | Class::Be | Class::Pronoun(_))
+            && is_among(&inflection(&tokens[*at].lower).0, REPORTING)
+            && tokens[at + 1..].iter().take_while(is_in_clause).any(is_auxiliary)
+    };
+    if let Some(at) = (1..tokens.len()).find(reports) {
+        tokens.insert(at + 1, Token { class: Class::That, ..tokens[at + 1].clone() });
+    }
+}
+
 fn drop_leading_verbs(tokens: &mut Vec<Token>) {
     let leads = |window: &[Token]| {
         window[0].class == Class::Word
@@ -57,40 +83,70 @@ fn drop_leading_verbs(tokens: &mut Vec<Token>) {
 
 /// Marks the verbs of one clause and of those within it. Says whether it has a main verb.
 fn mark_clause(tokens: &mut [Token], least_score: u32) -> bool {
-    let mut found = false;
-    let mut start = 0;
-    let mut is_relative = false;
-    loop {
-        let is_link = |at: &usize| matches!(tokens[*at].class, Class::That | Class::Which);
-        let end = (start..tokens.len()).find(is_link).unwrap_or(tokens.len());
-        let is_last = end == tokens.len();
-        let stretch = &mut tokens[start..end];
-        if start == 0 {
-            found = mark_verb(stretch, if is_last { least_score } else { SURE }).is_some();
-        } else if is_relative {
+    let links = classify_links(tokens);
+    let first_end = links.first().copied().unwrap_or(tokens.len());
+    let is_sure = links.first().is_none_or(|at| tokens[*at].class == Class::That);
+    let mut found =
+        mark_verb(&mut tokens[..first_end], if is_sure { least_score } else { SURE }).is_some();
+    for (index, &at) in links.iter().enumerate() {
+        let end = links.get(index + 1).copied().unwrap_or(tokens.len());
+        let (link, stretch) = (tokens[at].class, &mut tokens[at + 1..end]);
+        if link == Class::That {
+            mark_verb(stretch, 1);
+        } else if let Some(verb) = stranded_verb(stretch) {
+            mark_group(stretch, verb);
+        } else {
             let after = mark_group(stretch, 0);
             found = found || mark_verb(&mut stretch[after..], SURE).is_some();
-        } else {
-            mark_verb(stretch, 1);
         }
-        let Some(next) = tokens.get(end + 1) else { return found };
-        is_relative = tokens[end].class == Class::Which
-            || is_auxiliary(next)
+    }
+    found
+}
+
+/// Settles whether each `that` starts a relative clause, reports a clause, or is an article.
+/// Gives the places of those that start a clause.
+fn classify_links(tokens: &mut [Token]) -> Vec<usize> {
+    for at in 0..tokens.len() {
+        let (Class::That, Some(next)) = (tokens[at].class, tokens.get(at + 1)) else { continue };
+        let rest = &tokens[at + 1..];
+        let starts_with_verb = is_auxiliary(next)
             || next.class == Class::Word
                 && is_known_verb(&next.lower)
                 && inflection(&next.lower).1 != Form::Base;
-        let has_clause = tokens[end + 1..].iter().any(is_auxiliary)
+        let has_subject = rest.iter().any(is_auxiliary)
             || matches!(next.class, Class::Pronoun(_) | Class::Determiner(_));
-        tokens[end].class = match (is_relative, has_clause && found) {
-            (true, _) => Class::Which,
-            (false, true) => Class::That,
-            (false, false) => Class::Determiner(Determiner::Definite),
+        let follows_noun = tokens[..at]
+            .iter()
+            .rev()
+            .take(3)
+            .any(|token| matches!(token.class, Class::Determiner(_)))
+            && !is_among(&tokens[at - 1].lower, "message error warning notice notification");
+        tokens[at].class = match tokens[at].lower.as_str() {
+            "that" if starts_with_verb || follows_noun && stranded_verb(rest).is_some() => {
+                Class::Which
+            }
+            "that" if !has_subject || at == 0 || tokens[at - 1].class == Class::Preposition => {
+                Class::Determiner(Determiner::Definite)
+            }
+            _ => Class::That,
         };
-        if matches!(tokens[end].class, Class::Determiner(_)) {
-            return found || mark_clause(tokens, least_score);
-        }
-        start = end + 1;
     }
+    (0..tokens.len()).filter(|at| matches!(tokens[*at].class, Class::That | Class::Which)).collect()
+}
+
+/// The verb at the end of a relative clause that has a subject: `a track that the route uses`.
+fn stranded_verb(tokens: &[Token]) -> Option<usize> {
+    let has_subject =
+        matches!(tokens.first()?.class, Class::Determiner(_) | Class::Pronoun(_) | Class::Quoted);
+    let last = tokens.iter().rposition(|token| token.class != Class::Preposition)?;
+    let is_verb = last > 0
+        && is_known_verb(&tokens[last].lower)
+        && !matches!(tokens[last - 1].class, Class::Be | Class::Determiner(_));
+    let group = tokens[..last]
+        .iter()
+        .rposition(|token| !is_auxiliary(token) && token.class != Class::Not)?
+        + 1;
+    (has_subject && is_verb && !tokens[..group].iter().any(is_auxiliary)).then_some(group)
 }
 
 fn is_auxiliary(token: &Token) -> bool {
@@ -146,7 +202,10 @@ fn mark_group(tokens: &mut [Token], mut at: usize) -> usize {
         return at;
     };
     let modifies_noun = tokens.get(at + 1).is_some_and(|next| {
-        next.class == Class::Word && next.text == next.lower && last == Some(Class::Be)
+        next.class == Class::Word
+            && next.text == next.lower
+            && !is_among(&next.lower, "twice once")
+            && last == Some(Class::Be)
     });
     if token.lower.ends_with("ly")
         && !is_known_verb(&token.lower)
@@ -202,7 +261,8 @@ fn score(tokens: &[Token], at: usize) -> u32 {
     };
     let in_phrase = tokens[..at].iter().any(|token| token.class == Class::Preposition);
     let ends_subject = match before.class {
-        Class::Word | Class::Quoted | Class::Not => true,
+        Class::Word => before.lower != "following",
+        Class::Quoted | Class::Not => true,
         Class::Number => {
             before.number.as_ref().is_some_and(|number| number.measure.is_some())
                 || at > 1
@@ -219,6 +279,7 @@ fn score(tokens: &[Token], at: usize) -> u32 {
         Form::Past if is_fragment && object < 3 => 0,
         Form::Past if known => 3 + object - u32::from(in_phrase) * 2,
         Form::Base if known && agrees => 2 + object,
+        Form::ThirdPerson if tokens[0].class == Class::Number || before.lower == "following" => 0,
         Form::ThirdPerson | Form::Past => 1 + object,
         Form::Base if agrees => 1,
         Form::Base if known && object > 1 && !is_fragment => 1,

@@ -1,23 +1,20 @@
 //! Steps that call an operation.
 
-use gherkinz_scenario::english::{inflection, is_among, is_known_verb, plural};
-use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Verb};
-use gherkinz_z::Op;
+use gherkinz_scenario::english::{inflection, is_among, is_known_verb, third_person};
+use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Problem, Verb};
 
+use super::count::Count;
 use super::fact::HOLDING;
-use super::holding::Count;
-use super::individual::ACTORS;
-use super::phrase::number_leaf;
-use super::value::comparison;
-use super::{Read, Reader, formless, words_of};
-use crate::resolve::claim::{Expr, Node};
+use super::{Read, Reader, words_of};
+use crate::resolve::folding::ENTERING;
 use crate::resolve::label::{Label, value_key};
-use crate::resolve::lexicon::Lesson;
-use crate::resolve::plot::{ACTOR, Action, Argument, Stage};
+use crate::resolve::plot::{ACTOR, Action, Stage};
 
 const PARTICLES: &str = "up down out off";
-/// Words that do not make an object a different one.
-const INCIDENTAL: &str = "more other new same some named called titled";
+/// The most times that one step may repeat a call.
+const MAX_REPEATS: usize = 100;
+const SETTING: &str =
+    "set change switch update turn move rise drop fall go raise lower increase decrease";
 
 impl Reader<'_, '_> {
     /// Whether a clause has a verb of doing.
@@ -54,7 +51,9 @@ impl Reader<'_, '_> {
             Stage::Given => {
                 let is_state = verb.passive && !verb.past && !is_counted
                     || is_among(&verb.base, HOLDING) && !verb.past;
-                is_known && !is_state && !verb.negated && !verb.able || is_only_call()
+                let is_denied = verb.negated
+                    || clause.phrases().iter().any(|phrase| phrase.determiner == Determiner::No);
+                is_known && !(is_state || is_denied || verb.able || verb.expected) || is_only_call()
             }
             Stage::Then if verb.able => is_known || has_none && !self.has_when_action(),
             Stage::Then => {
@@ -88,7 +87,7 @@ impl Reader<'_, '_> {
         let follows_call = self.plot.calls.last().is_some_and(|turn| {
             turn.action.is_some() && turn.expected.is_empty() && turn.verdicts.is_empty()
         });
-        let relation = Label::new(&gherkinz_scenario::english::third_person(&verb.base));
+        let relation = Label::new(&third_person(&verb.base));
         let is_link =
             self.known.shape(relation).is_some() && !self.known.is_action(Label::new(&verb.base));
         let is_tagged =
@@ -99,11 +98,13 @@ impl Reader<'_, '_> {
 
     /// The verb with its particle; for `makes a deposit`, the noun.
     fn verb_name(&self, clause: &Clause, verb: &Verb) -> Label {
-        let base = light_object(clause, verb)
-            .map_or(verb.base.clone(), |object| words_of(object).head().text().to_owned());
+        let base = match light_object(clause, verb).and_then(|object| deed_in(words_of(object))) {
+            None if verb.base == "elapse" => "pass".to_owned(),
+            deed => deed.unwrap_or(verb.base.clone()),
+        };
         let particle = clause.complements.iter().enumerate().find(|(at, part)| {
             let is_fixed = *at == 0
-                && is_among(&base, "log sign check turn switch clock")
+                && is_among(&base, "log sign check turn switch clock fill key")
                 && is_among(&part.preposition, "in on");
             part.value.is_none() || is_among(&part.preposition, PARTICLES) || is_fixed
         });
@@ -151,7 +152,7 @@ impl Reader<'_, '_> {
             };
             match (light, value.as_phrase()) {
                 (Some(light), Some(phrase)) if light == phrase => {
-                    let kind = words_of(light).without(name.text());
+                    let kind = words_of(light).without(words_of(light).head().text());
                     action.objects.extend((!kind.is_empty()).then(|| (String::new(), kind)));
                     for (_, amount) in &light.qualifiers {
                         self.take(&mut action, "", amount, None)?;
@@ -159,9 +160,8 @@ impl Reader<'_, '_> {
                 }
                 _ => {
                     let is_setting = is_among(role, "to as")
-                        && object.is_some_and(|o| {
-                            o.words().count() == o.items.len() && !self.is_person(o)
-                        });
+                        && is_among(&verb.base, SETTING)
+                        && object.is_some_and(|o| o.is_all_words() && !self.is_person(o));
                     self.take(
                         &mut action,
                         role,
@@ -172,213 +172,10 @@ impl Reader<'_, '_> {
             }
             object = value.as_phrase().filter(|_| role.is_empty());
         }
+        if action.verb.is_among(ENTERING) {
+            name_field(&mut action);
+        }
         Ok(action)
-    }
-
-    fn words_over(&self, range: std::ops::Range<usize>) -> Read<Label> {
-        let word = self.word_over(range)?.as_value();
-        Ok(Label::of(word.map(|word| word.text.as_str())))
-    }
-
-    /// Adds what an expression gives to a call: its values as arguments, its words as an object.
-    fn take(
-        &mut self,
-        action: &mut Action,
-        role: &str,
-        expression: &Expression,
-        noun: Option<Label>,
-    ) -> Read<()> {
-        match expression {
-            Expression::Phrase(phrase) => return self.take_phrase(action, role, phrase, noun),
-            Expression::List(parts) => {
-                return parts.iter().try_for_each(|part| self.take(action, role, part, noun));
-            }
-            Expression::Compared(way, bound) => {
-                let value = self.quantity(bound)?;
-                action.arguments.push(Argument {
-                    relation: comparison(*way),
-                    ..self.argument(role, value, noun)
-                });
-            }
-            Expression::Arithmetic(..) | Expression::Rounded(..) => {
-                let value = self.quantity(expression)?;
-                action.arguments.push(self.argument(role, value, noun));
-            }
-            Expression::Between(from, to) => {
-                self.take(action, "from", from, None)?;
-                self.take(action, "to", to, None)?;
-            }
-            Expression::Choice(_) => return formless(&expression.range()),
-        }
-        Ok(())
-    }
-
-    fn take_phrase(
-        &mut self,
-        action: &mut Action,
-        role: &str,
-        phrase: &Phrase,
-        noun: Option<Label>,
-    ) -> Read<()> {
-        let pronoun = matches!(phrase.determiner, Determiner::They | Determiner::It);
-        let is_known = |one: &Expr| one.as_value().is_some_and(|value| value.is_individual);
-        let named = match phrase.determiner {
-            _ if pronoun => self.individual(phrase),
-            Determiner::Definite if phrase.words().count() == phrase.items.len() => {
-                self.entity(phrase).filter(is_known)
-            }
-            _ => self
-                .named_value(&Phrase { qualifiers: Vec::new(), ..phrase.clone() })
-                .filter(is_known),
-        };
-        let mut words = Vec::new();
-        if let Some(named) = named {
-            action.arguments.push(self.argument(role, named, None));
-        } else if self.is_bare_value(role, phrase) {
-            let word = self.word_in(phrase)?;
-            self.lessons.extend(word.as_value().map(|value| Lesson::Value(value.key)));
-            action.arguments.push(self.argument(role, word, noun));
-        } else if !(role == ACTOR && self.is_person(phrase) && phrase.quoted().next().is_none()) {
-            words = self.take_items(action, role, phrase, noun);
-        } else if words_of(phrase).is_among(ACTORS) && self.known.is_kind(words_of(phrase)) {
-            words.push(words_of(phrase).text().to_owned());
-        }
-        let mut object = self.aliases.noun(Label::of(words).without(INCIDENTAL));
-        if matches!(phrase.determiner, Determiner::No | Determiner::Every | Determiner::Another)
-            && (phrase.determiner != Determiner::Another || self.known.is_kind(object))
-        {
-            let word = match phrase.determiner {
-                Determiner::No => "no",
-                Determiner::Every => "all",
-                _ => "other",
-            };
-            object = Label::new(word).then(object);
-        }
-        if let Some(relative) = &phrase.relative {
-            object = object.then(self.words_over(relative.range.clone())?);
-        }
-        for (preposition, value) in &phrase.qualifiers {
-            let is_amount = preposition == "of" && Count::of(value).is_some();
-            match value.as_phrase() {
-                Some(owner) if self.is_nobody(owner) && self.name_in(owner).is_none() => {}
-                _ if is_amount => {
-                    self.take(action, role, value, Some(object).filter(|o| !o.is_empty()))?
-                }
-                _ => self.take(action, preposition, value, None)?,
-            }
-        }
-        if !object.is_empty() {
-            action.objects.push((role.to_owned(), object));
-        }
-        Ok(())
-    }
-
-    /// Words with no article that name a value: `to gold`, `New York`.
-    fn is_bare_value(&self, role: &str, phrase: &Phrase) -> bool {
-        let label = words_of(phrase);
-        let is_capital = phrase.words().all(|word| !word.text.starts_with(char::is_lowercase));
-        phrase.determiner == Determiner::Bare
-            && role != ACTOR
-            && phrase.is_simple()
-            && !phrase.items.is_empty()
-            && phrase.words().count() == phrase.items.len()
-            && !self.known.has_noun(label)
-            && (is_capital && phrase.range.start > 0
-                || is_among(role, "to from as")
-                    && !is_known_verb(label.words().next().unwrap_or_default())
-                || self.known.is_value(value_key(label.text())))
-    }
-
-    /// Takes the values among a phrase's items, and gives back its other words.
-    fn take_items(
-        &mut self,
-        action: &mut Action,
-        role: &str,
-        phrase: &Phrase,
-        noun: Option<Label>,
-    ) -> Vec<String> {
-        let run = |items: &mut dyn Iterator<Item = &Item>| -> Vec<String> {
-            items
-                .map_while(
-                    |item| if let Item::Word(word) = item { Some(word.text.clone()) } else { None },
-                )
-                .collect()
-        };
-        let some = |words: Vec<String>| {
-            Some(self.aliases.noun(Label::of(words).without(INCIDENTAL)))
-                .filter(|label| !label.is_empty())
-        };
-        let mut words = Vec::new();
-        let mut filled_to = 0;
-        for (at, item) in phrase.items.iter().enumerate() {
-            let mut before = run(&mut phrase.items[..at].iter().rev());
-            before.reverse();
-            let (before, after) = (some(before), some(run(&mut phrase.items[at + 1..].iter())));
-            let (value, counted) = match item {
-                Item::Number(number) => {
-                    let unit = number.measure.filter(|unit| unit.milliseconds.is_some());
-                    (number_leaf(number), after.or(unit.map(|unit| Label::new(&plural(unit.name)))))
-                }
-                Item::Quoted(_) => (self.value_of(item, None), after),
-                Item::Word(word) if word.range.start < filled_to => continue,
-                Item::Word(word) => {
-                    let slot = self.step().placeholders.iter().find(|slot| {
-                        slot.range.start == word.range.start && slot.range.end <= phrase.range.end
-                    });
-                    match slot {
-                        Some(slot) => {
-                            filled_to = slot.range.end;
-                            (
-                                Expr::word(
-                                    &self.step().text[slot.range.clone()],
-                                    slot.range.clone(),
-                                ),
-                                None,
-                            )
-                        }
-                        None if word.text.starts_with(|c: char| c.is_ascii_digit())
-                            || word.text.contains('@') =>
-                        {
-                            (self.value_of(item, None), after)
-                        }
-                        None => {
-                            words.push(word.text.clone());
-                            continue;
-                        }
-                    }
-                }
-            };
-            let mut value = value;
-            if value.as_value().is_some_and(|value| self.known.is_individual(value.key)) {
-                self.mark_individual(&mut value);
-            }
-            action
-                .arguments
-                .push(Argument { counted, ..self.argument(role, value, before.or(noun)) });
-        }
-        words
-    }
-
-    pub(super) fn argument(&self, role: &str, value: Expr, noun: Option<Label>) -> Argument {
-        let overlaps = |slot: &&gherkinz_scenario::Placeholder| {
-            slot.range.start < value.range.end && value.range.start < slot.range.end
-        };
-        Argument {
-            role: role.to_owned(),
-            relation: Op::Eq,
-            is_number: !matches!(value.node, Node::Word(_)),
-            noun: noun.map(|noun| self.aliases.noun(noun)),
-            placeholder: self
-                .step()
-                .placeholders
-                .iter()
-                .find(overlaps)
-                .map(|slot| Label::new(&slot.name))
-                .filter(|name| !name.is_empty()),
-            counted: None,
-            input: None,
-            value,
-        }
     }
 }
 
@@ -404,14 +201,76 @@ fn exact_name(clause: &Clause) -> Option<Label> {
 
 /// The object that says what is done in `makes a deposit` or `does a reset`.
 fn light_object<'c>(clause: &'c Clause, verb: &Verb) -> Option<&'c Phrase> {
-    let object = clause.after("")?.as_phrase()?;
-    let deed = words_of(object).head();
-    let is_deed = is_known_verb(deed.text()) && inflection(deed.text()).0 == deed.text()
-        || deed.text().ends_with("al")
-        || deed.text().ends_with("ment");
-    (is_among(&verb.base, "make do perform")
-        && !verb.passive
-        && is_deed
-        && object.words().count() == object.items.len())
-    .then_some(object)
+    let object = clause.after("")?.as_phrase().filter(|object| object.is_all_words())?;
+    let is_light = is_among(&verb.base, "make do perform") && !verb.passive;
+    (is_light && deed_in(words_of(object)).is_some()).then_some(object)
+}
+
+/// The verb that a noun is made from: `deposit`, `withdrawal`, `payment`.
+pub(super) fn deed_in(noun: Label) -> Option<String> {
+    let word = noun.head().text();
+    let stems = [
+        ("", ""),
+        ("al", ""),
+        ("al", "e"),
+        ("ment", ""),
+        ("ation", "e"),
+        ("ation", ""),
+        ("ion", "e"),
+        ("ing", ""),
+    ];
+    let mut verbs = stems
+        .iter()
+        .filter_map(|(end, restored)| Some([word.strip_suffix(end)?, restored].concat()));
+    verbs.find(|verb| is_known_verb(verb) && inflection(verb).0 == *verb)
+}
+
+/// Names a value after its field: `enters "bob" as the user name`, `fills in "Name" with "bob"`.
+fn name_field(action: &mut Action) {
+    const FIELDS: &str = "field box input";
+    if let [field, value] = &mut action.arguments[..]
+        && value.role == "with"
+        && let Some(name) = field.value.as_value()
+    {
+        action.objects.push((String::new(), Label::new(name.text.as_str())));
+        value.noun = Some(Label::new(name.text.as_str()));
+        action.arguments.remove(0);
+    }
+    let field =
+        action.objects.iter().find(|(role, object)| role == "as" || object.head().is_among(FIELDS));
+    if let ([only], Some((_, field))) = (&mut action.arguments[..], field) {
+        only.noun = Some(field.without(FIELDS)).filter(|name| !name.is_empty()).or(only.noun);
+    }
+}
+
+/// A clause without its closing `twice` or `3 times`, and how often it is done.
+pub(super) fn repetition(clause: &Clause) -> Read<(Clause, usize)> {
+    let mut once = clause.clone();
+    let last = once.complements.last_mut().and_then(|part| part.value.as_mut());
+    let Some(Expression::Phrase(last)) = last else { return Ok((once, 1)) };
+    let (repeats, length) = match &last.items[..] {
+        [.., Item::Word(word)] if word.text == "once" => (1, 1),
+        [.., Item::Word(word)] if word.text == "twice" => (2, 1),
+        [.., Item::Number(count), Item::Word(word)]
+            if is_among(&word.text, "time times") && count.decimals == 0 =>
+        {
+            (count.digits, 2)
+        }
+        _ => return Ok((once, 1)),
+    };
+    let Some(repeats) =
+        usize::try_from(repeats).ok().filter(|repeats| (1..=MAX_REPEATS).contains(repeats))
+    else {
+        let message = format!("a step can repeat a call from 1 to {MAX_REPEATS} times");
+        return Err(Problem::new(message, last.range.clone())
+            .hint("give the state that the calls lead to instead"));
+    };
+    last.items.truncate(last.items.len() - length);
+    if last.items.is_empty()
+        && let Some(part) = once.complements.last_mut()
+    {
+        part.value = None;
+        once.complements.pop_if(|part| part.preposition.is_empty());
+    }
+    Ok((once, repeats))
 }

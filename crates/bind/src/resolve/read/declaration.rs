@@ -95,7 +95,7 @@ impl Reader<'_, '_> {
                         .iter()
                         .any(|(_, q)| q.phrases().iter().any(|p| !is_plain(p)))
                     || label != words_of(subject) && self.known.is_collection(label)
-                    || subject.words().count() < subject.items.len())
+                    || !subject.is_all_words())
         {
             return formless(&subject.range);
         }
@@ -165,7 +165,7 @@ impl Reader<'_, '_> {
 }
 
 fn is_plain(phrase: &Phrase) -> bool {
-    phrase.is_simple() && !phrase.items.is_empty() && phrase.words().count() == phrase.items.len()
+    phrase.is_simple() && !phrase.items.is_empty() && phrase.is_all_words()
 }
 
 /// `an account`, `every account`, `accounts`.

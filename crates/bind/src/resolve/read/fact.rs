@@ -48,7 +48,8 @@ impl Reader<'_, '_> {
         }
         match self.change(clause)? {
             Some(change) => Ok(change),
-            None => self.quantified(clause),
+            None if clause.base() == "be" => self.quantified(clause),
+            None => self.quantified(&self.with_sets_attached(clause)),
         }
     }
 

@@ -1,92 +1,22 @@
-//! Numbers that something has: `the basket has 8 cucumbers`, `an account with a balance of 200`,
-//! and those that a verb measures: `the machine should dispense 20`.
+//! Numbers that something has: `the basket has 8 cucumbers`, `an account with a balance of 200`.
 
-use gherkinz_scenario::english::{is_among, participle};
-use gherkinz_scenario::sentence::{
-    Clause, Complement, Determiner, Expression, Item, Number, Phrase, Verb,
-};
+use gherkinz_scenario::english::is_among;
+use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Item, Phrase};
 use gherkinz_z::Op;
 
+use super::count::Count;
 use super::individual::ACTORS;
 use super::phrase::implied;
 use super::{Read, Reader, formless, words_of};
-use crate::resolve::claim::{Expr, Node, Source, Time};
+use crate::resolve::claim::Expr;
 use crate::resolve::label::Label;
 use crate::resolve::lexicon::{Lesson, Shape};
 use crate::resolve::plot::Stage;
 
 /// Words after a count that do not change what is counted.
-const LEFT: &str = "left remaining";
-/// Verbs that state a lasting measure of their subject.
-const MEASURING: &str =
-    "cost weigh measure last take need require allow charge give offer pay accept";
-const SEEING: &str = "see find show display list";
-
-/// A number, or a bound on one, and the things that it counts.
-pub(super) struct Count {
-    /// Without the things.
-    pub amount: Expression,
-    /// Without the number.
-    pub things: Phrase,
-}
-
-impl Count {
-    pub fn of(expression: &Expression) -> Option<Count> {
-        let boxed = |count: &Count| Box::new(count.amount.clone());
-        match expression {
-            Expression::Compared(way, inner) => Count::of(inner)
-                .map(|count| Count { amount: Expression::Compared(*way, boxed(&count)), ..count }),
-            Expression::Between(low, high) => Count::of(high).map(|count| Count {
-                amount: Expression::Between(low.clone(), boxed(&count)),
-                ..count
-            }),
-            Expression::Phrase(phrase) => {
-                let zero =
-                    || Item::Number(Number { range: phrase.range.clone(), ..Number::default() });
-                let (number, rest) = match &phrase.items[..] {
-                    [number @ Item::Number(_), rest @ ..] => (number.clone(), rest),
-                    [Item::Word(word), rest @ ..]
-                        if Label::new(&word.text).is_among("none nothing") =>
-                    {
-                        (zero(), rest)
-                    }
-                    rest if phrase.determiner == Determiner::No => (zero(), rest),
-                    _ => return None,
-                };
-                let amount = Phrase {
-                    items: vec![number],
-                    range: phrase.range.clone(),
-                    ..Phrase::default()
-                };
-                let things =
-                    Phrase { determiner: Determiner::Bare, items: rest.to_vec(), ..phrase.clone() };
-                Some(Count { amount: Expression::Phrase(amount), things })
-            }
-            _ => None,
-        }
-    }
-
-    fn number(&self) -> Option<&Number> {
-        self.amount.phrases().into_iter().flat_map(Phrase::numbers).last()
-    }
-
-    /// Whether it is `no X`, which counts only things that are counted elsewhere.
-    fn is_worded_as_none(&self) -> bool {
-        self.number().is_some_and(|number| {
-            number.range == self.things.range && number.digits == 0 && !self.things.items.is_empty()
-        })
-    }
-
-    /// A name for a number with a unit and nothing counted.
-    fn unit_name(&self) -> Option<Label> {
-        let measure = self.number()?.measure?;
-        Some(Label::new(match measure.name {
-            _ if measure.is_money => "balance",
-            _ if measure.milliseconds.is_some() => "time",
-            _ => "level",
-        }))
-    }
-}
+pub(super) const LEFT: &str = "left remaining";
+/// Nouns for what is said of a thing, which are no things themselves.
+const ATTRIBUTES: &str = "name title id code status state type role password email address colour color value message text description";
 
 impl Reader<'_, '_> {
     pub(super) fn holding(&mut self, holder: Option<&Phrase>, clause: &Clause) -> Read<Expr> {
@@ -131,12 +61,26 @@ impl Reader<'_, '_> {
         if let Some(member) = self.attempt(|reader| reader.held_member(holder, thing, rest))? {
             return Ok(member);
         }
+        let is_thing = thing.determiner == Determiner::Indefinite
+            && rest.is_empty()
+            && !words_of(thing).head().is_among(ATTRIBUTES)
+            && !self.known.has_noun(words_of(thing))
+            || self.known.is_kind(words_of(thing));
+        if is_thing
+            && rest.is_empty()
+            && self.name_in(thing).is_some()
+            && holder.is_none_or(|holder| self.individual(holder).is_none())
+        {
+            return self.exists(thing);
+        }
         // `a balance of 200`, `a balance between 1 and 5`, `quantity 2`, `status "open"`.
         let mut noun = Phrase { determiner: Determiner::Definite, ..thing.clone() };
+        noun.items.pop_if(|last| {
+            matches!(last, Item::Word(word) if word.text == "set") && !rest.is_empty()
+        });
         let mut rest = rest;
-        let is_value = |value: &Expression| {
-            value.as_phrase().is_none_or(|value| value.words().count() < value.items.len())
-        };
+        let is_value =
+            |value: &Expression| value.as_phrase().is_none_or(|value| !value.is_all_words());
         let value = if let Some((_, value)) =
             noun.qualifiers.pop_if(|(of, value)| of == "of" && is_value(value))
         {
@@ -183,9 +127,7 @@ impl Reader<'_, '_> {
         let is_priced = preposition == "at" && thing.items.pop_if(is_priced).is_some();
         let mut facts = Vec::new();
         if self.name_in(&thing).is_none() {
-            if let Some(plain) = words_of(&thing)
-                .after_any("new")
-                .filter(|_| thing.words().count() == thing.items.len())
+            if let Some(plain) = words_of(&thing).after_any("new").filter(|_| thing.is_all_words())
             {
                 thing.items = implied(plain, &thing.range).items;
             }
@@ -217,8 +159,19 @@ impl Reader<'_, '_> {
         rest: &[Complement],
     ) -> Read<Expr> {
         let label = words_of(thing);
-        let is_plain =
-            thing.is_simple() && rest.is_empty() && thing.words().count() == thing.items.len();
+        let is_plain = thing.is_simple() && rest.is_empty() && thing.is_all_words();
+        if thing.is_simple()
+            && thing.is_all_words()
+            && let [state] = rest
+            && let Some(word) = self.state_word(state)?
+        {
+            let thing = Phrase { determiner: Determiner::Definite, ..thing.clone() };
+            return self.said_of(&thing, word, None, self.time());
+        }
+        let is_new = label.without("brand").after_any("new fresh empty").is_some();
+        if is_plain && is_new && self.stage == Stage::Given {
+            self.plot.fresh = Some(self.line);
+        }
         if is_plain
             && let Some(owner) = holder.and_then(|holder| self.entity(holder))
             && self.known.shape(label) == Some(Shape::Function)
@@ -228,16 +181,25 @@ impl Reader<'_, '_> {
         }
         let is_described = |noun: &Label| {
             let noun = self.aliases.noun(*noun);
-            self.known.has_noun(noun) && !self.known.is_numeric(noun) && !self.known.is_kind(noun)
+            self.known.is_described(noun)
+                && (label.after_any("new").is_none() || self.known.is_prior(noun))
+                && !self.known.is_numeric(noun)
+                && !self.known.is_kind(noun)
                 || label.after_any("empty full").is_some()
                     && (self.known.has_noun(noun) || !self.known.holdings(noun).is_empty())
         };
         let is_anyones =
             holder.is_none_or(|holder| self.is_nobody(holder) || words_of(holder).is_among(ACTORS));
-        let Some(noun) = label
-            .endings()
-            .find(is_described)
-            .filter(|_| is_plain && is_anyones && !self.known.has_noun(label))
+        let described = label.endings().find(is_described);
+        if let (2, true, Determiner::Indefinite) = (
+            label.words().count(),
+            is_plain && is_anyones && !is_new && holder.is_none(),
+            thing.determiner,
+        ) {
+            self.learn(Lesson::Described(label.head(), label));
+        }
+        let Some(noun) =
+            described.filter(|_| is_plain && is_anyones && !self.known.has_noun(label))
         else {
             return formless(&thing.range);
         };
@@ -262,7 +224,7 @@ impl Reader<'_, '_> {
             }
             _ => None,
         };
-        let Some(set) = set.filter(|set| !self.is_person(set)) else {
+        let Some(set) = set.filter(|set| !rest.is_empty() || !self.is_person(set)) else {
             return formless(&thing.range);
         };
         let is_named = matches!(thing.items[..], [Item::Quoted(_)]);
@@ -277,7 +239,7 @@ impl Reader<'_, '_> {
         Ok(self.member_of(member, set))
     }
 
-    fn held_place(
+    pub(super) fn held_place(
         &mut self,
         mut noun: Phrase,
         holder: Option<&Phrase>,
@@ -307,7 +269,7 @@ impl Reader<'_, '_> {
         Ok(place)
     }
 
-    fn counted(
+    pub(super) fn counted(
         &mut self,
         holder: Option<&Phrase>,
         count: Count,
@@ -329,8 +291,13 @@ impl Reader<'_, '_> {
         let is_vague = things.is_empty() || things.is_among("money cash fund");
         let is_money = count.number().is_some_and(|n| n.measure.is_some_and(|m| m.is_money));
         let held = container.map(|container| self.known.holdings(container)).unwrap_or_default();
+        let is_left =
+            things.is_empty() && !words_of(&count.things).is_empty() && container.is_none();
         let name = match (count.unit_name(), &held[..]) {
-            _ if count.things.words().count() < count.things.items.len() => None,
+            _ if is_left && !is_money && count.things.is_all_words() => {
+                Some(Label::new("remaining"))
+            }
+            _ if !count.things.is_all_words() => None,
             _ if things.is_empty()
                 && container.is_some_and(|c| c.head().is_among("balance credit total")) =>
             {
@@ -404,163 +371,5 @@ impl Reader<'_, '_> {
             return Ok(Expr::equal(members, Expr::word("none", things.range)));
         }
         self.related(Expr::op(Op::Card, [members]), &count.amount)
-    }
-
-    /// A clause with one value in it, which the verb gives a name to.
-    pub(super) fn measure(&mut self, clause: &Clause, verb: &Verb) -> Read<Expr> {
-        let Some(subject) = &clause.subject else { return formless(&clause.range) };
-        if verb.negated || matches!(self.stage, Stage::When) {
-            return formless(&verb.range);
-        }
-        if let Some(count) = Count::of(subject).filter(|count| {
-            !count.is_worded_as_none() || self.known.is_numeric(words_of(&count.things))
-        }) {
-            return self.counted_subject(count, clause, verb);
-        }
-        let (Some(subject), Some((first, rest)), false) =
-            (subject.as_phrase(), clause.complements.split_first(), verb.base == "be")
-        else {
-            return formless(&clause.range);
-        };
-        let Some(value) = &first.value else { return formless(&first.range) };
-        let is_value = |phrase: &Phrase| {
-            phrase.is_simple() && matches!(phrase.items[..], [Item::Number(_) | Item::Quoted(_)])
-        };
-        if is_among(&verb.base, SEEING)
-            && first.preposition.is_empty()
-            && !value.as_phrase().is_some_and(is_value)
-        {
-            let holder = Some(subject).filter(|subject| !self.is_person(subject));
-            if let Some(seen) = self.attempt(|reader| reader.thing_with(holder, value, rest))? {
-                return Ok(seen);
-            }
-        }
-        let (things, amount) = self.measured(value)?;
-        let is_lasting = is_among(&verb.base, MEASURING) && !verb.past && !verb.passive
-            || verb.able
-            || self.stage == Stage::Given && !verb.past && !verb.passive;
-        let deed = if is_lasting { verb.base.clone() } else { participle(&verb.base) };
-        let is_answer = self.stage == Stage::Then
-            && is_among(&verb.base, "get return yield be")
-            && things.items.is_empty();
-        let deed = match verb.base.as_str() {
-            _ if is_answer => "result",
-            "get" => "received",
-            "price" => "price",
-            _ => &deed,
-        };
-        let role = if is_among(&first.preposition, "at with to for as of") {
-            ""
-        } else {
-            &first.preposition
-        };
-        let name = Label::of([deed, role]).then(words_of(&things));
-        let noun = Phrase { items: implied(name, &verb.range).items, ..things };
-        let holder = Some(subject).filter(|s| {
-            self.individual(s).is_some() && self.stage != Stage::Then
-                || !self.is_person(s) && s.determiner != Determiner::It
-                || is_lasting
-        });
-        let mut place = self.held_place(noun, holder, rest)?;
-        self.number_again(&mut place, verb);
-        self.related(place, &amount)
-    }
-
-    /// The value in an object, and the words around it.
-    fn measured(&mut self, object: &Expression) -> Read<(Phrase, Expression)> {
-        if let Some(count) = Count::of(object)
-            .filter(|c| !c.is_worded_as_none() && c.things.words().count() == c.things.items.len())
-            && object
-                .as_phrase()
-                .is_none_or(|p| p.qualifiers.is_empty() || !count.things.items.is_empty())
-        {
-            return Ok((count.things, count.amount));
-        }
-        let nothing = Phrase { range: object.range(), ..Phrase::default() };
-        let Some(phrase) = object.as_phrase() else { return Ok((nothing, object.clone())) };
-        let mut things = Phrase { determiner: Determiner::Bare, ..phrase.clone() };
-        let is_value = |item: &Item| !matches!(item, Item::Word(_));
-        if self.stage == Stage::Then
-            && self.known.is_numeric(words_of(phrase))
-            && phrase.determiner == Determiner::Definite
-            || matches!(phrase.items[..], [Item::Number(_)])
-        {
-            Ok((nothing, object.clone()))
-        } else if let Some((_, amount)) =
-            things.qualifiers.pop_if(|(of, value)| of == "of" && Count::of(value).is_some())
-        {
-            Ok((things, amount))
-        } else if let [at] = things
-            .items
-            .iter()
-            .enumerate()
-            .filter(|(_, item)| is_value(item))
-            .map(|(at, _)| at)
-            .collect::<Vec<_>>()[..]
-        {
-            let value = Phrase { items: vec![things.items.remove(at)], ..nothing };
-            Ok((things, Expression::Phrase(value)))
-        } else {
-            formless(&phrase.range)
-        }
-    }
-
-    /// `$20 should be dispensed`, `3 seats are left`, `2 books should be on loan`.
-    fn counted_subject(&mut self, mut count: Count, clause: &Clause, verb: &Verb) -> Read<Expr> {
-        let mut rest = clause.complements.as_slice();
-        let mut said = match verb.base.as_str() {
-            "be" | "leave" | "exist" => Label::new(""),
-            base => Label::new(&participle(base)),
-        };
-        if let [Complement { preposition, value: Some(Expression::Phrase(word)), .. }, others @ ..] =
-            rest
-            && preposition.is_empty()
-            && verb.base == "be"
-            && word.numbers().next().is_none()
-        {
-            said = Label::of(word.words().chain(word.quoted()).map(|word| &word.text));
-            rest = others;
-        }
-        let inner: Vec<Complement> = std::mem::take(&mut count.things.qualifiers)
-            .into_iter()
-            .map(|(preposition, value)| Complement {
-                preposition,
-                range: value.range(),
-                value: Some(value),
-            })
-            .collect();
-        let rest = [&inner[..], rest].concat();
-        if said.without(LEFT).is_empty() {
-            return self.counted(None, count, &rest);
-        }
-        let noun = implied(said.then(words_of(&count.things)), &count.things.range);
-        if count.things.words().count() < count.things.items.len() {
-            return formless(&count.things.range);
-        }
-        let mut place = self.held_place(noun, None, &rest)?;
-        if verb.base != "be" {
-            self.number_again(&mut place, verb);
-        }
-        self.related(place, &count.amount)
-    }
-
-    /// Marks a noun as named by a verb. A second deed of the same kind gets a noun of its own.
-    fn number_again(&mut self, place: &mut Expr, verb: &Verb) {
-        const ORDINALS: [&str; 5] = ["second", "third", "fourth", "fifth", "sixth"];
-        let Node::Noun(noun) = &mut place.node else { return };
-        noun.source = Source::Verb;
-        if self.stage != Stage::Given || !verb.past {
-            return;
-        }
-        let is_taken = |label: Label| {
-            self.plot
-                .given
-                .iter()
-                .any(|claim| claim.expr.topic().is_some_and(|n| n.label.key == label.key))
-        };
-        let mut names =
-            std::iter::once("").chain(ORDINALS).map(|ordinal| Label::new(ordinal).then(noun.label));
-        noun.label = names.find(|name| !is_taken(*name)).unwrap_or(noun.label);
-        noun.time = Time::Before;
     }
 }

@@ -39,6 +39,22 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// `room 101 is free` makes rooms a kind, so that `room 101` is one of them everywhere.
+    pub(super) fn notice_numbered_things(&mut self) {
+        let statements = self.plot.story.sentences.iter().filter_map(|s| s.statement.as_ref().ok());
+        for clause in statements.flat_map(Statement::clauses).filter(|clause| clause.verb.is_some())
+        {
+            if let Some(subject) =
+                clause.subject_phrase().filter(|subject| subject.determiner == Determiner::Bare)
+                && let [Item::Word(_), Item::Number(number)] = &subject.items[..]
+                && number.measure.is_none()
+                && !words_of(subject).is_among("number input operand value")
+            {
+                self.learn(Lesson::Kind(words_of(subject)));
+            }
+        }
+    }
+
     /// A lone word with no article that is no noun, such as `Ada`.
     fn proper_name<'p>(&self, phrase: &'p Phrase) -> Option<&'p Word> {
         let [Item::Word(word)] = &phrase.items[..] else { return None };
@@ -58,7 +74,7 @@ impl Reader<'_, '_> {
         is_quoted
             || self.is_nobody(phrase)
             || self.proper_name(phrase).is_some()
-            || words_of(phrase).is_among(ACTORS) && phrase.is_simple()
+            || words_of(phrase).is_among(ACTORS) && phrase.is_simple() && phrase.is_all_words()
     }
 
     /// A pronoun for a person, or a name that nothing turns on.
@@ -100,7 +116,7 @@ impl Reader<'_, '_> {
         }
         let label = self.aliases.noun(words_of(phrase));
         let is_one = phrase.is_simple()
-            && phrase.words().count() == phrase.items.len()
+            && phrase.is_all_words()
             && !label.is_plural()
             && matches!(
                 phrase.determiner,
@@ -156,6 +172,14 @@ impl Reader<'_, '_> {
             [name @ Item::Word(word)] if phrase.determiner == Determiner::Bare => {
                 (self.known.is_individual(value_key(&word.text)).then_some(name)?, None)
             }
+            [name @ Item::Word(word), back @ ..]
+                if self
+                    .known
+                    .kind_of(value_key(&word.text))
+                    .is_some_and(|kind| label(back).is_some_and(|back| back.key == kind.key)) =>
+            {
+                (name, label(back).map(Label::singular))
+            }
             [front @ .., name] if !front.is_empty() => {
                 let is_named = matches!(front, [_, .., Item::Word(word)] if Label::new(&word.text).is_among(NAMING));
                 let kind = label(front)?;
@@ -166,7 +190,9 @@ impl Reader<'_, '_> {
                                 && self.known.is_kind(kind)
                             || is_code(&word.text) && phrase.determiner == Determiner::Bare
                     }
-                    Item::Number(_) | Item::Quoted(_) => self.known.is_kind(kind),
+                    Item::Number(_) | Item::Quoted(_) => {
+                        self.known.is_kind(kind) && !kind.is_plural()
+                    }
                 };
                 (is_label.then_some(name)?, Some(kind))
             }
@@ -219,9 +245,7 @@ impl Reader<'_, '_> {
         let part = |items: &[Item]| Phrase { items: items.to_vec(), ..Phrase::default() };
         let (owner, rest) = (part(&phrase.items[..=at]), part(&phrase.items[at + 1..]));
         match self.individual(&owner) {
-            Some(owner) if rest.words().count() == rest.items.len() => {
-                Ok((Some(owner), words_of(&rest)))
-            }
+            Some(owner) if rest.is_all_words() => Ok((Some(owner), words_of(&rest))),
             _ => formless(&phrase.range),
         }
     }

@@ -4,7 +4,7 @@ use gherkinz_scenario::english::{is_among, third_person};
 use gherkinz_scenario::sentence::{Clause, Expression, Phrase, Verb};
 use gherkinz_z::{Binder, Op};
 
-use super::holding::Count;
+use super::count::Count;
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::{Expr, Source};
 use crate::resolve::label::Label;
@@ -15,9 +15,15 @@ impl Reader<'_, '_> {
         let subject =
             clause.subject_phrase().filter(|_| verb.base != "be" || clause.complements.len() == 2);
         let Some(subject) = subject else { return formless(&clause.range) };
-        if verb.base == "exist" && clause.complements.is_empty() {
-            return self.exists(subject);
+        if verb.base == "exist" {
+            return match clause.complements[..] {
+                [] => self.exists(subject),
+                _ => {
+                    self.thing_with(None, &Expression::Phrase(subject.clone()), &clause.complements)
+                }
+            };
         }
+
         let (label, object) = match &clause.complements[..] {
             [only] if verb.passive && only.preposition != "by" => {
                 (Label::of([&verb.written, &only.preposition]), only)
@@ -36,7 +42,7 @@ impl Reader<'_, '_> {
                     .value
                     .as_ref()
                     .and_then(Expression::as_phrase)
-                    .filter(|w| w.words().count() == w.items.len())
+                    .filter(|w| w.is_all_words())
                 else {
                     return formless(&word.range);
                 };
@@ -86,11 +92,34 @@ impl Reader<'_, '_> {
                         && (one.items.len() == 1 || self.known.is_kind(words_of(one)))
             });
             match phrase.and_then(|one| self.entity(one).or_else(|| self.capitalised(one))) {
-                Some(right) => Ok(pair(right).negated_if(verb.negated)),
+                Some(right) => {
+                    if let (Some(one), Some(other)) = (self.kind_of(&left), self.kind_of(&right)) {
+                        let (from, to) = if is_reversed { (other, one) } else { (one, other) };
+                        self.learn(Lesson::Links(label, from, to));
+                    }
+                    Ok(pair(right).negated_if(verb.negated))
+                }
                 None => formless(&one.range()),
             }
         });
         Ok(Expr::all(each.collect::<Read<_>>()?).negated_if(verb.negated))
+    }
+
+    /// A clause in which a closing `in S` describes the object before it.
+    pub(super) fn with_sets_attached(&self, clause: &Clause) -> Clause {
+        let mut clause = clause.clone();
+        if let [.., object, last] = &mut clause.complements[..]
+            && let Some(set) = last.value.as_ref().and_then(Expression::as_phrase)
+            && last.preposition == "in"
+            && self.known.is_collection(words_of(set))
+            && let Some(object) = object.value.as_mut().and_then(Expression::last_phrase_mut)
+            && self.known.kind_in(words_of(object)).is_some()
+            && object.quoted().next().is_none()
+        {
+            object.qualifiers.push(("in".to_owned(), Expression::Phrase(set.clone())));
+            clause.complements.pop();
+        }
+        clause
     }
 
     /// The subject of a link, which may be a bare name if the object is surely an individual.
@@ -126,16 +155,16 @@ impl Reader<'_, '_> {
         else {
             return formless(&subject.range);
         };
+        let is_listed = self.known.is_collection(kind) && self.known.member_kind(kind).is_some();
         let attribute = self
             .known
             .attribute_of(kind)
             .filter(|one| self.known.shape(*one) == Some(Shape::Function));
-        if let Some(attribute) = attribute {
+        if let Some(attribute) = attribute.filter(|_| !is_listed) {
             let function = self.noun(attribute, self.time(), &subject.range);
             return Ok(Expr::op(Op::In, [thing, Expr::op(Op::Dom, [function])]));
         }
-        let set =
-            self.noun(Label::new("existing").then(kind.plural()), self.time(), &subject.range);
+        let set = self.noun(kind.plural(), self.time(), &subject.range);
         Ok(self.member_of(thing, set))
     }
 }

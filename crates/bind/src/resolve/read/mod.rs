@@ -1,12 +1,16 @@
 //! Reads each story's sentences as claims and calls, one family of sentences a file.
 
 mod action;
+mod argument;
 mod change;
+mod count;
 mod declaration;
+mod described;
 mod fact;
 mod holding;
 mod individual;
 mod link;
+mod measure;
 mod named_fact;
 mod phrase;
 mod quantifier;

@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use gherkinz_scenario::english::is_among;
-use gherkinz_scenario::sentence::{Clause, Problem, Word};
+use gherkinz_scenario::sentence::{Clause, Item, Problem, Word};
+use gherkinz_z::Op;
 
 use super::fact::HOLDING;
 use super::individual::ACTORS;
 use super::{Read, Reader, formless};
-use crate::resolve::claim::{Expr, Time};
+use crate::resolve::claim::{Expr, Source, Time};
 use crate::resolve::label::{Label, value_key};
+use crate::resolve::lexicon::{Lesson, Shape};
 use crate::resolve::plot::Stage;
 
 /// The longest noun that is looked for in a fact.
@@ -35,7 +37,13 @@ impl Reader<'_, '_> {
             words.retain(|word| !subject.range.contains(&word.range.start));
         }
         let is_holding = clause.is_some_and(|clause| is_among(clause.base(), HOLDING));
-        self.refuse_variables(&words, is_holding)?;
+        let is_message =
+            clause.is_some_and(|clause| clause.reported.is_some()) && self.stage == Stage::Then;
+        let individuals: Vec<&Word> =
+            words.extract_if(.., |word| !is_message && self.is_named(word)).collect();
+        if !is_message {
+            self.refuse_variables(&words, is_holding)?;
+        }
         let label = Label::of(words.iter().map(|word| &word.text));
         if label.is_empty()
             || !self.bound.is_empty()
@@ -54,11 +62,48 @@ impl Reader<'_, '_> {
         let text = format!("`{label}` is {role}, and means no more than its name");
         let negated = sentence.negations.iter().filter(|part| within(part)).count() % 2 == 1;
         let answer = if negated { "no" } else { "yes" };
-        self.assume(text, format!("{keyword} the {name} {verb} \"{answer}\""), range.clone());
-        Ok(Expr::fact(label, time, range).negated_if(negated))
+        let step = match individuals[..] {
+            [one] => format!(
+                "\"{}\" {verb} {}in the {name}",
+                one.text,
+                if negated { "not " } else { "" }
+            ),
+            _ => format!("the {name} {verb} \"{answer}\""),
+        };
+        self.assume(text, format!("{keyword} {step}"), range.clone());
+        Ok(self.fact_about(label, &individuals, range)?.negated_if(negated))
     }
 
-    /// A sentence about a variable or an individual says more than a fact can.
+    /// Whether a word is an individual's name, and no plain word that happens to spell one.
+    fn is_named(&self, word: &Word) -> bool {
+        let is_marked =
+            word.range.len() > word.text.len() || !word.text.starts_with(char::is_lowercase);
+        self.known.is_individual(value_key(&word.text)) && (is_marked || self.known.names_matter)
+    }
+
+    /// A fact about an individual is true of some and not of others, so it is a set of them.
+    fn fact_about(
+        &mut self,
+        label: Label,
+        individuals: &[&Word],
+        range: Range<usize>,
+    ) -> Read<Expr> {
+        match individuals {
+            [] => Ok(Expr::fact(label, self.time(), range)),
+            [one] => {
+                let mut member = self.value_of(&Item::Word((*one).clone()), None);
+                self.mark_individual(&mut member);
+                self.learn(Lesson::Shaped(label, Shape::Set));
+                Ok(Expr::op(
+                    Op::In,
+                    [member, self.noun_from(Source::Fact, label, self.time(), &range)],
+                ))
+            }
+            [_, second, ..] => formless(&second.range),
+        }
+    }
+
+    /// A sentence about a variable says more than a fact can.
     fn refuse_variables(&self, words: &[&Word], is_holding: bool) -> Read<()> {
         for run in (1..=LONGEST_NOUN).rev().flat_map(|length| words.windows(length)) {
             let label = self.aliases.noun(Label::of(run.iter().map(|word| &word.text)));
@@ -69,9 +114,8 @@ impl Reader<'_, '_> {
                         && self.stage == Stage::Then
                         && !is_holding
                         && !label.is_among(ACTORS));
-            let is_individual = run.len() == 1 && self.known.is_individual(value_key(&run[0].text));
+
             if is_variable
-                || is_individual
                 || self.known.is_numeric(label)
                     && self.stage == Stage::Then
                     && run[0].range.start <= words[0].range.start

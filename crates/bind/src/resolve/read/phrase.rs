@@ -46,6 +46,15 @@ impl Reader<'_, '_> {
         if let Some(measured) = self.of_collection(phrase, time)? {
             return Ok(measured);
         }
+        let is_linked = words_of(phrase).is_plural()
+            && self.known.is_kind(words_of(phrase))
+            && !phrase.qualifiers.is_empty();
+        if is_linked
+            && self.known.shape(words_of(phrase)).is_none()
+            && let Some(linked) = self.attempt(|reader| reader.members(phrase, time))?
+        {
+            return Ok(linked);
+        }
         let mut indices = Vec::new();
         let label = self.flatten(phrase, &mut indices)?;
         if label.is_empty() || phrase.determiner == Determiner::No {

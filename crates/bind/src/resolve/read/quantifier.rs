@@ -1,6 +1,8 @@
 //! `every`, `some`, `no` and `another`, and the sets that phrases stand for.
 
-use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Statement};
+use gherkinz_scenario::sentence::{
+    Clause, Complement, Determiner, Expression, Item, Phrase, Statement,
+};
 use gherkinz_z::{Binder, Op};
 
 use super::phrase::number_leaf;
@@ -65,8 +67,10 @@ impl Reader<'_, '_> {
             let phrase = part.value.as_ref().and_then(Expression::as_phrase);
             let is_article =
                 |p: &Phrase| matches!(p.determiner, Determiner::Indefinite | Determiner::No);
-            let is_held =
-                |p: &Phrase| clause.base() == "have" && self.known.shape(words_of(p)).is_some();
+            let is_held = |p: &Phrase| {
+                clause.base() == "have"
+                    && (self.known.shape(words_of(p)).is_some() || clause.after("with").is_some())
+            };
             !is_there
                 && !phrase.is_some_and(|p| {
                     is_article(p) && (is_copula && part.preposition.is_empty() || is_held(p))
@@ -120,9 +124,13 @@ impl Reader<'_, '_> {
             let is_quantified = match phrase.determiner {
                 Determiner::Every | Determiner::Some | Determiner::No | Determiner::Another => true,
                 Determiner::Indefinite => {
-                    !self.known.is_prior(words_of(phrase))
-                        || self.known.shape(words_of(phrase)).is_some()
-                        || matches!(self.stage, Stage::Declaration(_))
+                    let (label, is_general) = (
+                        words_of(phrase),
+                        matches!(self.stage, Stage::Declaration(_)) || !self.bound.is_empty(),
+                    );
+                    is_general
+                        || self.known.is_collection(label)
+                        || self.known.is_kind(label) && !self.known.is_prior(label)
                 }
                 _ => false,
             };
@@ -147,7 +155,7 @@ impl Reader<'_, '_> {
     pub(super) fn scope_over(&mut self, phrase: &Phrase) -> Read<Option<Scope>> {
         let written = words_of(phrase);
         let label = self.aliases.noun(written.after_any("other").unwrap_or(written));
-        if phrase.words().count() < phrase.items.len() || label.is_empty() {
+        if !phrase.is_all_words() || label.is_empty() {
             return Ok(None);
         }
         let time = self.time();
@@ -157,13 +165,13 @@ impl Reader<'_, '_> {
         let mut filters = Vec::new();
         let first =
             qualifiers.first().and_then(|(role, value)| Some((role.as_str(), value.as_phrase()?)));
+        let owned = first
+            .filter(|(role, _)| matches!(*role, "of" | "in" | "on" | "for"))
+            .and_then(|(_, owner)| self.owned_by(owner, label, phrase));
         let domain = match (self.known.shape(label), first) {
-            (Some(Shape::Relation), Some(("of" | "in" | "on" | "for", owner)))
-                if self.entity(owner).is_some() =>
-            {
-                let (noun, owner) = (self.noun(label, time, &phrase.range), self.entity(owner));
+            _ if let Some(owned) = owned => {
                 qualifiers = &qualifiers[1..];
-                self.indexed(noun, owner.into_iter().collect())
+                owned
             }
             (Some(Shape::Set), _) => self.noun(label, time, &phrase.range),
             (_, Some(("in" | "on" | "of", set)))
@@ -204,34 +212,51 @@ impl Reader<'_, '_> {
                 determiner: Determiner::Definite,
                 ..super::phrase::implied(label.head().singular(), &(0..0))
             };
-            let Some(first) = self.entity(&the) else { return formless(&phrase.range) };
+            let same_kind = self.bound.iter().find(|other| {
+                self.kind_of(other).is_some() && self.kind_of(other) == self.kind_of(&variable)
+            });
+            let Some(first) = same_kind.cloned().or_else(|| self.entity(&the)) else {
+                return formless(&phrase.range);
+            };
             filters.push(Expr::op(Op::Neq, [variable.clone(), first]));
         }
         self.bound.push(variable.clone());
         let itself =
             Expression::Phrase(Phrase { qualifiers: Vec::new(), relative: None, ..phrase.clone() });
-        for (preposition, value) in qualifiers {
-            let range = value.range();
-            let complement = gherkinz_scenario::sentence::Complement {
-                preposition: preposition.clone(),
-                value: Some(value.clone()),
-                range: range.clone(),
-            };
-            let verb =
-                gherkinz_scenario::sentence::Verb { base: "be".to_owned(), ..Default::default() };
-            let clause = Clause {
-                subject: Some(itself.clone()),
-                verb: Some(verb),
-                complements: vec![complement],
-                reported: None,
-                range,
-            };
-            filters.push(self.quantified(&clause)?);
+        for (preposition, set) in qualifiers {
+            let set = set.as_phrase().filter(|set| {
+                matches!(preposition.as_str(), "in" | "on")
+                    && self.known.shape(words_of(set)).is_some()
+            });
+            let Some(set) = set else { return formless(&phrase.range) };
+            let set = self.place(set, time)?;
+            filters.push(self.member_of(variable.clone(), set));
         }
         if let Some(relative) = &phrase.relative {
-            filters.push(self.quantified(&Clause { subject: Some(itself), ..*relative.clone() })?);
+            let mut clause = *relative.clone();
+            match (&clause.subject, clause.complements.last_mut()) {
+                (None, _) => clause.subject = Some(itself),
+                (_, Some(Complement { value: gap @ None, .. })) => *gap = Some(itself),
+                _ => clause.complements.push(Complement {
+                    preposition: String::new(),
+                    value: Some(itself),
+                    range: phrase.range.clone(),
+                }),
+            }
+            filters.push(self.quantified(&clause)?);
         }
         Ok(Some(Scope { variable, determiner: phrase.determiner, domain, filters }))
+    }
+
+    /// `the tracks of the route`: what the relation of that name, or between those kinds, gives.
+    fn owned_by(&mut self, owner: &Phrase, things: Label, phrase: &Phrase) -> Option<Expr> {
+        let owner = self.entity(owner)?;
+        let relation = match self.known.shape(things) {
+            Some(Shape::Relation) => things,
+            _ => self.known.link_between(self.kind_of(&owner)?, things)?,
+        };
+        let relation = self.noun(relation, self.time(), &phrase.range);
+        Some(Expr::op(Op::Image, [relation, Expr::op(Op::SetOf, [owner])]))
     }
 
     /// The variable that a phrase brought into scope, or refers back to.
@@ -267,7 +292,7 @@ impl Reader<'_, '_> {
             .known
             .shape(plain)
             .is_some_and(|shape| shape != Shape::Function || label.is_plural());
-        if is_whole && phrase.is_simple() && !self.known.is_numeric(plain) {
+        if is_whole && phrase.is_simple() {
             return self
                 .place(&Phrase { determiner: Determiner::Definite, ..phrase.clone() }, time);
         }
@@ -304,7 +329,7 @@ impl Reader<'_, '_> {
         let members = match expression {
             Expression::Phrase(phrase)
                 if phrase.determiner == Determiner::Every
-                    || phrase.items.len() == phrase.words().count()
+                    || phrase.is_all_words()
                         && (words_of(phrase).is_plural()
                             || self.known.is_collection(words_of(phrase))
                                 && self.entity(phrase).is_none()

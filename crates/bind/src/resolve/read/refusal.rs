@@ -3,6 +3,7 @@
 use gherkinz_scenario::english::is_among;
 use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Phrase};
 
+use super::action::deed_in;
 use super::{Reader, words_of};
 use crate::resolve::label::{Label, value_key};
 use crate::resolve::plot::Verdict;
@@ -11,7 +12,7 @@ const REFUSING: &str = "refuse reject deny decline fail forbid disallow";
 const ALLOWING: &str = "succeed allow permit";
 const ERRORS: &str = "error exception rejection refusal failure";
 /// Words round `error` that give no reason.
-const PADDING: &str = "error exception rejection refusal failure message following";
+const PADDING: &str = "error exception rejection refusal failure message following a an the";
 
 impl Reader<'_, '_> {
     pub(super) fn verdict(&self, clause: &Clause) -> Option<Verdict> {
@@ -53,13 +54,16 @@ impl Reader<'_, '_> {
         let word = said.filter(|_| verb.base == "be").map_or(Label::new(&verb.base), words_of);
         let is_call = subject.is_empty()
             || subject.is_among("request operation call attempt action transaction")
-            || self.known.is_action(subject);
+            || self.known.is_action(subject)
+            || deed_in(subject).is_some_and(|deed| self.known.is_action(Label::new(&deed)));
         let is_refusal = match word {
             _ if is_state || self.is_staged(subject, word) => return None,
             _ if word.is_among(REFUSING) || word.is("unsuccessful") => true,
             _ if word.is_among(ALLOWING)
                 || word.is("successful")
-                || word.is("accept") && is_call =>
+                || word.is_among("accept approve grant")
+                    && is_call
+                    && !self.known.is_prior(subject) =>
             {
                 false
             }
@@ -113,22 +117,11 @@ impl Reader<'_, '_> {
         let after = cause.map(|cause| cause.range.start + cause.preposition.len());
         let after =
             after.or(clause.reported.as_ref().and_then(|r| Some(r.clauses().first()?.range.start)));
-        let text = match after {
-            Some(start) => {
-                Label::new(self.step().text.get(start..clause.range.end)?).without("a an the")
-            }
-            None => words_of(error?),
-        };
-        let codes = error
-            .into_iter()
-            .flat_map(Phrase::numbers)
-            .map(|code| format!("error {}", code.digits));
-        codes
-            .chain(
-                Some(text.without(PADDING))
-                    .filter(|text| !text.is_empty())
-                    .map(|t| t.text().to_owned()),
-            )
-            .next()
+        let range = after.map(|start| start..clause.range.end).or_else(|| {
+            let object = clause.complements.first().filter(|_| clause.subject_phrase() != error);
+            Some(object.map_or(error?.range.start, |object| object.range.start)..error?.range.end)
+        })?;
+        let text = Label::new(self.step().text.get(range)?).without(PADDING);
+        Some(text.text().to_owned()).filter(|text| !text.is_empty())
     }
 }

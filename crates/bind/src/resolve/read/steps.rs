@@ -5,6 +5,7 @@ use gherkinz_scenario::sentence::{Clause, Determiner, Problem, Statement};
 use gherkinz_scenario::{Keyword, Vocabulary};
 use gherkinz_z::Op;
 
+use super::action::repetition;
 use super::{Aliases, Read, Reader, formless, words_of};
 use crate::DeclarationKind;
 use crate::resolve::claim::{Expr, Node, Source, Time};
@@ -31,6 +32,7 @@ pub fn read<'a>(
         given: Vec::new(),
         calls: Vec::new(),
         named_facts: Vec::new(),
+        fresh: None,
         errors: Vec::new(),
         assumptions: Vec::new(),
     };
@@ -47,6 +49,7 @@ pub fn read<'a>(
         thing: None,
     };
     reader.notice_names();
+    reader.notice_numbered_things();
     let mut pending = Pending::default();
     for line in 0..story.lines().len() {
         reader.line = line;
@@ -145,19 +148,30 @@ impl Reader<'_, '_> {
     }
 
     fn read_call_or_verdict(&mut self, clause: &Clause, pending: &mut Pending) -> Read<bool> {
-        if let Some(action) = self.call_in(clause)? {
-            self.call(action, pending);
-            if let Some(verb) = clause.verb.as_ref().filter(|_| self.stage == Stage::Then) {
-                pending.is_open = false;
-                if verb.able {
-                    let (is_refusal, line) = (verb.negated, Some(self.line));
-                    self.judge(Verdict { is_refusal, reason: None, line }, pending);
-                }
-            }
+        let (once, repeats) = repetition(clause)?;
+        let Some(action) = self.call_in(&once)? else {
+            let verdict = self.verdict(clause).filter(|_| self.stage == Stage::Then);
+            return Ok(verdict.map(|verdict| self.judge(verdict, pending)).is_some());
+        };
+        // `I attack and do 5 damage` is one deed.
+        let earlier = self
+            .plot
+            .calls
+            .last_mut()
+            .filter(|turn| turn.line == self.line && action.verb.is("do"));
+        if let Some(earlier) = earlier.and_then(|turn| turn.action.as_mut()) {
+            earlier.arguments.extend(action.arguments);
             return Ok(true);
         }
-        let verdict = self.verdict(clause).filter(|_| self.stage == Stage::Then);
-        Ok(verdict.map(|verdict| self.judge(verdict, pending)).is_some())
+        std::iter::repeat_n(action, repeats).for_each(|action| self.call(action, pending));
+        if let Some(verb) = clause.verb.as_ref().filter(|_| self.stage == Stage::Then) {
+            pending.is_open = false;
+            if verb.able {
+                let (is_refusal, line) = (verb.negated, Some(self.line));
+                self.judge(Verdict { is_refusal, reason: None, line }, pending);
+            }
+        }
+        Ok(true)
     }
 
     fn remember_subject(&mut self, clause: &Clause) {
@@ -238,7 +252,7 @@ impl Reader<'_, '_> {
         claim.visit(&mut |expr| {
             if let Some(noun) = expr.as_noun().filter(|noun| noun.source == Source::Written) {
                 self.learn(Lesson::Noun(noun.label));
-                if noun.time == Time::Before && self.stage != Stage::Then {
+                if self.time() == Time::Before {
                     self.learn(Lesson::Prior(noun.label));
                 }
             }

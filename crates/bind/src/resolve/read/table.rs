@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use gherkinz_scenario::Table;
+use gherkinz_scenario::english::third_person;
 use gherkinz_scenario::sentence::{Clause, Item, Problem, literal};
 use gherkinz_z::Op;
 use itertools::Itertools;
@@ -48,7 +49,25 @@ impl Reader<'_, '_> {
             |cell: &String| matches!(literal(cell), Item::Word(word) if !word.text.is_empty());
         let has_heading = |name: Label| header.iter().any(|cell| Label::new(cell).key == name.key);
         let is_whole = matches!(self.known.shape(label), Some(Shape::Function | Shape::Relation));
-        if header.len() == 1 {
+        let verb = clause
+            .verb
+            .as_ref()
+            .filter(|verb| self.is_deed(clause) && !verb.passive && named.len() == 2);
+        let starts_with_value = header.last().is_some_and(|cell| {
+            !is_heading(cell) || Label::new(cell).is_among("yes no true false")
+        });
+        if let (Some(verb), [from, to]) = (verb, header) {
+            let preposition = clause.complements.first().map_or("", |part| &part.preposition);
+            let relation = Label::of([&third_person(&verb.base), preposition]);
+            self.link_table(
+                relation,
+                [from, to].map(|kind| Label::new(kind).singular()),
+                body,
+                range,
+            )
+        } else if header.len() == 2 && starts_with_value && label.is_plural() {
+            self.column(label, None, 1, &rows, 1, range)
+        } else if header.len() == 1 {
             let first = Label::new(&header[0]);
             let skip = usize::from(
                 first.is_among(NAMES) || has_heading(label.head()) || self.known.is_kind(first),
@@ -58,16 +77,21 @@ impl Reader<'_, '_> {
             let place = self.noun(label, self.time(), range);
             Ok(self.whole(place, members))
         } else if header.len() == 2 && (is_whole || self.step().text.contains("exactly")) {
-            self.column(label, None, 1, body, (0, 1), range)
+            self.column(label, None, 1, body, 1, range)
         } else if header.iter().all(is_heading)
             && header.iter().all(|cell| cell.split(' ').count() <= 3)
             && (label.is_plural() || body.len() != 1)
-            && !Label::new(&header[1]).is_among("value yes no true false")
+            && !Label::new(&header[1]).is("value")
         {
             self.attributes(label, header, body, range)
         } else {
-            let each =
-                fields(&rows).ok_or(Problem::formless(whole))?.into_iter().map(|(field, cell)| {
+            let each = fields(&rows)
+                .filter(|_| {
+                    !label.is_plural() || label.head().is_among("detail setting value parameter")
+                })
+                .ok_or(Problem::formless(whole))?
+                .into_iter()
+                .map(|(field, cell)| {
                     Expr::equal(
                         self.noun(label.then(field), self.time(), range),
                         self.cell(cell, range),
@@ -75,6 +99,23 @@ impl Reader<'_, '_> {
                 });
             Ok(Expr::all(each.collect()))
         }
+    }
+
+    /// `these routes use these tracks:` gives the link that the verb names.
+    fn link_table(
+        &mut self,
+        relation: Label,
+        [from, to]: [Label; 2],
+        body: &[&[String]],
+        range: &Range<usize>,
+    ) -> Read<Expr> {
+        self.lessons.extend([
+            Lesson::Shaped(relation, Shape::Relation),
+            Lesson::Links(relation, from, to),
+            Lesson::Members(relation, to),
+            Lesson::Kind(to),
+        ]);
+        self.column(relation, Some(from), 1, body, 1, range)
     }
 
     /// One function or relation for each column after the key.
@@ -107,7 +148,7 @@ impl Reader<'_, '_> {
             if keys == 1 {
                 self.learn(Lesson::Attribute(kind, label));
             }
-            self.column(label, Some(kind).filter(|_| keys == 1), keys, body, (0, column), range)
+            self.column(label, Some(kind).filter(|_| keys == 1), keys, body, column, range)
         });
         Ok(Expr::all(each.collect::<Read<_>>()?))
     }
@@ -119,7 +160,7 @@ impl Reader<'_, '_> {
         kind: Option<Label>,
         keys: usize,
         body: &[&[String]],
-        (_, column): (usize, usize),
+        column: usize,
         range: &Range<usize>,
     ) -> Read<Expr> {
         let cells = |row: &[String]| -> Vec<String> {
@@ -141,6 +182,7 @@ impl Reader<'_, '_> {
                 .known
                 .shape(label)
                 .map_or(label.is_plural() && !has_numbers, |shape| shape == Shape::Relation);
+        let label = if is_relation && self.known.is_kind(label) { label.plural() } else { label };
         self.learn(Lesson::Shaped(
             label,
             if is_relation { Shape::Relation } else { Shape::Function },

@@ -1,24 +1,18 @@
 //! `X is …`: values, negations, comparisons, choices and membership.
 
-use gherkinz_scenario::english::{is_among, participle};
+use gherkinz_scenario::english::is_among;
 use gherkinz_scenario::sentence::{
     Clause, Comparison, Complement, Determiner, Expression, Item, Phrase, Problem, Verb,
 };
 use gherkinz_z::Op;
 
-use super::individual::ACTORS;
 use super::phrase::implied;
 use super::{Read, Reader, formless, words_of};
-use crate::resolve::claim::{Expr, Node, Source, Time};
-use crate::resolve::label::{Label, value_key};
-use crate::resolve::lexicon::{Lesson, Shape};
+use crate::resolve::claim::{Expr, Node, Time};
+use crate::resolve::label::Label;
+use crate::resolve::lexicon::Shape;
 use crate::resolve::plot::Stage;
 
-/// What happens to a thing, rather than a state that it is left in.
-const EVENTS: &str = "return dispense display show send print eject debit credit charge notify \
-    serve emit call retain raise trigger sound play produce generate issue give award refund \
-    record log report offer prompt ask inform tell warn alert email update apply make throw keep \
-    swallow redirect add remove delete create";
 const SHOWING: &str = "show display read indicate say";
 
 impl Reader<'_, '_> {
@@ -55,6 +49,19 @@ impl Reader<'_, '_> {
             {
                 first.preposition.clear();
             }
+            ("turn" | "switch" | "go" | "get", Some(first))
+                if is_result(first)
+                    && (self.stage == Stage::Then || verb.passive)
+                    && !subject.as_phrase().is_some_and(|s| self.is_person(s)) => {}
+            ("start" | "begin" | "stand", Some(first))
+                if first.preposition == "at" && self.stage != Stage::When => {}
+            ("redirect" | "take" | "send" | "return", Some(first))
+                if first.preposition == "to"
+                    && verb.passive
+                    && subject.as_phrase().is_some_and(|s| self.is_person(s)) =>
+            {
+                "at".clone_into(&mut first.preposition)
+            }
             _ if is_display => {}
             _ if verb.passive => {
                 return self.described(
@@ -87,6 +94,11 @@ impl Reader<'_, '_> {
         let Some((first, rest)) = complements.split_first() else { return formless(&verb.range) };
         let whole = first.range.start..rest.last().unwrap_or(first).range.end;
         let Some(value) = &first.value else { return self.described(subject, whole, verb, time) };
+        if let (Some(word), Some(subject), []) =
+            (self.state_word(first)?, subject.as_phrase(), rest)
+        {
+            return self.said_of(subject, word, None, time);
+        }
         if !first.preposition.is_empty() {
             if let Some(located) =
                 self.attempt(|reader| reader.located(subject, first, rest, time))?
@@ -95,11 +107,16 @@ impl Reader<'_, '_> {
             }
             return self.described(subject, whole, verb, time);
         }
-        if let Some(phrase) = value.as_phrase().filter(|p| p.words().count() == p.items.len()) {
+        if let Some(phrase) = value.as_phrase().filter(|p| p.is_all_words()) {
             if let Some(member) =
                 self.attempt(|reader| reader.one_of_the(subject, phrase, rest, time))?
             {
                 return Ok(member);
+            }
+            if rest.is_empty()
+                && let Some(aspect) = self.attempt(|reader| reader.aspect(subject, phrase, time))?
+            {
+                return Ok(aspect);
             }
             let is_word = phrase.qualifiers.is_empty()
                 && matches!(phrase.determiner, Determiner::Bare | Determiner::Indefinite);
@@ -133,10 +150,7 @@ impl Reader<'_, '_> {
                 ) => {
                     values.extend([last, more.clone()]);
                 }
-                (Some(place), _, Some(Expression::Phrase(mut last)))
-                    if last.numbers().chain(last.quoted().flat_map(|_| None)).next().is_none()
-                        && last.quoted().next().is_none() =>
-                {
+                (Some(place), _, Some(Expression::Phrase(mut last))) if last.is_all_words() => {
                     last.qualifiers.push((extra.preposition.clone(), place.clone()));
                     values.push(Expression::Phrase(last));
                 }
@@ -213,8 +227,7 @@ impl Reader<'_, '_> {
                 self.whole(place, members)
             }
             Expression::Phrase(phrase)
-                if matches!(shape, Some(Shape::Set | Shape::Queue))
-                    && phrase.words().count() != phrase.items.len() =>
+                if matches!(shape, Some(Shape::Set | Shape::Queue)) && !phrase.is_all_words() =>
             {
                 let member = self.element(value)?;
                 self.whole(place, vec![member])
@@ -302,7 +315,7 @@ impl Reader<'_, '_> {
             self.known.is_collection(name) || self.known.shape(name) == Some(Shape::Relation);
         let is_named =
             matches!(subject.items[..], [.., Item::Quoted(_)]) && first.preposition == "in";
-        let is_plain = place.words().count() == place.items.len();
+        let is_plain = place.is_all_words();
         if is_plain && (is_set || is_named && place.determiner != Determiner::Bare) {
             let member = self.element(&Expression::Phrase(subject.clone()))?;
             let set = self.place(place, time)?;
@@ -323,12 +336,11 @@ impl Reader<'_, '_> {
             _ if self.individual(subject).is_some() && self.entity(place).is_some() => {
                 (implied(Label::new("location"), &first.range), value.clone())
             }
-            _ if self.is_nobody(subject)
-                && place.determiner != Determiner::Bare
-                && self.individual(subject).is_none() =>
+            _ if place.determiner == Determiner::Definite
+                || !is_adjective(value) && place.determiner == Determiner::Bare =>
             {
-                let noun = self.noun(Label::new("location"), time, &subject.range);
-                return Ok(Expr::equal(noun, self.word_over(place.range.clone())?));
+                let noun = self.aspect_of(subject, "location", time)?;
+                return Ok(Expr::equal(noun, self.word_in(place)?));
             }
             _ => return formless(&first.range),
         };
@@ -392,121 +404,6 @@ impl Reader<'_, '_> {
         }
         self.individualise(member);
     }
-
-    /// A subject and the words said of it: `the door is locked`, `I am logged in`.
-    fn described(
-        &mut self,
-        subject: &Expression,
-        words: std::ops::Range<usize>,
-        verb: &Verb,
-        time: Time,
-    ) -> Read<Expr> {
-        let Some(subject) = subject.as_phrase() else { return formless(&words) };
-        let word = self.word_over(words)?;
-        self.said_of(subject, word, verb.passive.then_some(&verb.base), time)
-    }
-
-    fn said_of(
-        &mut self,
-        subject: &Phrase,
-        word: Expr,
-        verb: Option<&String>,
-        time: Time,
-    ) -> Read<Expr> {
-        let Some(value) = word.as_value() else { return formless(&word.range) };
-        let label = Label::new(value.text.as_str());
-        let is_event = time == Time::After
-            && verb.is_some_and(|verb| is_among(verb, EVENTS))
-            && !self.known.is_prior_value(value.key);
-        let mentions_more = self
-            .sentence()
-            .gist
-            .iter()
-            .filter(|w| word.range.contains(&w.range.start))
-            .skip(1)
-            .any(|w| {
-                self.known.is_individual(value_key(&w.text))
-                    || self.known.is_numeric(Label::new(&w.text)) && verb.is_some()
-            });
-        if mentions_more {
-            return formless(&word.range);
-        }
-        if is_event && let Some(thing) = self.named_value(subject) {
-            return Ok(Expr::equal(self.noun_from(Source::Verb, label, time, &word.range), thing));
-        }
-        if let Some(thing) =
-            self.entity(subject).filter(|thing| !is_event || thing.as_noun().is_none())
-        {
-            return Ok(self.status(thing, word, label, time));
-        }
-        if self.is_nobody(subject) || subject.numbers().next().is_some() {
-            return formless(&subject.range);
-        }
-        let place = self.place(subject, time)?;
-        match place.as_noun() {
-            Some(noun)
-                if self.known.is_numeric(noun.label) && self.known.has_noun(noun.label)
-                    || self.shape_of(&place).is_some() =>
-            {
-                match label.is_among("cleared emptied") {
-                    true => Ok(Expr::equal(place, Expr::word("none", word.range))),
-                    false => formless(&word.range),
-                }
-            }
-            Some(noun)
-                if is_event
-                    || noun.label.is_among(ACTORS)
-                        && verb.is_some()
-                        && !self.known.is_prior_value(value.key) =>
-            {
-                Ok(Expr::fact(noun.label.then(label), time, subject.range.start..word.range.end))
-            }
-            _ => Ok(Expr::equal(place, word)),
-        }
-    }
-
-    /// A word said of an individual: its membership of a set so named, or else its state.
-    pub(super) fn status(&mut self, thing: Expr, word: Expr, label: Label, time: Time) -> Expr {
-        let kind = self.kind_of(&thing).unwrap_or(Label::new(""));
-        if let Some(set) =
-            [label.then(kind), label].into_iter().find(|set| self.known.is_collection(*set))
-        {
-            let set = self.noun(set, time, &word.range);
-            return self.member_of(thing, set);
-        }
-        let state = kind.then(Label::new("state"));
-        self.learn(Lesson::Shaped(state, Shape::Function));
-        let state = self.noun_from(Source::Status, state, time, &word.range);
-        Expr::equal(Expr::op(Op::Apply, [state, thing]), word)
-    }
-
-    /// `the machine should keep the card` says of the card that it is kept, and
-    /// `the door should open` of the door that it is open.
-    pub(super) fn event(&mut self, clause: &Clause, verb: &Verb) -> Read<Expr> {
-        let thing = match &clause.complements[..] {
-            _ if self.stage != Stage::Then || verb.passive || verb.base == "be" => None,
-            [] => clause.subject_phrase(),
-            [only] if only.preposition.is_empty() => {
-                only.value.as_ref().and_then(Expression::as_phrase)
-            }
-            _ => None,
-        };
-        let Some(thing) = thing.filter(|thing| self.known.is_prior(words_of(thing))) else {
-            return formless(&clause.range);
-        };
-        let done = participle(&verb.base);
-        let word =
-            [&verb.base, &done].into_iter().find(|word| self.known.is_value(value_key(word)));
-        match word.or(is_among(&verb.base, EVENTS).then_some(&done)) {
-            Some(word) => self.said_of(
-                thing,
-                Expr::word(word, verb.range.clone()),
-                Some(&verb.base),
-                Time::After,
-            ),
-            None => formless(&verb.range),
-        }
-    }
 }
 
 pub(super) fn comparison(way: Comparison) -> Op {
@@ -525,5 +422,12 @@ fn is_adjective(expression: &Expression) -> bool {
     expression.as_phrase().is_some_and(|phrase| {
         phrase.determiner == Determiner::Bare
             && phrase.items.iter().all(|item| matches!(item, Item::Word(word) if word.text.starts_with(char::is_lowercase)))
+    })
+}
+
+/// What something turns or goes: `on`, `off`, `green`.
+fn is_result(part: &Complement) -> bool {
+    part.value.as_ref().map_or(is_among(&part.preposition, "on off"), |word| {
+        part.preposition.is_empty() && is_adjective(word)
     })
 }

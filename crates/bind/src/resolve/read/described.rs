@@ -1,0 +1,190 @@
+//! Words said of a subject: `the door is locked`, `I am logged in`, `signal "S1" is red`.
+
+use std::ops::Range;
+
+use gherkinz_scenario::english::{Form, inflection, is_among, participle};
+use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Item, Phrase, Verb};
+use gherkinz_z::Op;
+
+use super::phrase::implied;
+use super::{Read, Reader, formless, words_of};
+use crate::resolve::claim::{Expr, Source, Time};
+use crate::resolve::label::{Label, value_key};
+use crate::resolve::lexicon::{Lesson, Shape};
+use crate::resolve::plot::Stage;
+
+/// What happens to a thing, rather than a state that it is left in.
+const EVENTS: &str = "return dispense display show send print eject debit credit charge notify \
+    serve emit call retain raise trigger sound play produce generate issue give award refund \
+    record log report offer prompt ask inform tell warn alert email update apply make throw keep \
+    swallow redirect add remove delete create";
+
+impl Reader<'_, '_> {
+    /// A subject and the words in a part of the step.
+    pub(super) fn described(
+        &mut self,
+        subject: &Expression,
+        words: Range<usize>,
+        verb: &Verb,
+        time: Time,
+    ) -> Read<Expr> {
+        let Some(subject) = subject.as_phrase() else { return formless(&words) };
+        let word = self.word_over(words)?;
+        self.said_of(subject, word, verb.passive.then_some(&verb.base), time)
+    }
+
+    /// The word in `in the "pending" state`.
+    pub(super) fn state_word(&mut self, part: &Complement) -> Read<Option<Expr>> {
+        let Some(phrase) = part.value.as_ref().and_then(Expression::as_phrase) else {
+            return Ok(None);
+        };
+        let is_state = |item: &Item| matches!(item, Item::Word(word) if is_among(&word.text, "state status mode"));
+        match &phrase.items[..] {
+            [one, other]
+                if part.preposition == "in"
+                    && phrase.is_simple()
+                    && is_state(one) != is_state(other) =>
+            {
+                let word = if is_state(one) { other } else { one };
+                Ok(Some(self.value_of(word, None)).filter(|_| !matches!(word, Item::Number(_))))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// `the rover is facing East` gives a value to its facing, and `I am an admin` to my role.
+    pub(super) fn aspect(&mut self, subject: &Expression, said: &Phrase, time: Time) -> Read<Expr> {
+        let Some(subject) = subject.as_phrase().filter(|_| said.is_simple()) else {
+            return formless(&said.range);
+        };
+        let is_someone = self.is_nobody(subject) && self.individual(subject).is_none();
+        let (aspect, word) = match &said.items[..] {
+            [Item::Word(first), word]
+                if inflection(&first.text).1 == Form::Gerund
+                    && said.determiner == Determiner::Bare
+                    && !matches!(word, Item::Number(_))
+                    && !is_someone
+                    && !matches!(word, Item::Word(w) if w.text.starts_with(char::is_lowercase) && !is_among(&first.text, "facing heading moving going pointing")) =>
+            {
+                (first.text.as_str(), self.value_of(word, None))
+            }
+            _ if is_someone && said.determiner == Determiner::Indefinite => {
+                ("role", self.word_over(said.range.clone())?)
+            }
+            _ => return formless(&said.range),
+        };
+        let place = self.aspect_of(subject, aspect, time)?;
+        Ok(Expr::equal(place, word))
+    }
+
+    pub(super) fn aspect_of(&mut self, subject: &Phrase, aspect: &str, time: Time) -> Read<Expr> {
+        let mut noun = implied(Label::new(aspect), &subject.range);
+        if !words_of(subject).is("user") {
+            noun.qualifiers.push(("of".to_owned(), Expression::Phrase(subject.clone())));
+        }
+        self.place(&noun, time)
+    }
+
+    pub(super) fn said_of(
+        &mut self,
+        subject: &Phrase,
+        word: Expr,
+        verb: Option<&String>,
+        time: Time,
+    ) -> Read<Expr> {
+        let Some(value) = word.as_value() else { return formless(&word.range) };
+        let label = Label::new(value.text.as_str());
+        let is_event = time == Time::After
+            && verb.is_some_and(|verb| is_among(verb, EVENTS))
+            && !self.known.is_prior_value(value.key);
+        let mentions_more = self
+            .sentence()
+            .gist
+            .iter()
+            .filter(|w| word.range.contains(&w.range.start))
+            .skip(1)
+            .any(|w| {
+                self.known.is_individual(value_key(&w.text))
+                    || self.known.is_numeric(Label::new(&w.text)) && verb.is_some()
+            });
+        if mentions_more {
+            return formless(&word.range);
+        }
+        if is_event && let Some(thing) = self.named_value(subject) {
+            return Ok(Expr::equal(self.noun_from(Source::Verb, label, time, &word.range), thing));
+        }
+        if let Some(thing) =
+            self.entity(subject).filter(|thing| !is_event || thing.as_noun().is_none())
+        {
+            return Ok(self.status(thing, word, label, time));
+        }
+        let is_someone = self.is_nobody(subject)
+            && label.without("logged signed in out on off").words().count() <= 1;
+        if self.is_nobody(subject) && !is_someone || subject.numbers().next().is_some() {
+            return formless(&subject.range);
+        }
+        let place = if is_someone {
+            self.noun(Label::new("user"), time, &subject.range)
+        } else {
+            self.place(subject, time)?
+        };
+        match place.as_noun() {
+            Some(noun)
+                if self.known.is_numeric(noun.label) && self.known.has_noun(noun.label)
+                    || self.shape_of(&place).is_some() =>
+            {
+                match label.is_among("cleared emptied") {
+                    true => Ok(Expr::equal(place, Expr::word("none", word.range))),
+                    false => formless(&word.range),
+                }
+            }
+            Some(noun) if is_event => {
+                Ok(Expr::fact(noun.label.then(label), time, subject.range.start..word.range.end))
+            }
+            _ => Ok(Expr::equal(place, word)),
+        }
+    }
+
+    /// A word said of an individual: its membership of a set so named, or else its state.
+    pub(super) fn status(&mut self, thing: Expr, word: Expr, label: Label, time: Time) -> Expr {
+        let kind = self.kind_of(&thing).unwrap_or(Label::new(""));
+        if let Some(set) =
+            [label.then(kind), label].into_iter().find(|set| self.known.is_collection(*set))
+        {
+            let set = self.noun(set, time, &word.range);
+            return self.member_of(thing, set);
+        }
+        let state = kind.then(Label::new("state"));
+        self.learn(Lesson::Shaped(state, Shape::Function));
+        let state = self.noun_from(Source::Status, state, time, &word.range);
+        Expr::equal(Expr::op(Op::Apply, [state, thing]), word)
+    }
+
+    /// `the machine should keep the card` says of the card that it is kept, and
+    /// `the door should open` of the door that it is open.
+    pub(super) fn event(&mut self, clause: &Clause, verb: &Verb) -> Read<Expr> {
+        let thing = match &clause.complements[..] {
+            _ if self.stage != Stage::Then || verb.passive || verb.base == "be" => None,
+            [] => clause.subject_phrase(),
+            [only] if only.preposition.is_empty() => {
+                only.value.as_ref().and_then(Expression::as_phrase)
+            }
+            _ => None,
+        };
+        let Some(thing) = thing.filter(|thing| self.known.knows(words_of(thing))) else {
+            return formless(&clause.range);
+        };
+        let done = participle(&verb.base);
+        let word =
+            [&verb.base, &done].into_iter().find(|word| self.known.is_value(value_key(word)));
+        match word.or(is_among(&verb.base, EVENTS).then_some(&done)) {
+            Some(word) => self.said_of(
+                thing,
+                Expr::word(word, verb.range.clone()),
+                Some(&verb.base),
+                Time::After,
+            ),
+            None => formless(&verb.range),
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Values that a verb gives a name to: `the machine should dispense 20`, `the parcel weighs 3 kg`.
+
+use gherkinz_scenario::english::{is_among, participle};
+use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Item, Phrase, Verb};
+
+use super::count::Count;
+use super::holding::LEFT;
+use super::phrase::implied;
+use super::{Read, Reader, formless, words_of};
+use crate::resolve::claim::{Expr, Node, Source, Time};
+use crate::resolve::label::Label;
+use crate::resolve::plot::Stage;
+
+/// Verbs that state a lasting measure of their subject.
+const MEASURING: &str =
+    "cost weigh measure last take need require allow charge give offer pay accept";
+const SEEING: &str = "see find show display list";
+/// Verbs whose object is what a person comes away with.
+const RECEIVING: &str = "see get receive serve give show";
+
+impl Reader<'_, '_> {
+    /// A clause with one value in it, which the verb gives a name to.
+    pub(super) fn measure(&mut self, clause: &Clause, verb: &Verb) -> Read<Expr> {
+        let Some(subject) = &clause.subject else { return formless(&clause.range) };
+        if matches!(self.stage, Stage::When) {
+            return formless(&verb.range);
+        }
+        if let Some(count) = Count::of(subject).filter(|count| {
+            !count.is_worded_as_none() || self.known.is_numeric(words_of(&count.things))
+        }) {
+            return self.counted_subject(count, clause, verb);
+        }
+        let (Some(subject), Some((first, rest)), false) =
+            (subject.as_phrase(), clause.complements.split_first(), verb.base == "be")
+        else {
+            return formless(&clause.range);
+        };
+        let Some(value) = &first.value else { return formless(&first.range) };
+        let is_value = |phrase: &Phrase| {
+            phrase.is_simple() && matches!(phrase.items[..], [Item::Number(_) | Item::Quoted(_)])
+        };
+        let is_shown = is_among(&verb.base, SEEING)
+            || is_among(&verb.base, "get receive") && Count::of(value).is_none();
+        if is_shown
+            && first.preposition.is_empty()
+            && (!value.as_phrase().is_some_and(is_value) || !rest.is_empty())
+        {
+            let holder = Some(subject).filter(|subject| !self.is_person(subject));
+            if let Some(seen) = self.attempt(|reader| reader.thing_with(holder, value, rest))? {
+                return Ok(seen);
+            }
+        }
+        let is_received = self.stage == Stage::Then
+            && self.is_person(subject)
+            && is_among(&verb.base, RECEIVING)
+            && first.preposition.is_empty()
+            && rest.is_empty();
+        if let Some(thing) =
+            value.as_phrase().filter(|thing| is_received && self.is_plain_thing(thing))
+        {
+            let deed =
+                if verb.base == "get" { "received".to_owned() } else { participle(&verb.base) };
+            let place = self.noun_from(Source::Verb, Label::new(&deed), Time::After, &verb.range);
+            return Ok(Expr::equal(place, self.word_in(thing)?));
+        }
+        let nothing = value.as_phrase().filter(|p| {
+            p.is_all_words()
+                && (p.determiner == Determiner::No
+                    || verb.negated && p.determiner != Determiner::Definite)
+        });
+        let (things, amount) = match nothing {
+            Some(nothing) => {
+                let things =
+                    implied(words_of(nothing).without("money cash anything"), &nothing.range);
+                (
+                    things,
+                    Expression::Phrase(Phrase {
+                        determiner: Determiner::Bare,
+                        ..implied(Label::new("none"), &nothing.range)
+                    }),
+                )
+            }
+            None => self.measured(value)?,
+        };
+        let is_lasting = is_among(&verb.base, MEASURING) && !verb.past && !verb.passive
+            || verb.able
+            || self.stage == Stage::Given && !verb.past && !verb.passive;
+        let deed = if is_lasting { verb.base.clone() } else { participle(&verb.base) };
+        let is_answer = self.stage == Stage::Then
+            && is_among(&verb.base, "get return yield be")
+            && things.items.is_empty();
+        let deed = match verb.base.as_str() {
+            _ if is_answer => "result",
+            "get" => "received",
+            "price" => "price",
+            _ => &deed,
+        };
+        let role = if is_among(&first.preposition, "at with to for as of") {
+            ""
+        } else {
+            &first.preposition
+        };
+        let name = Label::of([deed, role]).then(words_of(&things));
+        let noun = Phrase { items: implied(name, &verb.range).items, ..things };
+        let holder = Some(subject).filter(|s| {
+            self.individual(s).is_some() && self.stage != Stage::Then
+                || !self.is_person(s) && s.determiner != Determiner::It
+                || is_lasting
+        });
+        let mut place = self.held_place(noun, holder, rest)?;
+        self.number_again(&mut place, verb);
+        // `should not dispense any money` gives 0 only to what is a number elsewhere.
+        if nothing.is_some()
+            && !place.place_noun().is_some_and(|noun| self.known.is_numeric(noun.label))
+        {
+            return formless(&first.range);
+        }
+        Ok(self.related(place, &amount)?.negated_if(verb.negated && nothing.is_some()))
+    }
+
+    /// `a receipt`, `the dashboard`: words that name nothing else in the model.
+    fn is_plain_thing(&self, thing: &Phrase) -> bool {
+        let label = words_of(thing);
+        thing.is_all_words()
+            && thing.is_simple()
+            && matches!(thing.determiner, Determiner::Indefinite | Determiner::Definite)
+            && !self.known.has_noun(label)
+            && self.known.kind_in(label).is_none()
+    }
+
+    /// The value in an object, and the words around it.
+    fn measured(&mut self, object: &Expression) -> Read<(Phrase, Expression)> {
+        if let Some(count) =
+            Count::of(object).filter(|c| !c.is_worded_as_none() && c.things.is_all_words())
+            && object
+                .as_phrase()
+                .is_none_or(|p| p.qualifiers.is_empty() || !count.things.items.is_empty())
+        {
+            return Ok((count.things, count.amount));
+        }
+        let nothing = Phrase { range: object.range(), ..Phrase::default() };
+        // `floors 1, 2, 3`.
+        if let Expression::List(parts) = object
+            && let Some(Expression::Phrase(first)) = parts.first()
+            && let [things @ .., Item::Number(number)] = &first.items[..]
+        {
+            let one = Expression::Phrase(Phrase {
+                items: vec![Item::Number(number.clone())],
+                ..nothing.clone()
+            });
+            let list = [one].into_iter().chain(parts[1..].iter().cloned()).collect();
+            return Ok((Phrase { items: things.to_vec(), ..nothing }, Expression::List(list)));
+        }
+        let Some(phrase) = object.as_phrase() else { return Ok((nothing, object.clone())) };
+        let mut things = Phrase { determiner: Determiner::Bare, ..phrase.clone() };
+        let is_value = |item: &Item| !matches!(item, Item::Word(_));
+        if self.stage == Stage::Then
+            && self.known.is_numeric(words_of(phrase))
+            && phrase.determiner == Determiner::Definite
+            || matches!(phrase.items[..], [Item::Number(_)])
+        {
+            Ok((nothing, object.clone()))
+        } else if let Some((_, amount)) =
+            things.qualifiers.pop_if(|(of, value)| of == "of" && Count::of(value).is_some())
+        {
+            Ok((things, amount))
+        } else if let [at] = things
+            .items
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| is_value(item))
+            .map(|(at, _)| at)
+            .collect::<Vec<_>>()[..]
+        {
+            let value = Phrase { items: vec![things.items.remove(at)], ..nothing };
+            Ok((things, Expression::Phrase(value)))
+        } else {
+            formless(&phrase.range)
+        }
+    }
+
+    /// `$20 should be dispensed`, `3 seats are left`, `2 books should be on loan`.
+    fn counted_subject(&mut self, mut count: Count, clause: &Clause, verb: &Verb) -> Read<Expr> {
+        let mut rest = clause.complements.as_slice();
+        let mut said = match verb.base.as_str() {
+            "be" | "leave" | "exist" => Label::new(""),
+            base => Label::new(&participle(base)),
+        };
+        if let [Complement { preposition, value: Some(Expression::Phrase(word)), .. }, others @ ..] =
+            rest
+            && preposition.is_empty()
+            && verb.base == "be"
+            && word.numbers().next().is_none()
+        {
+            said = Label::of(word.words().chain(word.quoted()).map(|word| &word.text));
+            rest = others;
+        }
+        let inner: Vec<Complement> = std::mem::take(&mut count.things.qualifiers)
+            .into_iter()
+            .map(|(preposition, value)| Complement {
+                preposition,
+                range: value.range(),
+                value: Some(value),
+            })
+            .collect();
+        let rest = [&inner[..], rest].concat();
+        if said.without(LEFT).is_empty() {
+            return self.counted(None, count, &rest);
+        }
+        let noun = implied(said.then(words_of(&count.things)), &count.things.range);
+        if !count.things.is_all_words() {
+            return formless(&count.things.range);
+        }
+        let mut place = self.held_place(noun, None, &rest)?;
+        if verb.base != "be" {
+            self.number_again(&mut place, verb);
+        }
+        self.related(place, &count.amount)
+    }
+
+    /// Marks a noun as named by a verb. A second deed of the same kind gets a noun of its own.
+    fn number_again(&mut self, place: &mut Expr, verb: &Verb) {
+        const ORDINALS: [&str; 5] = ["second", "third", "fourth", "fifth", "sixth"];
+        let Node::Noun(noun) = &mut place.node else { return };
+        noun.source = Source::Verb;
+        if self.stage != Stage::Given || !verb.past {
+            return;
+        }
+        let is_taken = |label: Label| {
+            self.plot
+                .given
+                .iter()
+                .any(|claim| claim.expr.topic().is_some_and(|n| n.label.key == label.key))
+        };
+        let mut names =
+            std::iter::once("").chain(ORDINALS).map(|ordinal| Label::new(ordinal).then(noun.label));
+        noun.label = names.find(|name| !is_taken(*name)).unwrap_or(noun.label);
+        noun.time = Time::Before;
+    }
+}
