@@ -94,9 +94,8 @@ impl Piece<'_> {
                 .readings
                 .iter()
                 .filter(|(line, _)| is_its(*line))
-                .map(|(_, text)| text.as_str())
-                .peekable();
-            let is_call = parts.peek().is_some_and(|first| first.starts_with("call "));
+                .map(|(_, text)| text.as_str());
+            let is_call = parts.clone().any(|part| part.starts_with("call "));
             let reading = parts.join(if is_call { ", " } else { " ∧ " });
             let (status, reading) = match error {
                 Some(error) => (Status::Error, error.message.clone()),

@@ -13,6 +13,7 @@ use crate::Assumption;
 /// Nouns for what builds up from nothing.
 const TOTALS: &str = "balance total count score size length point";
 const ADDING: &str = "add put place insert push deposit append enqueue earn collect create";
+const LOOKING: &str = "search find list view look query sort filter get request ask show";
 const TAKING: &str = "lose remove withdraw spend take use eat hit pay buy";
 
 /// `may_be_state` says which nouns a specification has in its state.
@@ -89,7 +90,7 @@ fn observed(turn: &Turn) -> impl Iterator<Item = Mention> {
 fn builds_up(noun: Label, plot: &Plot, lexicon: &Lexicon) -> bool {
     let first = plot.calls.first().filter(|turn| !turn.is_refused()).and_then(verb);
     let starts_with = |verbs| first.is_some_and(|verb| verb.is_among(verbs));
-    lexicon.shape(noun).is_some() && (plot.fresh.is_some() || starts_with(ADDING))
+    lexicon.shape(noun).is_some() && !starts_with(LOOKING)
         || noun.head().is_among(TOTALS) && !starts_with(TAKING)
         || (noun.is_plural() || lexicon.is_held(noun)) && starts_with(ADDING)
 }

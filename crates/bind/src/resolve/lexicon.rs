@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gherkinz_scenario::english::Measure;
 use gherkinz_z::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,7 +17,7 @@ pub enum Shape {
 }
 
 /// One thing that reading a sentence teaches about the others.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Lesson {
     /// Some step says something of this noun.
     Noun(Label),
@@ -26,6 +27,7 @@ pub enum Lesson {
     Shaped(Label, Shape),
     /// The first holds the number that the second names.
     Holds(Label, Label),
+    Measured(Label, Measure),
     Kind(Label),
     /// Things of the kind have the attribute.
     Attribute(Label, Label),
@@ -58,7 +60,9 @@ pub struct Lexicon {
     numeric: FxHashSet<Key>,
     shapes: FxHashMap<Key, (Label, Shape)>,
     holdings: BTreeMap<Key, BTreeMap<Key, Label>>,
+    holders: FxHashSet<Key>,
     held: FxHashSet<Key>,
+    measures: FxHashMap<Key, Measure>,
     kinds: FxHashSet<Key>,
     attributes: BTreeMap<Key, Label>,
     individuals: FxHashMap<Key, BTreeSet<Label>>,
@@ -99,11 +103,13 @@ impl Lexicon {
                 }
             }
             Lesson::Holds(holder, noun) => {
+                self.holders.insert(holder.key);
                 self.held.insert(noun.key);
                 for key in with_endings(holder) {
                     self.holdings.entry(key).or_default().entry(noun.key).or_insert(noun);
                 }
             }
+            Lesson::Measured(noun, measure) => self.measures.extend([(noun.key, measure)]),
             Lesson::Kind(kind) => self.kinds.extend([kind.key]),
             Lesson::Attribute(kind, attribute) => {
                 self.attributes.entry(kind.key).or_insert(attribute);
@@ -163,7 +169,14 @@ impl Lexicon {
 
     /// The numbers that something holds: the `basket cucumbers` of a `basket`.
     pub fn holdings(&self, holder: Label) -> Vec<Label> {
-        self.holdings.get(&holder.key).into_iter().flat_map(|held| held.values().copied()).collect()
+        let is_whole_name = |key: &Key| *key == holder.key || self.holders.contains(key);
+        let held =
+            with_endings(holder).filter(is_whole_name).find_map(|key| self.holdings.get(&key));
+        held.into_iter().flat_map(|held| held.values().copied()).collect()
+    }
+
+    pub fn measure(&self, noun: Label) -> Option<Measure> {
+        self.measures.get(&noun.key).copied()
     }
 
     /// Whether it is a number that something holds.

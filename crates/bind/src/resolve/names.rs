@@ -91,11 +91,31 @@ pub fn variable_names(label: Label) -> [String; 2] {
 
 /// The names that a word of some noun may get, the best first.
 pub fn word_names(word: &str, noun: Label) -> [String; 2] {
-    let name = camel_case(Label::new(word).text());
+    const SIGNS: [(&str, &str); 8] = [
+        ("", "blank"),
+        ("+", "plus"),
+        ("-", "minus"),
+        ("*", "times"),
+        ("/", "over"),
+        ("=", "equals"),
+        ("<", "less"),
+        (">", "more"),
+    ];
+    let spelled = SIGNS.iter().find(|(sign, _)| *sign == word).map_or(word, |(_, name)| name);
+    let name = camel_case(Label::new(spelled).text());
     let front = Some(camel_case(noun.text()))
         .filter(|front| front.starts_with(|c: char| c.is_ascii_alphabetic()));
-    let back = if word.is_empty() { "Blank".to_owned() } else { capitalised(&name) };
-    [name, format!("{}{back}", front.as_deref().unwrap_or("word"))]
+    let prefixed = format!("{}{}", front.as_deref().unwrap_or("word"), capitalised(&name));
+    [name, prefixed]
+}
+
+/// A short word for a long text, which depends on nothing but the text.
+pub fn text_name(text: &str) -> String {
+    // FNV-1a, since the hashers of the standard library may change between releases.
+    let hash = text
+        .bytes()
+        .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    format!("text{hash:08x}")
 }
 
 pub fn type_names(label: Label) -> [String; 2] {

@@ -1,6 +1,7 @@
 //! Types that are still being worked out, and their unification.
 
 use gherkinz_z::{Name, Type};
+use rustc_hash::FxHashMap;
 
 /// A type variable.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,12 +23,18 @@ pub enum Body {
 pub struct Sorts {
     parents: Vec<Sort>,
     bodies: Vec<Body>,
+    /// The roots that are declared kinds, no two of which are the same.
+    kinds: FxHashMap<Sort, Name>,
 }
 
 impl Default for Sorts {
     /// The default sort is that of predicates.
     fn default() -> Self {
-        Self { parents: vec![Sort(0)], bodies: vec![Body::Opaque(Type::Bool)] }
+        Self {
+            parents: vec![Sort(0)],
+            bodies: vec![Body::Opaque(Type::Bool)],
+            kinds: FxHashMap::default(),
+        }
     }
 }
 
@@ -45,6 +52,10 @@ impl Sorts {
     pub fn relation(&mut self, left: Sort, right: Sort) -> Sort {
         let pair = self.fresh(Body::Tuple(vec![left, right]));
         self.set(pair)
+    }
+
+    pub fn declare_kind(&mut self, sort: Sort, name: Name) {
+        self.kinds.entry(self.root(sort)).or_insert(name);
     }
 
     pub fn of_type(&mut self, ty: &Type) -> Sort {
@@ -88,6 +99,9 @@ impl Sorts {
         if older == newer {
             return true;
         }
+        if self.kinds.contains_key(&older) && self.kinds.contains_key(&newer) {
+            return false;
+        }
         let body = match (self.bodies[older.0].clone(), self.bodies[newer.0].clone()) {
             (Body::Unknown, body) => Some(body).filter(|_| !self.occurs(older, newer)),
             (body, Body::Unknown) => Some(body).filter(|_| !self.occurs(newer, older)),
@@ -99,7 +113,12 @@ impl Sorts {
             .then_some(Body::Tuple(a)),
             (a, b) => (a == b).then_some(a),
         };
-        body.map(|body| (self.parents[newer.0], self.bodies[older.0]) = (older, body)).is_some()
+        let Some(body) = body else { return false };
+        (self.parents[newer.0], self.bodies[older.0]) = (older, body);
+        if let Some(kind) = self.kinds.remove(&newer) {
+            self.kinds.insert(older, kind);
+        }
+        true
     }
 
     fn occurs(&self, variable: Sort, within: Sort) -> bool {
@@ -113,20 +132,22 @@ impl Sorts {
 
     /// A sort in words, for a message.
     pub fn describe(&self, sort: Sort) -> String {
+        let named = |sort| match self.body(sort) {
+            Body::Entity(name) => name.or(self.kinds.get(&self.root(sort)).copied()),
+            _ => None,
+        };
         match self.body(sort) {
+            _ if let Some(name) = named(sort) => format!("a `{name}`"),
             Body::Unknown | Body::Opaque(_) => "a value of another kind".to_owned(),
             Body::Number => "a number".to_owned(),
-            Body::Entity(None) => "a word".to_owned(),
-            Body::Entity(Some(name)) => format!("a value of `{name}`"),
-            Body::Tuple(_) => "a pair".to_owned(),
-            Body::Set(element) => match self.body(*element) {
-                Body::Tuple(_) => "a table or a queue".to_owned(),
-                Body::Number => "a set of numbers".to_owned(),
-                Body::Entity(Some(name)) => format!("a set of `{name}`"),
-                Body::Unknown | Body::Entity(None) | Body::Set(_) | Body::Opaque(_) => {
-                    "a set".to_owned()
-                }
-            },
+            Body::Entity(_) => "a word".to_owned(),
+            Body::Tuple(parts) => {
+                parts.iter().map(|part| self.describe(*part)).collect::<Vec<_>>().join(" with ")
+            }
+            Body::Set(element) if *self.body(*element) == Body::Unknown => {
+                "a collection".to_owned()
+            }
+            Body::Set(element) => format!("a collection that holds {}", self.describe(*element)),
         }
     }
 }

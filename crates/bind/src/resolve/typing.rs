@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gherkinz_diagnostic::Diagnostic;
-use gherkinz_z::{Binder, Op};
+use gherkinz_z::{Binder, Name, Op};
 use rustc_hash::FxHashMap;
 
 use super::census::Census;
@@ -152,8 +152,9 @@ impl Typer<'_> {
             Node::Word(value) => self.word(value),
             Node::Noun(mention) => self.noun(mention),
             Node::Kind(kind) => {
-                let kind = self.typing.kind(kind);
-                self.typing.sorts.set(kind)
+                let sort = self.typing.kind(kind);
+                self.typing.sorts.declare_kind(sort, Name::new(kind.text()));
+                self.typing.sorts.set(sort)
             }
             Node::Integers => self.operator(Op::Nat, operands)?,
             Node::Bound(id, _) => {

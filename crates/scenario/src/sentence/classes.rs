@@ -217,7 +217,8 @@ fn in_context(tokens: &[Token], at: usize) -> Class {
         Some(Class::Word | Class::Number | Class::Quoted | Class::Close | Class::Rounded(_))
     );
     let follows_article = matches!(before, Some(Class::Determiner(_)));
-    let is_word = token.text.starts_with(char::is_alphabetic);
+    let is_measured = matches!(before, Some(Class::Be | Class::Have));
+let is_word = token.text.starts_with(char::is_alphabetic);
     match token.class {
         Class::Possessive if matches!(before, Some(Class::Pronoun(_))) => Class::Be,
         Class::Determiner(Determiner::Theirs) if !operand_follows => {
@@ -233,7 +234,7 @@ fn in_context(tokens: &[Token], at: usize) -> Class {
         Class::Determiner(_) if !operand_follows => Class::Word,
         Class::Operator(_) if token.lower == "minus" && !follows_operand => Class::Sign,
         Class::Operator(_) if is_word && !(operand_follows && follows_operand) => Class::Word,
-        Class::Operator(_) if !follows_operand && after.is_none() => Class::Word,
+        Class::Operator(_) if after.is_none() && before != Some(Class::Number) => Class::Word,
         Class::Multiple(_) if before.is_none() || follows_article || !operand_follows => {
             Class::Word
         }
@@ -241,19 +242,27 @@ fn in_context(tokens: &[Token], at: usize) -> Class {
             Class::Word
         }
         Class::Multiple(_) if token.lower != "twice" && after == Some(Class::Word) => Class::Word,
-        Class::Comparison(_) if is_word && after.is_none() => Class::Word,
+        Class::Comparison(_)
+            if after.is_none() && (is_word || follows_operand) && token.lower != "exactly" =>
+        {
+            Class::Word
+        }
+        Class::Preposition if token.lower == "up" && is_measured && tokens.get(at + 2).is_some_and(|next| next.class == Class::Number) && tokens[at + 1].lower == "to" => Class::Comparison(Comparison::AtMost),
+Class::Preposition if token.lower == "to" && before == Some(Class::Comparison(Comparison::AtMost)) => Class::Filler,
         Class::Preposition | Class::Can | Class::Should | Class::Filler | Class::Be | Class::Do
             if follows_article =>
         {
             Class::Word
         }
-        Class::Preposition if before == Some(Class::Be) && after == Some(Class::Number) => {
+        Class::Preposition if is_measured && after == Some(Class::Number) =>
+        {
             match token.lower.as_str() {
                 "over" => Class::Comparison(Comparison::More),
                 "under" => Class::Comparison(Comparison::Less),
                 _ => Class::Preposition,
             }
         }
+        Class::Comparison(_) if after.is_none() => Class::Filler,
         Class::Be if token.lower == "equal" && before == Some(Class::Be) => Class::Word,
         Class::Be if token.lower.starts_with("equal") && after.is_none() => Class::Word,
         Class::Filler if before == Some(Class::Be) && after.is_none() => Class::Word,

@@ -281,7 +281,7 @@ fn score(tokens: &[Token], at: usize) -> u32 {
         Form::Base if known && agrees => 2 + object,
         Form::ThirdPerson if tokens[0].class == Class::Number || before.lower == "following" => 0,
         Form::ThirdPerson | Form::Past => 1 + object,
-        Form::Base if agrees => 1,
+        Form::Base if agrees && (tokens[0].class == Class::Number || object > 1) => 1,
         Form::Base if known && object > 1 && !is_fragment => 1,
         Form::Base | Form::Gerund => 0,
     }

@@ -138,6 +138,14 @@ impl Reader<'_, '_> {
                     false => formless(&word.range),
                 }
             }
+            // Long descriptions seldom rule each other out.
+            Some(_)
+                if label.words().count() > 2
+                    && label.after_any("in on at out").is_none()
+                    && !is_event =>
+            {
+                formless(&word.range)
+            }
             Some(noun) if is_event => {
                 Ok(Expr::fact(noun.label.then(label), time, subject.range.start..word.range.end))
             }

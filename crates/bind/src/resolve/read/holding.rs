@@ -191,13 +191,6 @@ impl Reader<'_, '_> {
         let is_anyones =
             holder.is_none_or(|holder| self.is_nobody(holder) || words_of(holder).is_among(ACTORS));
         let described = label.endings().find(is_described);
-        if let (2, true, Determiner::Indefinite) = (
-            label.words().count(),
-            is_plain && is_anyones && !is_new && holder.is_none(),
-            thing.determiner,
-        ) {
-            self.learn(Lesson::Described(label.head(), label));
-        }
         let Some(noun) =
             described.filter(|_| is_plain && is_anyones && !self.known.has_noun(label))
         else {
@@ -293,6 +286,18 @@ impl Reader<'_, '_> {
         let held = container.map(|container| self.known.holdings(container)).unwrap_or_default();
         let is_left =
             things.is_empty() && !words_of(&count.things).is_empty() && container.is_none();
+        let measure = count.number().and_then(|number| number.measure);
+        let mut alike = held.iter().filter(|noun| {
+            measure.is_some()
+                && self.known.measure(**noun) == measure
+                && !noun.head().is_among("balance level time")
+        });
+        if let (true, Some(only), None) =
+            (is_vague && count.things.is_simple(), alike.next(), alike.next())
+        {
+            let place = self.noun(*only, self.time(), &count.things.range);
+            return self.related(place, &count.amount);
+        }
         let name = match (count.unit_name(), &held[..]) {
             _ if is_left && !is_money && count.things.is_all_words() => {
                 Some(Label::new("remaining"))
@@ -343,6 +348,7 @@ impl Reader<'_, '_> {
         }
         if let Some(container) = container.filter(|_| place.as_noun().is_some()) {
             self.learn(Lesson::Holds(container, label));
+            self.lessons.extend(measure.map(|measure| Lesson::Measured(label, measure)));
         }
         self.related(place, &count.amount)
     }
@@ -355,6 +361,9 @@ impl Reader<'_, '_> {
         rest: &[Complement],
     ) -> Read<Expr> {
         let mut things = count.things.clone();
+        if things.is_all_words() && self.known.is_collection(words_of(&things)) {
+            things.items = implied(words_of(&things).plural(), &things.range).items;
+        }
         for part in rest {
             let Some(value) = &part.value else { return formless(&part.range) };
             things.qualifiers.push((part.preposition.clone(), value.clone()));

@@ -39,18 +39,25 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// `room 101 is free` makes rooms a kind, so that `room 101` is one of them everywhere.
-    pub(super) fn notice_numbered_things(&mut self) {
+    /// `room 101 is free` makes rooms a kind, and `a gold customer` describes a customer.
+    pub(super) fn notice_things(&mut self) {
         let statements = self.plot.story.sentences.iter().filter_map(|s| s.statement.as_ref().ok());
-        for clause in statements.flat_map(Statement::clauses).filter(|clause| clause.verb.is_some())
-        {
-            if let Some(subject) =
-                clause.subject_phrase().filter(|subject| subject.determiner == Determiner::Bare)
-                && let [Item::Word(_), Item::Number(number)] = &subject.items[..]
-                && number.measure.is_none()
-                && !words_of(subject).is_among("number input operand value")
-            {
-                self.learn(Lesson::Kind(words_of(subject)));
+        for clause in statements.flat_map(Statement::clauses) {
+            let Some(subject) = clause.subject_phrase() else { continue };
+            let label = words_of(subject);
+            match (subject.determiner, &subject.items[..], &clause.verb) {
+                (Determiner::Bare, [Item::Word(_), Item::Number(number)], Some(_))
+                    if number.measure.is_none()
+                        && !label.is_among("number input operand value") =>
+                {
+                    self.learn(Lesson::Kind(label));
+                }
+                (Determiner::Indefinite, [Item::Word(_), Item::Word(_)], None)
+                    if label.after_any("new empty").is_none() =>
+                {
+                    self.learn(Lesson::Described(label.head(), label));
+                }
+                _ => {}
             }
         }
     }
@@ -163,12 +170,24 @@ impl Reader<'_, '_> {
                 .collect();
             Some(self.aliases.noun(Label::of(words?).without(NAMING)))
         };
+        if let (Determiner::Bare, [_, _, ..], true) =
+            (phrase.determiner, &phrase.items[..], phrase.is_all_words())
+        {
+            let name = phrase.words().map(|word| &word.text).join(" ");
+            if self.known.is_individual(value_key(&name)) {
+                return Some(Expr::word(&name, phrase.range.clone()));
+            }
+        }
         let (name, kind) = match &phrase.items[..] {
             [name @ Item::Quoted(_)] => (name, None),
             [front @ .., name @ Item::Quoted(_)] => (name, Some(label(front)?)),
-            [name @ Item::Quoted(_), back @ ..] => {
-                (name, Some(label(back).filter(|kind| !self.known.has_noun(*kind))?))
-            }
+            [name @ Item::Quoted(_), back @ ..] => (
+                name,
+                Some(label(back).filter(|kind| {
+                    !self.known.is_numeric(*kind)
+                        && (self.known.is_kind(*kind) || !self.known.has_noun(*kind))
+                })?),
+            ),
             [name @ Item::Word(word)] if phrase.determiner == Determiner::Bare => {
                 (self.known.is_individual(value_key(&word.text)).then_some(name)?, None)
             }

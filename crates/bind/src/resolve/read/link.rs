@@ -112,9 +112,9 @@ impl Reader<'_, '_> {
             && let Some(set) = last.value.as_ref().and_then(Expression::as_phrase)
             && last.preposition == "in"
             && self.known.is_collection(words_of(set))
-            && let Some(object) = object.value.as_mut().and_then(Expression::last_phrase_mut)
-            && self.known.kind_in(words_of(object)).is_some()
-            && object.quoted().next().is_none()
+            && let Some(kind) = self.known.member_kind(words_of(set))
+            && let Some(object) =
+                object.value.as_mut().and_then(|object| phrase_of_kind(object, kind))
         {
             object.qualifiers.push(("in".to_owned(), Expression::Phrase(set.clone())));
             clause.complements.pop();
@@ -167,4 +167,13 @@ impl Reader<'_, '_> {
         let set = self.noun(kind.plural(), self.time(), &subject.range);
         Ok(self.member_of(thing, set))
     }
+}
+
+/// The phrase in an object that is about things of a kind: the `route` of `a track of a route`.
+fn phrase_of_kind(object: &mut Expression, kind: Label) -> Option<&mut Phrase> {
+    let phrase = object.last_phrase_mut().filter(|phrase| phrase.quoted().next().is_none())?;
+    if words_of(phrase).head().key == kind.head().key {
+        return Some(phrase);
+    }
+    phrase_of_kind(&mut phrase.qualifiers.last_mut()?.1, kind)
 }

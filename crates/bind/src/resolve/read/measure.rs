@@ -1,6 +1,6 @@
 //! Values that a verb gives a name to: `the machine should dispense 20`, `the parcel weighs 3 kg`.
 
-use gherkinz_scenario::english::{is_among, participle};
+use gherkinz_scenario::english::{is_among, is_known_verb, participle};
 use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Item, Phrase, Verb};
 
 use super::count::Count;
@@ -36,6 +36,15 @@ impl Reader<'_, '_> {
             return formless(&clause.range);
         };
         let Some(value) = &first.value else { return formless(&first.range) };
+        // What a variable itself does is a change or nothing: `the balance wobbles by 3` is no output.
+        let variable = self.aliases.noun(words_of(subject));
+        let is_variable = self.known.is_numeric(variable) && self.known.has_noun(variable)
+            || self.known.shape(variable).is_some() && !self.known.is_kind(variable);
+        let is_inexact = is_among(&first.preposition, "about over under within by");
+        if is_variable && !is_among(&verb.base, SEEING) || is_inexact || !is_known_verb(&verb.base)
+        {
+            return formless(&verb.range);
+        }
         let is_value = |phrase: &Phrase| {
             phrase.is_simple() && matches!(phrase.items[..], [Item::Number(_) | Item::Quoted(_)])
         };
@@ -181,6 +190,9 @@ impl Reader<'_, '_> {
 
     /// `$20 should be dispensed`, `3 seats are left`, `2 books should be on loan`.
     fn counted_subject(&mut self, mut count: Count, clause: &Clause, verb: &Verb) -> Read<Expr> {
+        if verb.base != "be" && !is_known_verb(&verb.base) {
+            return formless(&verb.range);
+        }
         let mut rest = clause.complements.as_slice();
         let mut said = match verb.base.as_str() {
             "be" | "leave" | "exist" => Label::new(""),

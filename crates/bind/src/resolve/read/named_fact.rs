@@ -36,13 +36,17 @@ impl Reader<'_, '_> {
         {
             words.retain(|word| !subject.range.contains(&word.range.start));
         }
-        let is_holding = clause.is_some_and(|clause| is_among(clause.base(), HOLDING));
+        let is_holding = clause.is_some_and(|clause| {
+            is_among(clause.base(), HOLDING)
+                || clause.verb.as_ref().is_some_and(|verb| verb.passive || verb.base == "be")
+                    && !clause.complements.is_empty()
+        });
         let is_message =
             clause.is_some_and(|clause| clause.reported.is_some()) && self.stage == Stage::Then;
         let individuals: Vec<&Word> =
             words.extract_if(.., |word| !is_message && self.is_named(word)).collect();
         if !is_message {
-            self.refuse_variables(&words, is_holding)?;
+            self.refuse_variables(&words, is_holding, &subject)?;
         }
         let label = Label::of(words.iter().map(|word| &word.text));
         if label.is_empty()
@@ -103,24 +107,23 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// A sentence about a variable says more than a fact can.
-    fn refuse_variables(&self, words: &[&Word], is_holding: bool) -> Read<()> {
+    /// A sentence about a variable says more than a fact can. What something has is not about it.
+    fn refuse_variables(
+        &self,
+        words: &[&Word],
+        is_holding: bool,
+        subject: &Range<usize>,
+    ) -> Read<()> {
         for run in (1..=LONGEST_NOUN).rev().flat_map(|length| words.windows(length)) {
             let label = self.aliases.noun(Label::of(run.iter().map(|word| &word.text)));
+            let range = run[0].range.start..run[run.len() - 1].range.end;
+            let is_subject = subject.contains(&range.start) && subject.end == range.end;
             let is_counted = self.known.is_numeric(label) || self.known.shape(label).is_some();
-            let is_variable = self.known.has_noun(label)
-                && (is_counted
-                    || self.known.is_prior(label)
-                        && self.stage == Stage::Then
-                        && !is_holding
-                        && !label.is_among(ACTORS));
-
-            if is_variable
-                || self.known.is_numeric(label)
-                    && self.stage == Stage::Then
-                    && run[0].range.start <= words[0].range.start
-            {
-                let range = run[0].range.start..run[run.len() - 1].range.end;
+            let is_worded = self.known.is_prior(label)
+                && !is_holding
+                && !label.is_among(ACTORS)
+                && (is_subject || self.stage == Stage::Then);
+            if is_counted && (self.known.has_noun(label) || is_subject) || is_worded {
                 let message =
                     format!("this step says something of `{label}` in a form that is not known");
                 return Err(Problem { message, ..Problem::formless(range) });

@@ -139,6 +139,12 @@ impl Reader<'_, '_> {
                 indices.push(index);
             } else if !self.is_nobody(qualifier) {
                 let words = self.flatten(qualifier, indices)?;
+                let words = if words.words().count() > 1 && words.head().is_among("left remaining")
+                {
+                    words.without("left remaining")
+                } else {
+                    words
+                };
                 label = match preposition.as_str() {
                     "of" if label.is_among("number count amount quantity") && words.is_plural() => {
                         words

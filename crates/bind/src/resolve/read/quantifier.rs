@@ -291,7 +291,7 @@ impl Reader<'_, '_> {
         let is_whole = self
             .known
             .shape(plain)
-            .is_some_and(|shape| shape != Shape::Function || label.is_plural());
+            .is_some_and(|shape| shape != Shape::Function);
         if is_whole && phrase.is_simple() {
             return self
                 .place(&Phrase { determiner: Determiner::Definite, ..phrase.clone() }, time);

@@ -41,7 +41,9 @@ impl Reader<'_, '_> {
             let is_empty = said.is_some_and(|word| words_of(word).is_among("empty none null nil"));
             let reason = self.reason(clause, Some(error));
             return match is_denied || is_without || is_empty {
-                true if reason.is_none() || is_empty => verdict(false, None),
+                true if phrases.iter().all(|phrase| phrase.quoted().next().is_none()) => {
+                    verdict(false, None)
+                }
                 true => None,
                 false => verdict(true, reason),
             };

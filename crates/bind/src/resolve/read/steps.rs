@@ -11,6 +11,7 @@ use crate::DeclarationKind;
 use crate::resolve::claim::{Expr, Node, Source, Time};
 use crate::resolve::label::Label;
 use crate::resolve::lexicon::{Lesson, Lexicon};
+use crate::resolve::names::text_name;
 use crate::resolve::plot::{Action, Claim, Plot, Stage, Turn, Verdict};
 use crate::resolve::story::{Story, title_start};
 
@@ -49,7 +50,7 @@ pub fn read<'a>(
         thing: None,
     };
     reader.notice_names();
-    reader.notice_numbered_things();
+    reader.notice_things();
     let mut pending = Pending::default();
     for line in 0..story.lines().len() {
         reader.line = line;
@@ -86,13 +87,14 @@ impl Reader<'_, '_> {
 
     fn read_line(&mut self, pending: &mut Pending) -> Read<()> {
         let (step, whole) = (self.step(), 0..self.step().text.len());
-        if step.doc_string.is_some() {
-            if !Label::new(&step.text).is_among("thishold thisshouldhold thismusthold") {
-                return Err(Problem::new("only `this holds:` takes a doc string", whole)
-                    .hint("say what matters in it as steps, or map this step in the vocabulary"));
-            }
+        if step.doc_string.is_some()
+            && Label::new(&step.text).is_among("thishold thisshouldhold thismusthold")
+        {
             self.claim(Expr::leaf(Node::Inline, whole), pending);
             return Ok(());
+        }
+        if let Some(text) = &step.doc_string {
+            return self.read_with_text(&text.text, pending);
         }
         if Label::new(&step.text).is("nootherscenarioapply") && self.stage != Stage::Then {
             let open = self.plot.calls.last_mut().filter(|_| pending.is_open);
@@ -124,6 +126,30 @@ impl Reader<'_, '_> {
             (_, Some(_)) => formless(&whole),
             (_, None) => self.read_statement(statement, pending),
         }
+    }
+
+    /// A doc string is one long quoted value, for `the message is:` or `I send:`.
+    fn read_with_text(&mut self, text: &str, pending: &mut Pending) -> Read<()> {
+        let value = Expr::word(&text_name(text), 0..0);
+        let unread =
+            Problem::new("this step has no place for a doc string", 0..self.step().text.len())
+                .hint("write `this holds:` before Z, or `the message is:` before a text");
+        let Ok(Statement::Clause(clause)) = &self.sentence().statement else { return Err(unread) };
+        if let Some(mut action) = self.call_in(clause)? {
+            action.arguments.push(self.argument("text", value, Some(Label::new("text"))));
+            self.call(action, pending);
+            return Ok(());
+        }
+        let is_plain = clause.complements.is_empty()
+            && clause.verb.as_ref().is_none_or(|verb| verb.base == "be" && !verb.negated);
+        let Some(subject) =
+            clause.subject_phrase().filter(|subject| is_plain && subject.is_all_words())
+        else {
+            return Err(unread);
+        };
+        let place = self.place(subject, self.time())?;
+        self.claim(Expr::equal(place, value), pending);
+        Ok(())
     }
 
     fn read_statement(&mut self, statement: &Statement, pending: &mut Pending) -> Read<()> {

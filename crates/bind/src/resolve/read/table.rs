@@ -24,7 +24,7 @@ impl Reader<'_, '_> {
     pub(super) fn table(&mut self, clause: &Clause, table: &Table) -> Read<Expr> {
         let whole = 0..self.step().text.len();
         if clause.verb.as_ref().is_some_and(|verb| verb.negated)
-            || !self.sentence().quantities.iter().all(|q| self.step().text[q.clone()] == *"exactly")
+            || !self.sentence().quantities.is_empty()
         {
             return formless(&whole);
         }
@@ -49,10 +49,15 @@ impl Reader<'_, '_> {
             |cell: &String| matches!(literal(cell), Item::Word(word) if !word.text.is_empty());
         let has_heading = |name: Label| header.iter().any(|cell| Label::new(cell).key == name.key);
         let is_whole = matches!(self.known.shape(label), Some(Shape::Function | Shape::Relation));
-        let verb = clause
-            .verb
-            .as_ref()
-            .filter(|verb| self.is_deed(clause) && !verb.passive && named.len() == 2);
+        let verb = clause.verb.as_ref().filter(|verb| {
+            self.is_deed(clause)
+                && !verb.passive
+                && named.len() == 2
+                && named
+                    .iter()
+                    .zip(*header)
+                    .all(|((noun, _), heading)| noun.head().key == Label::new(heading).head().key)
+        });
         let starts_with_value = header.last().is_some_and(|cell| {
             !is_heading(cell) || Label::new(cell).is_among("yes no true false")
         });

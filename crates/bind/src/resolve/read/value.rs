@@ -6,6 +6,7 @@ use gherkinz_scenario::sentence::{
 };
 use gherkinz_z::Op;
 
+use super::count::Count;
 use super::phrase::implied;
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::{Expr, Node, Time};
@@ -24,6 +25,9 @@ impl Reader<'_, '_> {
             self.time()
         };
         let mut complements = clause.complements.clone();
+        let is_numeric = subject
+            .as_phrase()
+            .is_some_and(|s| self.known.is_numeric(words_of(s)) || words_of(s).head().is("total"));
         let is_display = is_among(&verb.base, SHOWING)
             && !verb.passive
             && subject.as_phrase().is_some_and(|subject| !self.is_person(subject))
@@ -53,6 +57,10 @@ impl Reader<'_, '_> {
                 if is_result(first)
                     && (self.stage == Stage::Then || verb.passive)
                     && !subject.as_phrase().is_some_and(|s| self.is_person(s)) => {}
+            ("come" | "amount", Some(first)) if first.preposition == "to" && is_numeric => {
+                first.preposition.clear()
+            }
+            ("reach" | "total", Some(_)) if is_numeric => {}
             ("start" | "begin" | "stand", Some(first))
                 if first.preposition == "at" && self.stage != Stage::When => {}
             ("redirect" | "take" | "send" | "return", Some(first))
@@ -113,6 +121,11 @@ impl Reader<'_, '_> {
             {
                 return Ok(member);
             }
+            if let Some(more) =
+                self.attempt(|reader| reader.described_further(subject, first, rest, verb, time))?
+            {
+                return Ok(more);
+            }
             if rest.is_empty()
                 && let Some(aspect) = self.attempt(|reader| reader.aspect(subject, phrase, time))?
             {
@@ -167,6 +180,40 @@ impl Reader<'_, '_> {
         Ok(Expr::all(
             values.iter().map(|value| self.related(place.clone(), value)).collect::<Read<_>>()?,
         ))
+    }
+
+    /// `is a member with 200 points`, `has been idle for 5 minutes`.
+    fn described_further(
+        &mut self,
+        subject: &Expression,
+        first: &Complement,
+        rest: &[Complement],
+        verb: &Verb,
+        time: Time,
+    ) -> Read<Expr> {
+        let (Some(holder), Some((more, others)), false) =
+            (subject.as_phrase(), rest.split_first(), verb.negated)
+        else {
+            return formless(&first.range);
+        };
+        let (Some(count), Some(said)) = (
+            more.value.as_ref().and_then(Count::of),
+            first.value.as_ref().and_then(Expression::as_phrase),
+        ) else {
+            return formless(&more.range);
+        };
+        match more.preposition.as_str() {
+            "with" if said.determiner == Determiner::Indefinite => Ok(Expr::all(vec![
+                self.predicate(subject, std::slice::from_ref(first), verb, time)?,
+                self.counted(Some(holder), count, others)?,
+            ])),
+            "for" if verb.past && count.things.items.is_empty() && others.is_empty() => {
+                let duration =
+                    self.aspect_of(holder, words_of(said).then(Label::new("time")).text(), time)?;
+                self.related(duration, &count.amount)
+            }
+            _ => formless(&more.range),
+        }
     }
 
     fn subject_place(&mut self, subject: &Expression, time: Time) -> Read<Expr> {
