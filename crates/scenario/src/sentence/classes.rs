@@ -218,6 +218,7 @@ fn in_context(tokens: &[Token], at: usize) -> Class {
     );
     let follows_article = matches!(before, Some(Class::Determiner(_)));
     let is_measured = matches!(before, Some(Class::Be | Class::Have));
+    let is_measured = matches!(before, Some(Class::Be | Class::Have));
 let is_word = token.text.starts_with(char::is_alphabetic);
     match token.class {
         Class::Possessive if matches!(before, Some(Class::Pronoun(_))) => Class::Be,
@@ -247,15 +248,25 @@ let is_word = token.text.starts_with(char::is_alphabetic);
         {
             Class::Word
         }
-        Class::Preposition if token.lower == "up" && is_measured && tokens.get(at + 2).is_some_and(|next| next.class == Class::Number) && tokens[at + 1].lower == "to" => Class::Comparison(Comparison::AtMost),
-Class::Preposition if token.lower == "to" && before == Some(Class::Comparison(Comparison::AtMost)) => Class::Filler,
+        Class::Preposition
+            if token.lower == "up"
+                && is_measured
+                && tokens.get(at + 2).is_some_and(|next| next.class == Class::Number)
+                && tokens[at + 1].lower == "to" =>
+        {
+            Class::Comparison(Comparison::AtMost)
+        }
+        Class::Preposition
+            if token.lower == "to" && before == Some(Class::Comparison(Comparison::AtMost)) =>
+        {
+            Class::Filler
+        }
         Class::Preposition | Class::Can | Class::Should | Class::Filler | Class::Be | Class::Do
             if follows_article =>
         {
             Class::Word
         }
-        Class::Preposition if is_measured && after == Some(Class::Number) =>
-        {
+        Class::Preposition if is_measured && after == Some(Class::Number) => {
             match token.lower.as_str() {
                 "over" => Class::Comparison(Comparison::More),
                 "under" => Class::Comparison(Comparison::Less),

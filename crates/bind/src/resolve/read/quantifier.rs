@@ -288,10 +288,7 @@ impl Reader<'_, '_> {
     pub(super) fn members(&mut self, phrase: &Phrase, time: Time) -> Read<Expr> {
         let label = self.aliases.noun(words_of(phrase));
         let plain = label.after_any("previous new").unwrap_or(label);
-        let is_whole = self
-            .known
-            .shape(plain)
-            .is_some_and(|shape| shape != Shape::Function);
+        let is_whole = self.known.shape(plain).is_some_and(|shape| shape != Shape::Function);
         if is_whole && phrase.is_simple() {
             return self
                 .place(&Phrase { determiner: Determiner::Definite, ..phrase.clone() }, time);
