@@ -92,8 +92,11 @@ impl<'a> Facts<'a> {
                 Shape::set_of(set(0).subset())
             }
             (Op::Arrow(arrow), _) => {
-                let relation = pairs(set(0).element, set(1).element);
-                Shape::set_of(SetShape { functional: arrow.functional, ..relation }.into())
+                let (from, functional) = (set(0), arrow.functional);
+                let most = if functional { from.most } else { OPEN };
+                Shape::set_of(
+                    SetShape { functional, most, ..pairs(from.element, set(1).element) }.into(),
+                )
             }
             (Op::Seq | Op::Seq1 | Op::InjectiveSeq, _) => {
                 let relation = pairs(positive(), set(0).element);

@@ -33,7 +33,13 @@ pub fn world() -> World {
 pub fn declarations() -> Vec<(Variable, Term)> {
     let items = || Term::carrier(item());
     let arrow = |arrow, from, to| Term::op(Op::Arrow(arrow), [from, to]);
+    // Too far apart for a bit each.
+    let sparse = || Term::set_of(Type::Int, [0, 2, 3_000].map(Term::int).into());
+    let short = arrow(Arrow::PARTIAL_FUNCTION, range(1, 3), items());
     let sets = [
+        ("w", Term::op(Op::Power, [sparse()])),
+        ("g", arrow(Arrow::PARTIAL_FUNCTION, sparse(), items())),
+        ("t", Term::op(Op::Intersect, [short.clone(), Term::op(Op::Seq, [items()])])),
         ("x", range(-5, 6)),
         ("y", range(-3, 2)),
         ("z", range(1, 4)),
@@ -44,7 +50,7 @@ pub fn declarations() -> Vec<(Variable, Term)> {
         ("n", Term::op(Op::Power, [range(0, 2)])),
         ("f", arrow(Arrow::PARTIAL_FUNCTION, items(), range(-1, 2))),
         ("r", arrow(Arrow::RELATION, items(), items())),
-        ("q", arrow(Arrow::PARTIAL_FUNCTION, range(1, 3), items())),
+        ("q", short),
         ("p", arrow(Arrow::PARTIAL_FUNCTION, range(1, 2), range(1, 2))),
     ];
     let declare = |(name, set): (&str, Term)| {

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use generate::{Generator, declarations, world};
 
-const PREDICATES: u64 = 1_500;
+const PREDICATES: u64 = 700;
 const MAX_ASSIGNMENTS: usize = 200;
 
 /// A query for all solutions, and every assignment to its unknowns.

@@ -28,8 +28,8 @@ pub fn explain(search: &Search, found: &Found, json: &mut Vec<Json>) -> Report {
         Report { status: Status::Finding, ..Report::new(summary) }
     } else {
         let summary = format!(
-            "Undecided: the search for {such}a {} ran out of budget. Raise --budget, or try \
-             smaller sets or tighter constraints.",
+            "Undecided: the search for {such}a {} was too hard or too large. Raise --budget, or \
+             try smaller sets or tighter constraints.",
             search.noun()
         );
         Report { status: Status::Undecided, ..Report::new(summary) }
