@@ -155,5 +155,7 @@ fn amounts_are_typed_and_shown_in_their_unit() {
     for call in ["Pay 2", "I pay $2.0", "Pay amount=$2.00"] {
         run(call).exits(0).prints("$8.00");
     }
+    run("set the balance is $12.00").exits(0).prints("$12.00");
+    run("set the balance is $12").exits(2).says("write them like $1.25");
     run("Pay 2.005").exits(2).says("write a number such as 1.25");
 }

@@ -1,15 +1,37 @@
 //! Single values, as a step writes them.
 
 use gherkinz_scenario::english::plural;
-use gherkinz_scenario::sentence::{Item, is_plain_name, literal};
+use gherkinz_scenario::sentence::{Item, is_plain_name, literal, parse};
 use gherkinz_z::{Kind, Name, Op, Term};
 
-use super::{Slots, spelling};
+use super::{Slots, Wording, spelling};
 use crate::{Part, Phrasing, Unit};
 
 const SIGNS_BEFORE: [&str; 4] = ["$", "£", "¥", "₹"];
 /// Units that are symbols, and so have no plural.
 const SYMBOLS: [&str; 12] = ["mg", "g", "kg", "lb", "ml", "mm", "cm", "km", "mph", "ms", "s", "h"];
+
+impl Wording {
+    /// A sentence read alone takes its scale from its own numbers. This gives the unit of a
+    /// variable in `read` that the sentence's numbers are not written in.
+    pub fn misscaled(&self, sentence: &str, read: &Term, operation: Option<Name>) -> Option<Unit> {
+        let statement = parse(sentence).statement.ok()?;
+        let phrases = statement.clauses().into_iter().flat_map(|clause| clause.phrases());
+        let numbers: Vec<_> = phrases.flat_map(|phrase| phrase.numbers()).collect();
+        let decimals =
+            numbers.iter().filter(|number| number.digits != 0).map(|n| n.decimals).max()?;
+        let names = read.free_names();
+        let mut units = names.iter().map(|name| self.unit(*name, operation));
+        let finest = units.clone().max_by_key(|unit| unit.decimals)?;
+        if finest.decimals != decimals {
+            return Some(finest);
+        }
+        let is_named = |name| units.clone().any(|unit| unit.name.as_deref() == Some(name));
+        let mut measures = numbers.iter().filter_map(|number| number.measure);
+        let is_foreign = measures.any(|measure| !measure.is_percent() && !is_named(measure.name));
+        units.find(|unit| is_foreign && unit.name.is_some())
+    }
+}
 
 impl Unit {
     /// A scaled number as the team writes it, with all its decimals and its unit: `$12.50`.

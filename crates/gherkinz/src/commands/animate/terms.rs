@@ -191,6 +191,15 @@ impl Reader<'_> {
                 .for_each(|error| error.hints.retain(|hint| !hint.contains("--operation")));
             self.loaded.reject(errors)
         })?;
+        let text = self.loaded.sources().text(span);
+        if is_english(text)
+            && let Some(unit) = self.wording.misscaled(text, &term, operation)
+        {
+            let error = Diagnostic::error("these numbers are not in the model's unit").at(span, "");
+            return Err(self
+                .loaded
+                .reject([error.hint(format!("write them like {}", unit.show(125)))]));
+        }
         self.with_individuals(&term, span)
     }
 
@@ -214,5 +223,11 @@ impl Reader<'_> {
 /// Decides whose error to show when a text is neither values nor a predicate.
 fn is_like_predicate(text: &str) -> bool {
     text.contains(['<', '>', '\\', '≤', '≥', '≠', '∈', '∧', '∨'])
-        || text.split_whitespace().any(|word| is_among(word, "is are has should and or"))
+        || is_english(text)
+        || text.split_whitespace().any(|word| is_among(word, "and or"))
+}
+
+fn is_english(text: &str) -> bool {
+    text.split_whitespace()
+        .any(|word| is_among(&word.to_lowercase(), "the my is are has have should"))
 }
