@@ -1,6 +1,7 @@
 //! A draft as a document. `templates/` holds the pages; the Z in them comes from the one printer.
 
 pub mod boxes;
+mod branching;
 pub mod escape;
 mod glossary;
 mod html;

@@ -11,10 +11,12 @@ use gherkinz_z::Machine;
 use itertools::Itertools;
 
 use super::name;
+use crate::render::branching::Branching;
 use crate::report::count;
 
-/// The search stops here, so that a large model does not hold the page up.
+/// The search stops at these, so that a large model does not hold the page up.
 const MAX_STATES: u64 = 2_000;
+const MAX_TRANSITIONS: u64 = 1_000_000;
 const MAX_NODES: usize = 16;
 /// A longer line is cut.
 const MAX_LINE_CHARS: usize = 48;
@@ -51,9 +53,11 @@ pub struct Route {
     pub down: bool,
 }
 
-/// `None` if there is no initial state, or too many kinds of state to draw.
+/// `None` if there is no initial state, or too much to search or to draw.
 pub fn picture(machine: &Machine, bounds: &Bounds) -> Option<Picture> {
-    let mut diagram = graph::diagram(machine, bounds, MAX_STATES)?;
+    let steps = Branching::new(machine, bounds.clone()).operations().fold(1, u64::saturating_add);
+    let states = Some(MAX_STATES.min(MAX_TRANSITIONS / steps)).filter(|&states| states > 1)?;
+    let mut diagram = graph::diagram(machine, bounds, states)?;
     let variables = diagram.variables.iter().map(|&variable| name(variable)).join(", ");
     let mut caption = format!("The reachable states, by {variables}.");
     if diagram.nodes.len() > MAX_NODES {
@@ -65,7 +69,7 @@ pub fn picture(machine: &Machine, bounds: &Bounds) -> Option<Picture> {
         caption += " No arrow leaves a state outside Scope.";
     }
     if !diagram.complete {
-        caption += &format!(" The search stopped at {}.", count(MAX_STATES as usize, "state"));
+        caption += &format!(" The search stopped at {}.", count(states as usize, "state"));
     }
     (diagram.nodes.len() <= MAX_NODES).then(|| lay_out(&diagram, caption))
 }

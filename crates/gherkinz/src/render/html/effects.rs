@@ -1,6 +1,8 @@
 //! Which operation reads and which changes each state variable.
 
-use gherkinz_z::{Machine, Name, Op, Operation, Role, Term};
+use std::collections::BTreeSet;
+
+use gherkinz_z::{Machine, Name, Op, Operation, Role, Schema, Term};
 
 use super::name;
 
@@ -19,10 +21,13 @@ impl Effects {
     pub fn of(machine: &Machine) -> Self {
         let variables = || machine.state.variables.iter().map(|variable| variable.name);
         let row = |operation: &Operation| {
-            (
-                name(operation.name),
-                variables().map(|variable| effect(operation, variable)).collect(),
-            )
+            let read = read_by(operation);
+            let kept: Vec<BTreeSet<Name>> = operation.cases.iter().map(kept_by).collect();
+            let effects = variables().map(|variable| Effect {
+                reads: read.contains(&variable),
+                changes: kept.iter().any(|kept| !kept.contains(&variable)),
+            });
+            (name(operation.name), effects.collect())
         };
         Self {
             variables: variables().map(name).collect(),
@@ -31,17 +36,18 @@ impl Effects {
     }
 }
 
-fn effect(operation: &Operation, variable: Name) -> Effect {
-    let after = variable.primed();
-    let keeps = |term: &Term| {
-        let sides = term.as_binary(Op::Eq).map(|(left, right)| (left.as_var(), right.as_var()));
-        sides == Some((Some(after), Some(variable))) || sides == Some((Some(variable), Some(after)))
-    };
-    let mut own = operation.cases.iter().flat_map(|case| &case.conjuncts);
-    Effect {
-        reads: own.any(|it| {
-            it.role != Role::State && !keeps(&it.term) && it.term.mentions(&|name| name == variable)
-        }),
-        changes: operation.cases.iter().any(|case| !case.terms().any(|term| keeps(&term))),
-    }
+fn read_by(operation: &Operation) -> BTreeSet<Name> {
+    let conjuncts = operation.cases.iter().flat_map(|case| &case.conjuncts);
+    let own = conjuncts.filter(|it| it.role != Role::State && unchanged(&it.term).is_none());
+    own.flat_map(|conjunct| conjunct.term.free_names()).collect()
+}
+
+fn kept_by(case: &Schema) -> BTreeSet<Name> {
+    case.conjuncts.iter().filter_map(|conjunct| unchanged(&conjunct.term)).collect()
+}
+
+/// The `x` of `x' = x`.
+fn unchanged(term: &Term) -> Option<Name> {
+    let (after, before) = term.as_binary(Op::Eq)?;
+    before.as_var().filter(|&before| after.as_var().and_then(Name::unprimed) == Some(before))
 }

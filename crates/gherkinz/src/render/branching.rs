@@ -1,0 +1,109 @@
+//! Upper bounds on how many ways a machine can start, or go on from one state.
+
+use std::collections::{HashMap, HashSet};
+
+use gherkinz_engine::{Bounds, Completeness, Method, Query, World, evaluate, solve};
+use gherkinz_z::{Kind, Machine, Name, Op, Schema, Term, Type, Variable};
+use itertools::Itertools;
+
+/// Stands for a count that is unbounded or too large to search.
+pub const MANY: u64 = 1_000_000_000;
+/// A bound on the starts above this is likely to be loose, and worth counting exactly.
+const FEW: u64 = 999;
+
+pub struct Branching<'a> {
+    machine: &'a Machine,
+    world: World,
+}
+
+impl<'a> Branching<'a> {
+    pub fn new(machine: &'a Machine, bounds: Bounds) -> Self {
+        let solved =
+            World::all(machine, &bounds, 1).ok().and_then(|all| all.worlds.into_iter().next());
+        let unsolved = || World { types: machine.types.clone(), bounds, ..World::default() };
+        Self { machine, world: solved.unwrap_or_else(unsolved) }
+    }
+
+    /// For each operation, its inputs and results in any one state.
+    pub fn operations(&self) -> impl Iterator<Item = u64> {
+        let state: HashSet<Name> = self.machine.state.variables.iter().map(|it| it.name).collect();
+        self.machine.operations.iter().map(move |operation| {
+            let cases = operation.cases.iter().map(|case| solutions(case, &state, &self.world));
+            cases.fold(0, u64::saturating_add)
+        })
+    }
+
+    /// The valuations of the constants, and the initial states.
+    pub fn starts(&self) -> [u64; 2] {
+        [&self.machine.constants, &self.machine.init].map(|schema| {
+            let bound = solutions(schema, &HashSet::new(), &self.world);
+            if bound > FEW { counted(schema, &self.world).unwrap_or(bound) } else { bound }
+        })
+    }
+}
+
+/// The exact number of solutions, if there are few.
+fn counted(schema: &Schema, world: &World) -> Option<u64> {
+    let query = Query::new(schema.variables.clone(), schema.terms().collect());
+    let answer = solve(world, &Query { limit: FEW as usize, method: Method::Enumeration, ..query });
+    (answer.completeness == Completeness::Complete).then_some(answer.solutions.len() as u64)
+}
+
+/// An upper bound on the solutions of a schema, once the `given` variables have values.
+fn solutions(schema: &Schema, given: &HashSet<Name>, world: &World) -> u64 {
+    let conjuncts: Vec<Term> = schema.terms().flat_map(|term| term.conjuncts()).collect();
+    let pairs = |op| conjuncts.iter().filter_map(move |conjunct| conjunct.as_binary(op));
+    let equal = by_variable(pairs(Op::Eq).flat_map(|(left, right)| [(left, right), (right, left)]));
+    let within = by_variable(pairs(Op::In));
+
+    let mut open: Vec<&Variable> =
+        schema.variables.iter().filter(|it| !given.contains(&it.name)).collect();
+    // Inputs go last, to be taken first, as after-values are most often worked out from them.
+    open.sort_by_key(|variable| variable.name.is_input());
+    let mut product: u64 = 1;
+    while product < MANY {
+        let names: HashSet<Name> = open.iter().map(|variable| variable.name).collect();
+        let known = |term: &&Term| !term.mentions(&|name| names.contains(&name));
+        open.retain(|variable| {
+            !equal.get(&variable.name).is_some_and(|terms| terms.iter().any(known))
+        });
+        if open.len() == names.len() {
+            let Some(chosen) = open.pop() else { break };
+            let sets = within.get(&chosen.name).into_iter().flatten();
+            let sizes = sets.filter_map(|set| size(set, world));
+            product = product.saturating_mul(sizes.fold(type_size(&chosen.ty, world), u64::min));
+        }
+    }
+    product
+}
+
+/// For each variable that stands alone on the left of a pair, the terms on the right.
+fn by_variable<'t>(
+    pairs: impl Iterator<Item = (&'t Term, &'t Term)>,
+) -> HashMap<Name, Vec<&'t Term>> {
+    pairs.filter_map(|(left, right)| Some((left.as_var()?, right))).into_group_map()
+}
+
+fn size(set: &Term, world: &World) -> Option<u64> {
+    let number = |term: &Term| evaluate(term, world, &Default::default()).ok()?.as_int();
+    let count = match set.kind() {
+        Kind::Op(Op::Upto, ends) => {
+            number(&ends[1])?.checked_sub(number(&ends[0])?)?.checked_add(1)
+        }
+        _ => number(&Term::op(Op::Card, [set.clone()])),
+    };
+    count?.try_into().ok()
+}
+
+fn type_size(ty: &Type, world: &World) -> u64 {
+    let product = |parts: &mut dyn Iterator<Item = &Type>| {
+        parts.map(|part| type_size(part, world)).fold(1, u64::saturating_mul)
+    };
+    match ty {
+        Type::Bool | Type::Int => MANY,
+        Type::Named(_) => size(&Term::carrier(ty.clone()), world).unwrap_or(MANY),
+        Type::Set(element) => 1 << type_size(element, world).min(62),
+        Type::Tuple(parts) => product(&mut parts.iter()),
+        Type::Binding(fields) => product(&mut fields.iter().map(|(_, ty)| ty)),
+    }
+}
