@@ -12,7 +12,7 @@ use gherkinz_analysis::find::{
 use gherkinz_bind::wording::Wording;
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_engine::{Budget, Completeness, Trace, World};
-use gherkinz_z::{Machine, Name, Notation, Operation, Term, Type, print_term};
+use gherkinz_z::{Machine, Name, Notation, Operation, Term, print_name};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -190,7 +190,7 @@ pub(super) fn operation_named(loaded: &Loaded, wanted: &str) -> anyhow::Result<N
 
 /// A name as it is read, not as LaTeX spells it.
 pub(super) fn plain(name: Name) -> String {
-    print_term(&Term::var(name, Type::Int), Notation::Unicode)
+    print_name(name, Notation::Unicode).into_owned()
 }
 
 impl Search<'_> {
