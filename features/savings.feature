@@ -7,6 +7,10 @@ Feature: Shared savings accounts
     * the sum is between 1 and 3
     * the balance of an account is between 0 and 4
 
+  @initial
+  Scenario: A new branch
+    * the customers are empty
+
   @invariant @SAV-1
   Scenario: The branch knows every owner
     * every person who owns an account is in the customers

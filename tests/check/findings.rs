@@ -37,6 +37,9 @@ fn a_rule_about_steps_is_checked_on_each() {
 fn a_goal_must_be_reachable() {
     let step = r"Step \defs [\Delta S | x' = 2 - x]";
     finds(&[step, r"ReachableTwo \defs [S | x = 2]"], 0, &[], "Passed");
+    with_z(&[STATE, INIT, step, r"ReachableTwo \defs [S | x = 2]"])
+        .run("check m.tex")
+        .prints("x = 2      reached");
     finds(&[step, r"ReachableOne \defs [S | x = 1]"], 1, &["never-reached"], "`x = 1`");
 }
 

@@ -33,7 +33,10 @@ fn dead_operation(evidence: Evidence<'_>, operation: &Operation) -> Option<Findi
     let conflicts = conflicts.unwrap_or_default();
     let what = format!("the operation `{}`", plain(operation.name));
     let message = message(evidence.gap, &what, &conflicts)?;
-    let finding = Finding::new(Kind::OperationNeverHappens, severity, message);
+    let mut finding = Finding::new(Kind::OperationNeverHappens, severity, message);
+    if evidence.machine.types.iter().any(|set| set.branches.is_empty()) {
+        finding = finding.hint("if it needs more individuals, raise `--set-size`");
+    }
     let conjuncts = conflicts.into_iter().flatten().unique_by(|conjunct| conjunct.term.clone());
     Some(finding.of(operation.name).about(conjuncts))
 }

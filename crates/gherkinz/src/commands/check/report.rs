@@ -3,7 +3,7 @@
 use gherkinz_analysis::check::{Checked, Finding, Kind, Property, Standing};
 use gherkinz_bind::wording::Wording;
 use gherkinz_diagnostic::{Diagnostic, Severity};
-use gherkinz_z::{Machine, Name, Notation, print_name, print_term};
+use gherkinz_z::{Machine, Name, Notation, Schema, print_name, print_term};
 use itertools::Itertools;
 
 use super::{bounds, json, kinds};
@@ -28,7 +28,12 @@ pub struct Reporter<'a> {
 
 impl<'a> Reporter<'a> {
     pub fn new(loaded: &'a Loaded, machine: &'a Machine, checked: &'a Checked) -> Self {
-        Self { loaded, machine, checked, wording: loaded.wording() }
+        // Drafting needs each change to a collection to name its member.
+        let wording = match loaded.drafted() {
+            Some(_) => loaded.wording().by_member(),
+            None => loaded.wording(),
+        };
+        Self { loaded, machine, checked, wording }
     }
 
     pub(super) fn report(&self) -> anyhow::Result<Report> {
@@ -68,12 +73,26 @@ impl<'a> Reporter<'a> {
         }
         let properties = &self.checked.properties;
         let rows = properties.iter().map(|it| [predicate(it), self.standing(it).1.to_owned()]);
-        if !properties.is_empty() {
+        let rows =
+            rows.chain(self.reached().map(|goal| [goal, "reached".to_owned()])).collect_vec();
+        if !rows.is_empty() {
             report.section("Properties", [Block::table(["Predicate", "Result"], rows)]);
         }
+        report.tests.extend(self.reached().map(|goal| test(goal, Kind::NeverReached, None)));
         let holding =
             properties.iter().filter(|it| matches!(self.standing(it).0, "proved" | "holds"));
         report.tests.extend(holding.map(|it| test(predicate(it), it.kind, None)));
+    }
+
+    /// The predicates of the `Reachable…` schemas that were reached.
+    fn reached(&self) -> impl Iterator<Item = String> {
+        let missed = self.checked.findings.iter().filter(|it| it.kind == Kind::NeverReached);
+        let is_reached = move |goal: &&Schema| {
+            let is_it = |it: &Finding| it.conjuncts.iter().map(|c| c.term.clone()).eq(goal.terms());
+            self.checked.exploration.states > 0 && !missed.clone().any(is_it)
+        };
+        let reached = self.machine.reachable.iter().filter(is_reached);
+        reached.map(|goal| print_term(&goal.predicate(), Notation::Unicode))
     }
 
     /// How far the search went, and within what bounds.
