@@ -74,3 +74,28 @@ fn junit_has_a_test_for_each_scenario() {
 fn a_specification_must_be_named() {
     bank().run("verify bank").exits(2).says("--spec");
 }
+
+#[test]
+fn otherwise_means_outside_the_other_scenarios_rules() {
+    let verify = |most: u8| {
+        let scratch = crate::with_z(&[
+            r"S \defs [level : \nat]",
+            r"Init \defs [S' | level' = 0]",
+            &format!(r"Fill \defs [\Delta S | level < {most} \land level' = level + 1]"),
+        ]);
+        let feature = "Feature: Tank
+            Scenario: Room left
+              Given the level is less than 5
+              When the user fills
+              Then add 1 to the level
+            Scenario: Full
+              Given no other scenario applies
+              When the user fills
+              Then it should be refused";
+        let run =
+            scratch.write("f.feature", feature).run("verify f.feature --spec m.tex --format json");
+        column(&run, "scenarios", "verdict")
+    };
+    assert_eq!(verify(5), ["pass", "pass"]);
+    assert_eq!(verify(6), ["pass", "conditional"]);
+}
