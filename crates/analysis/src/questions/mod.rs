@@ -37,7 +37,7 @@ pub struct Questions {
 
 /// At most `limit` questions about a model and the machine drafted from it.
 pub fn questions(model: &Model, machine: &Machine, world: &World, limit: usize) -> Questions {
-    let wording = Wording::of_model(model);
+    let wording = Wording::of_model(model).checked_on(machine);
     let mut open = doubts(model);
     open.extend(situation::stopped_by_types(model, machine, world));
     let mut queues = open.iter().into_group_map_by(|doubt| doubt.operation);
@@ -63,7 +63,7 @@ pub fn questions(model: &Model, machine: &Machine, world: &World, limit: usize) 
         let worded = round
             .into_iter()
             .take(room)
-            .map(|(doubt, situation)| words::question(doubt, situation, model, &wording, world));
+            .map(|(doubt, situation)| words::question(doubt, situation, (model, machine), &wording, world));
         found.questions.extend(worded);
     }
     found

@@ -4,11 +4,15 @@ use std::collections::BTreeSet;
 
 use gherkinz_bind::Model;
 use gherkinz_draft::{Doubt, DoubtKind};
-use gherkinz_engine::{Binding, Query, Trace, Transition, World, holds, solve};
+use gherkinz_engine::{Binding, Budget, Query, Trace, Transition, World, holds, solve};
 use gherkinz_z::{Machine, Name, Op, Role, Term};
 use itertools::Itertools;
 
 use crate::induction;
+
+const BUDGET: Budget = Budget { steps: 200_000, conflicts: 10_000 };
+/// A wish that is hard to grant is not worth the wait.
+const WISH_BUDGET: Budget = Budget { steps: 5_000, conflicts: 200 };
 
 pub struct Undecided;
 
@@ -39,10 +43,12 @@ pub fn illustrate(
         unknowns,
         doubt.inputs.iter().chain(&valid).chain(&doubt.required).cloned().collect(),
     );
+    query.budget = BUDGET;
     let answer = solve(world, &query);
     let Some(mut values) = answer.solutions.first().cloned() else {
         return if answer.is_unsatisfiable() { Ok(None) } else { Err(Undecided) };
     };
+    query.budget = WISH_BUDGET;
     for wish in &doubt.preferred {
         query.conjuncts.push(wish.clone());
         if holds(wish, world, &values) != Ok(true) {

@@ -3,8 +3,8 @@
 use gherkinz_bind::Model;
 use gherkinz_bind::wording::Wording;
 use gherkinz_draft::{Doubt, DoubtKind};
-use gherkinz_engine::{Binding, Trace, Value, World, evaluate};
-use gherkinz_z::{Name, Op, Term};
+use gherkinz_engine::{Binding, Trace, Value, World, evaluate, holds};
+use gherkinz_z::{Machine, Name, Op, Term};
 use itertools::Itertools;
 
 use super::Question;
@@ -15,8 +15,7 @@ const REFUSAL: &str = "it should be refused";
 pub fn question(
     doubt: &Doubt,
     situation: Trace,
-    model: &Model,
-    wording: &Wording,
+    (model, machine): (&Model, &Machine), wording: &Wording,
     world: &World,
 ) -> Question {
     let about = doubt
@@ -40,7 +39,7 @@ pub fn question(
         DoubtKind::Small => format!("Does {operation} work the same for small values?"),
     };
     let answers =
-        doubt.answers.iter().filter_map(|equations| answered(&situation, equations, model, world));
+        doubt.answers.iter().filter_map(|equations| answered(&situation, equations, machine, world));
     let mut choices = answers
         .filter_map(|trace| Some(wording.steps(&trace, world).calls.pop()?.1))
         .filter(|steps| !steps.is_empty())
@@ -75,7 +74,7 @@ pub fn question(
 }
 
 /// The situation with the results that the equations give, if they are possible at all.
-fn answered(situation: &Trace, equations: &[Term], model: &Model, world: &World) -> Option<Trace> {
+fn answered(situation: &Trace, equations: &[Term], machine: &Machine, world: &World) -> Option<Trace> {
     let mut trace = situation.clone();
     let step = trace.steps.first_mut()?;
     let known = situation.start.with(&step.inputs);
@@ -85,13 +84,11 @@ fn answered(situation: &Trace, equations: &[Term], model: &Model, world: &World)
         .collect::<Option<_>>()?;
     step.after = results.renamed(Name::unprimed);
     step.outputs = results.renamed(|name| name.is_output().then_some(name));
-    let is_refusal =
-        model.outcome.as_ref().is_some_and(|outcome| results.get(outcome.variable.name).is_some());
-    if results.is_empty() && !is_refusal {
+    if results.is_empty() {
         step.after = situation.start.clone();
     }
+    let is_valid = machine.state.terms().all(|term| holds(&term, world, &step.after) != Ok(false));
     let is_negative = |value: &Value| value.as_int().is_some_and(|number| number < 0);
-    let goes_negative = results.iter().any(|(_, value)| is_negative(value))
-        && !known.iter().any(|(_, value)| is_negative(value));
-    (!goes_negative).then_some(trace)
+    let goes_negative = step.outputs.iter().any(|(_, value)| is_negative(value)) && !known.iter().any(|(_, value)| is_negative(value));
+    (is_valid && !goes_negative).then_some(trace)
 }

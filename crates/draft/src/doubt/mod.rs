@@ -16,7 +16,7 @@ use crate::evidence::Observation;
 use crate::guard::Clues;
 use crate::learn::{self, Learnt};
 use crate::setting::Setting;
-use crate::{chain, context, place, schema};
+use crate::{chain, context, effect, place, schema};
 
 /// A kind of situation that the author should rule on. Its terms read the state before and the inputs.
 #[derive(Debug, Clone)]
@@ -135,6 +135,35 @@ impl<'a, 's> Inquiry<'a, 's> {
         predicates.into_iter().flat_map(guarded).unique().collect()
     }
 
+    /// That no success would take a number below zero.
+    fn keeps_types(&self) -> impl Iterator<Item = Term> {
+        let formulas = self
+            .successes()
+            .flat_map(|case| &self.behaviour(case).effects)
+            .map(|effect| &effect.formula);
+        let subtractions = formulas
+            .filter(|formula| effect::summands(formula).iter().any(|(_, negative)| *negative));
+        subtractions.unique().map(|formula| Term::op(Op::Ge, [formula.clone(), Term::int(0)]))
+    }
+
+    /// That the numbers are of the size of the examples. Rivals that agree there are not worth a
+    /// question, and proving that they agree everywhere can take a solver very long.
+    fn near_examples(&self, members: &[usize]) -> Vec<Term> {
+        let members = self.members(members);
+        let sizes = members
+            .iter()
+            .flat_map(|member| member.numbers.iter().filter_map(|number| member.number(number)));
+        let reach = schema::round_up(sizes.map(i64::saturating_abs).max().unwrap_or(0))
+            .saturating_mul(2)
+            .max(100);
+        let range = Term::op(Op::Upto, [Term::int(-reach), Term::int(reach)]);
+        members[0]
+            .numbers
+            .iter()
+            .map(|number| Term::op(Op::In, [number.clone(), range.clone()]))
+            .collect()
+    }
+
     fn is_shown(&self, predicates: &[Term]) -> bool {
         self.learnt
             .observations
@@ -166,13 +195,24 @@ impl<'a, 's> Inquiry<'a, 's> {
             })
             .unique()
             .collect_vec();
-        // Zero hides the difference between adding, subtracting and doing nothing.
+        // Zero and one hide the difference between adding, multiplying, counting and doing nothing.
         let positive = places
             .iter()
             .filter(|place| *place.ty() == Type::Int && place::classify(place).is_some());
-        let positive = positive.map(|number| {
-            Term::and(self.defined([Term::op(Op::Gt, [(*number).clone(), Term::int(0)])]))
+        let positive = [0, 1].into_iter().cartesian_product(positive).map(|(least, number)| {
+            Term::and(self.defined([Term::op(Op::Gt, [(*number).clone(), Term::int(least)])]))
         });
+        let words = places
+            .iter()
+            .filter_map(|place| Some(place.as_binary(Op::Eq)?.0))
+            .filter(|word| word.as_var().is_some())
+            .unique()
+            .collect_vec();
+        let apart = words.into_iter().tuple_combinations().filter(|(one, other)| {
+            one.ty() == other.ty()
+                && one.mentions(&Name::is_input) != other.mentions(&Name::is_input)
+        });
+        let apart = apart.map(|(one, other)| Term::op(Op::Neq, [one.clone(), other.clone()]));
         Doubt {
             about,
             required: self.defined(required),
@@ -180,6 +220,7 @@ impl<'a, 's> Inquiry<'a, 's> {
                 .into_iter()
                 .map(|wish| Term::and(self.defined([wish])))
                 .chain(positive)
+                .chain(apart)
                 .collect(),
             given: places.iter().flat_map(|place| place.free_names()).unique().collect(),
             answers: self

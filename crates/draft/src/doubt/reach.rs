@@ -1,6 +1,6 @@
 //! A rule drawn from a few examples may end at a limit that none of them comes near.
 
-use gherkinz_z::{Op, Term};
+use gherkinz_z::{Name, Op, Term};
 use itertools::Itertools;
 
 use super::{Doubt, DoubtKind, Inquiry};
@@ -14,11 +14,8 @@ const LEAST_LARGE: i64 = 100;
 
 pub(super) fn doubts(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
     let inferred = inquiry.successes().filter(|case| {
-        inquiry
-            .behaviour(case)
-            .effects
-            .iter()
-            .any(|effect| effect.inferred && effect.target.ty() == &gherkinz_z::Type::Int)
+        case.guard.iter().any(|clause| clause.inferred)
+            || inquiry.behaviour(case).effects.iter().any(|effect| effect.inferred)
     });
     inferred
         .flat_map(|case| {
@@ -36,23 +33,34 @@ fn doubt(inquiry: &Inquiry<'_, '_>, case: &Case, kind: DoubtKind) -> Option<Doub
         .flat_map(|member| &member.numbers)
         .unique()
         .filter(|number| place::classify(number).is_some());
-    let extremes = quantities.map(|quantity| match kind {
-        DoubtKind::Large => Term::op(Op::Ge, [quantity.clone(), Term::int(large(quantity, first))]),
-        _ => Term::op(Op::Le, [quantity.clone(), Term::int(1)]),
+    let quantities = quantities.collect_vec();
+    let extremes = quantities.iter().filter_map(|&quantity| {
+        let is_input = |input: &&&Term| {
+            input.mentions(&Name::is_input)
+                && input.as_var().is_some()
+                && inquiry.setting.same_unit(input, quantity)
+        };
+        Some(match kind {
+            DoubtKind::Small => Term::op(Op::Le, [quantity.clone(), Term::int(1)]),
+            // A number that is given, and that nothing changes, may well be a limit.
+            _ if inquiry.clues.is_fixed(quantity) => {
+                Term::op(Op::Gt, [(*quantities.iter().find(is_input)?).clone(), quantity.clone()])
+            }
+            _ => Term::op(Op::Ge, [quantity.clone(), Term::int(large(quantity, first))]),
+        })
     });
     let guard = inquiry.guard(case);
     let unshown = extremes
         .filter(|extreme| !members.iter().any(|member| member.before.holds(extreme) == Some(true)))
         .collect_vec();
     unshown.first()?;
-    let formulas = inquiry
-        .behaviour(case)
-        .effects
-        .iter()
-        .filter(|effect| effect.target.ty() == &gherkinz_z::Type::Int);
-    let possible = formulas.map(|effect| Term::op(Op::Ge, [effect.formula.clone(), Term::int(0)]));
     let required = guard.into_iter().chain([Term::or(unshown.clone())]).collect();
-    Some(inquiry.doubt(kind, None, required, possible.chain(unshown).collect()))
+    Some(inquiry.doubt(
+        kind,
+        None,
+        required,
+        inquiry.keeps_types().chain(unshown).chain(members[0].equations()).collect(),
+    ))
 }
 
 /// The top of a declared range, or else a round number well above the first example.

@@ -42,8 +42,12 @@ fn doubt(inquiry: &Inquiry<'_, '_>, case: &Case, effect: &Effect) -> Option<Doub
         Term::and(inquiry.defined([Term::op(Op::Neq, [effect.formula.clone(), rival.clone()])]))
     };
     rivals.first()?;
-    let required =
-        inquiry.guard(case).into_iter().chain([Term::or(rivals.iter().map(differs))]).collect();
+    let required = inquiry
+        .guard(case)
+        .into_iter()
+        .chain(inquiry.near_examples(&case.members))
+        .chain([Term::or(rivals.iter().map(differs))])
+        .collect();
     let possible = Some(effect)
         .filter(|_| is_number)
         .map(|effect| Term::op(Op::Gt, [effect.formula.clone(), Term::int(0)]));

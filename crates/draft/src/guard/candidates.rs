@@ -12,7 +12,7 @@ use crate::{effect, place};
 
 const MOST_QUANTITIES: usize = 12;
 const KEEPS_FROM_NEGATIVE: Cost = 12;
-const BORROWED: Cost = 17;
+const BORROWED: Cost = 23;
 const AGAINST_LIMIT: Cost = 20;
 const RELATED: Cost = 27;
 const THRESHOLD: Cost = 32;
@@ -24,6 +24,9 @@ const UNRELATED: Cost = 52;
 const LEFT_OUT: Cost = 8;
 /// Authors put examples on both sides of a boundary, and chance rarely does.
 const TIGHT: Cost = 11;
+/// The wider the examples spread, the less likely it is chance.
+const TIGHT_AND_SPREAD: Cost = 17;
+const WIDE_SPREAD: i128 = 8;
 
 #[derive(Debug, Clone)]
 pub struct Test {
@@ -203,8 +206,11 @@ impl Proposer<'_, '_> {
         self.compare_both_ways(left, right, cost);
         let [mine, theirs] = [one, other].map(|column| words(&setting.phrase(&column.term)));
         let namesakes = mine.iter().any(|word| theirs.iter().any(|other| same_stem(word, other)));
-        let matching =
-            if namesakes && !clues.are_related(&one.term, &other.term) { -TIGHT - 1 } else { 12 };
+        let matching = if namesakes && !clues.are_related(&one.term, &other.term) {
+            -TIGHT_AND_SPREAD - 1
+        } else {
+            12
+        };
         self.compare(left, Op::Neq, right, cost + matching, false);
         self.compare(left, Op::Eq, right, cost + 12, false);
     }
@@ -312,8 +318,15 @@ impl Proposer<'_, '_> {
             .iter()
             .cartesian_product(near(opponents, false))
             .any(|(mine, theirs)| (mine - theirs).abs() == 1);
-        let cost = cost + left.cost + right.cost
-            - if tight && !matches!(op, Op::Eq | Op::Neq) { TIGHT } else { 0 };
+        let bonus = match (
+            tight && !matches!(op, Op::Eq | Op::Neq),
+            gaps.iter().flatten().any(|gap| gap.abs() >= WIDE_SPREAD),
+        ) {
+            (true, true) => TIGHT_AND_SPREAD,
+            (true, false) => TIGHT,
+            (false, _) => 0,
+        };
+        let cost = cost + left.cost + right.cost - bonus;
         self.tests.push(Test {
             term: Term::op(op, [left.term.clone(), right.term.clone()]),
             cost: cost.max(1),

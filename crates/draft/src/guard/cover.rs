@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use super::Test;
+use crate::cost::Cost;
 
 const MOST_ALTERNATIVES: usize = 3;
-const MOST_TESTS_COMBINED: usize = 24;
+const MOST_TESTS_COMBINED: usize = 16;
+const ALTERNATIVE: Cost = 3;
 
 /// The cheapest few tests such that each needed observation passes one. Tests come cheapest first.
 pub fn cheapest<'t>(tests: &'t [Test], needed: &[bool]) -> Option<Vec<&'t Test>> {
@@ -14,14 +16,16 @@ pub fn cheapest<'t>(tests: &'t [Test], needed: &[bool]) -> Option<Vec<&'t Test>>
     };
     let distinct = tests.iter().unique_by(|test| &test.passes).collect_vec();
     let singles = distinct.iter().map(|test| vec![*test]);
-    // Three tests for three examples would only restate them.
-    let most = MOST_ALTERNATIVES.min(needed.len().saturating_sub(1).max(2));
-    let several = (2..=most)
+    let cost =
+        |chosen: &Vec<&Test>| chosen.iter().map(|test| test.cost + ALTERNATIVE).sum::<Cost>();
+    // A made-up test for each example would only restate them.
+    let allowance = 45 + 15 * needed.len().min(8) as Cost;
+    let several = (2..=MOST_ALTERNATIVES)
         .flat_map(|size| distinct.iter().copied().take(MOST_TESTS_COMBINED).combinations(size));
     singles
-        .chain(several)
+        .chain(several.filter(|chosen| cost(chosen) <= allowance))
         .filter(covers)
-        .min_by_key(|chosen| chosen.iter().map(|test| test.cost + 3).sum::<i32>())
+        .min_by_key(cost)
 }
 
 /// The test that passes most observations for its cost, if it passes more than one.
