@@ -87,7 +87,7 @@ fn assert_replays(feature: &str, tex: String) {
     let parsed = Parsed::new(documents(feature), &Settings::default()).unwrap();
     let written = parsed.with_specification(Document::new("draft.tex", tex)).unwrap();
     let machine = written.machine();
-    let options = gherkinz_bind::Options { specification: Some(machine), readings: false };
+    let options = gherkinz_bind::Options { specification: Some(machine), ..Default::default() };
     let bound = written.parsed.bind(options);
     assert_eq!(bound.model.scenarios.len(), 3, "{:#}", written.reject(bound.diagnostics));
     let world = &World::all(machine, &written.bounds, 1).unwrap().worlds[0];

@@ -188,3 +188,14 @@ pub struct Bound {
     /// Filled only on request.
     pub readings: Vec<Reading>,
 }
+
+impl Model {
+    /// What each number counts, where it has a unit or decimals.
+    pub fn units(&self) -> Vec<(Name, Unit)> {
+        let ports = self.operations.iter().flat_map(|op| op.inputs.iter().chain(&op.outputs));
+        let constants = self.constants.iter().map(|constant| &constant.noun);
+        let nouns = self.state.iter().chain(constants).chain(ports);
+        let measured = nouns.filter(|noun| noun.unit != Unit::default());
+        measured.map(|noun| (noun.variable.name, noun.unit.clone())).collect()
+    }
+}

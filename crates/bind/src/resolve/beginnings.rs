@@ -17,7 +17,7 @@ const LOOKING: &str = "search find list view look query sort filter get request 
 const TAKING: &str = "lose remove withdraw spend take use eat hit pay buy";
 
 /// `may_be_state` says which nouns a specification has in its state.
-pub fn start_empty(plots: &mut [Plot], lexicon: &Lexicon, may_be_state: &dyn Fn(Key) -> bool) {
+pub fn start_empty(plots: &mut [Plot], lexicon: &Lexicon, may_be_state: &dyn Fn(Label) -> bool) {
     let census = Census::take(plots);
     let can_start = |noun: &Mention| {
         let is_countable = |ways: super::census::Ways| {
@@ -27,7 +27,7 @@ pub fn start_empty(plots: &mut [Plot], lexicon: &Lexicon, may_be_state: &dyn Fn(
                 && !ways.supplied
         };
         noun.source == Source::Written
-            && may_be_state(noun.label.key)
+            && may_be_state(noun.label)
             && census.get(noun.label.key).is_some_and(|usage| is_countable(usage.ways))
     };
     let is_never_given =

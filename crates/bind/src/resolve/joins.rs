@@ -75,7 +75,7 @@ fn spots(plots: &[Plot]) -> FxHashMap<Key, FxHashSet<Spot>> {
                 Stage::Then if claim.expr.node == Node::Becomes => 4,
                 Stage::Then => 5,
             };
-            let turn = plot.calls.iter().take_while(|turn| turn.line <= claim.line).count();
+            let turn = plot.calls.partition_point(|turn| turn.line <= claim.line);
             if let Some(noun) = claim.expr.topic() {
                 spots.entry(noun.label.key).or_default().insert((at, section, turn));
             }

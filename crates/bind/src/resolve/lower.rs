@@ -4,6 +4,8 @@ use gherkinz_diagnostic::Diagnostic;
 use gherkinz_scenario::sentence::{Number, Rounding, numbers_in};
 use gherkinz_z::{Kind, Name, Op, Term, Type, Variable, read_predicate};
 
+use rustc_hash::FxHashMap;
+
 use super::Resolved;
 use super::claim::{Expr, Mention, Node, Time, Value};
 use super::label::{Key, Label, value_key};
@@ -22,8 +24,9 @@ pub struct Lowerer<'a> {
     pub telling: &'a Telling<'a>,
     pub line: usize,
     pub operation: Option<usize>,
-    /// The members of given sets that have been named, with their keys.
-    pub individuals: Vec<(Key, Term)>,
+    /// The members of given sets that have been named.
+    pub individuals: Vec<Term>,
+places: FxHashMap<Name, FxHashMap<Key, usize>>,
     /// The places that the current call has changed so far, with their new values.
     pub changes: Vec<(Term, Term)>,
     /// Whether a division was rounded down without the step saying so.
@@ -39,7 +42,7 @@ impl<'a> Lowerer<'a> {
             telling,
             line: 0,
             operation: None,
-            individuals: Vec::new(),
+            individuals: Vec::new(), places: FxHashMap::default(),
             changes: Vec::new(),
             has_rounded: false,
             bound: Vec::new(),
@@ -123,8 +126,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn too_large(&self, expr: &Expr) -> Diagnostic {
-        self.error(expr, "this number is too large once it is scaled to a whole number")
-            .hint("use fewer decimals, or a larger unit")
+        self.error(expr, "this number is too large or too fine for the unit that it is counted in")
+            .hint("use fewer figures or decimals")
     }
 
     fn word(&mut self, word: Value, expr: &Expr) -> Lowered<Term> {
@@ -146,13 +149,13 @@ impl<'a> Lowerer<'a> {
     }
 
     fn individual(&mut self, ty: Name, key: Key, text: Name) -> Term {
-        let of_type = || self.individuals.iter().filter(|(_, atom)| *atom.ty() == Type::Named(ty));
-        if let Some((_, atom)) = of_type().find(|(known, _)| *known == key) {
-            return atom.clone();
-        }
-        let atom = Term::atom(ty, of_type().count() as u32, individual_name(text.as_str()));
-        self.individuals.push((key, atom.clone()));
-        atom
+        let of_type = self.places.entry(ty).or_default();
+        let index = of_type.len() as u32;
+        let at = *of_type.entry(key).or_insert_with(|| {
+            self.individuals.push(Term::atom(ty, index, individual_name(text.as_str())));
+            self.individuals.len() - 1
+        });
+        self.individuals[at].clone()
     }
 
     fn noun(&self, mention: Mention, expr: &Expr) -> Lowered<Term> {

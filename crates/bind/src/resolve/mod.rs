@@ -15,6 +15,7 @@ mod joins;
 mod label;
 mod lexicon;
 mod lower;
+mod matching;
 mod names;
 mod operations;
 mod outcome;
@@ -35,30 +36,33 @@ mod variables;
 
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_scenario::{Feature, Vocabulary};
-use gherkinz_z::Machine;
+use gherkinz_z::{Machine, Name};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 pub use sentence::read_sentence;
+pub use units::units_named_in;
 
 use self::read::Aliases;
 use self::resolved::Resolved;
 use self::specification::Specification;
 use self::story::Story;
-use crate::{Bound, FeatureSummary};
+use crate::{Bound, FeatureSummary, Unit};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Options<'a> {
     /// Binds to this specification's names and types, instead of inferring them.
     pub specification: Option<&'a Machine>,
-    /// Records how each step was read.
+    /// What the specification's numbers count. Others take their scale from the steps.
+pub units: &'a [(Name, Unit)],
+/// Records how each step was read.
     pub readings: bool,
 }
 
 /// Reads the steps of all the features as one model.
 pub fn bind(features: &[Feature], vocabulary: &Vocabulary, options: Options<'_>) -> Bound {
     let aliases = Aliases::new(vocabulary);
-    let specification = options.specification.map(Specification::new);
+    let specification = options.specification.map(|machine| Specification::new(machine, options.units));
     let mut stories = story::stories(features, vocabulary);
     let mut bound = Bound::default();
     let mut left_out = Vec::new();

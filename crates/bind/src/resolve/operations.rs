@@ -16,7 +16,9 @@ const VAGUE: &str = "money cash amount fund sum";
 #[derive(Debug, Clone)]
 pub struct Naming {
     pub label: Label,
-    /// As a tag spells it.
+    /// The verb with all its objects.
+pub in_full: Label,
+/// As a tag spells it.
     pub tag: Option<String>,
     /// Whether nothing but the feature's name is to go by.
     pub is_default: bool,
@@ -48,20 +50,10 @@ pub fn name_calls(
         }
     }
     let job = |action: &Action| {
-        let telling = objects(action, lexicon, is_input).into_iter().filter(|(role, _)| {
-            variety.get(&(action.verb.key, role.clone())).is_some_and(|objects| objects.len() > 1)
-        });
-        let ordered =
-            telling.sorted_by_key(|(role, _)| (!role.is_empty(), role == ACTOR, role != "that"));
-        ordered.fold(action.verb, |name, (role, object)| {
-            name.then(Label::new(match role.as_str() {
-                ACTOR => "by",
-                "that" => "",
-                role => role,
-            }))
-            .then(object.singular())
-        })
-    };
+let mut telling = objects(action, lexicon, is_input);
+telling.retain(|(role, _)| variety.get(&(action.verb.key, role.clone())).is_some_and(|objects| objects.len() > 1));
+with_objects(action.verb, telling)
+};
     let tags: Vec<Vec<Option<&str>>> = plots.iter().map(tags_of_calls).collect();
     // An untagged call is of the operation that the same words are tagged with elsewhere.
     let mut tagged: FxHashMap<(Key, Option<Vec<Key>>), FxHashSet<&str>> = FxHashMap::default();
@@ -88,7 +80,7 @@ pub fn name_calls(
         });
         Naming {
             label: label.unwrap_or(Label::new(&story.feature.title)),
-            tag: tag.map(str::to_owned),
+            in_full: action.map_or(Label::new(""), |action| with_objects(action.verb, objects(action, lexicon, &|_| false))), tag: tag.map(str::to_owned),
             is_default: label.is_none(),
         }
     };
@@ -123,6 +115,18 @@ fn objects(
     by_role
         .coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1.then(b.1))) } else { Err((a, b)) })
         .collect()
+}
+
+fn with_objects(verb: Label, mut objects: Vec<(String, Label)>) -> Label {
+    objects.sort_by_key(|(role, _)| (!role.is_empty(), role == ACTOR, role != "that"));
+    objects.into_iter().fold(verb, |name, (role, object)| {
+        let role = match role.as_str() {
+            ACTOR => "by",
+            "that" => "",
+            role => role,
+        };
+        name.then(Label::new(role)).then(object.singular())
+    })
 }
 
 fn words(action: &Action) -> Vec<Key> {

@@ -192,14 +192,16 @@ impl Plot<'_> {
         }
     }
 
-    /// The operation of the call that a line belongs to.
-    pub fn operation_at(&self, line: usize) -> Option<usize> {
-        let is_its = |turn: &&Turn| {
-            turn.line == line
-                || turn.preparations.contains(&line)
-                || turn.claims().any(|(_, claim)| claim.line == line)
-        };
-        self.calls.iter().find(is_its).map(|turn| turn.operation)
+    /// For each line, the operation of the call that it belongs to.
+    pub fn operations_by_line(&self) -> Vec<Option<usize>> {
+        let mut operations = vec![None; self.story.lines().len()];
+        for turn in &self.calls {
+            let claims = turn.claims().map(|(_, claim)| claim.line);
+            for line in claims.chain(turn.preparations.iter().copied()).chain([turn.line]) {
+                operations[line] = Some(turn.operation);
+            }
+        }
+        operations
     }
 
     pub fn speaks_of_after(&self, line: usize) -> bool {

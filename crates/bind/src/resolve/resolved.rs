@@ -14,12 +14,12 @@ use super::names::Namer;
 use super::outcome::Outcomes;
 use super::plot::{Plot, Turn};
 use super::sorts::Sort;
-use super::specification::{self, Specification};
+use super::specification::Specification;
 use super::types::{self, Types};
 use super::typing::{self, Typing};
 use super::units::{Scale, Units};
 use super::variables::{self, Entry, Operation, Role, Variables};
-use super::{beginnings, facts, folding, joins, operations, placing};
+use super::{beginnings, facts, folding, joins, matching, operations, placing};
 use crate::{Assumption, DeclarationKind};
 
 /// All that the whole model settles, ready for any one scenario to be lowered.
@@ -114,7 +114,7 @@ impl<'a> Resolved<'a> {
         };
         let background_constants =
             variables.globals.iter().filter(is_from_background).map(|entry| entry.name).collect();
-        let units = Units::infer(plots, &typing.sorts, &variables);
+        let units = Units::infer(plots, &typing.sorts, &variables, &[]);
         let frames = Vec::new();
         Self {
             specification: None,
@@ -144,12 +144,13 @@ impl<'a> Resolved<'a> {
         facts::split(plots, &mut lexicon, &|noun, fact| {
             (has(noun) != has(fact)).then(|| has(fact))
         });
-        specification.adopt(plots);
+        beginnings::start_empty(plots, &lexicon, &|label| specification.has_in_state(label));
+specification.adopt(plots);
         placing::inline_constants(plots, &has);
         let mut typing = Typing::default();
         let mut variables = specification.variables_with(&mut typing, anywhere);
         let is_state = |key| variables.global(key).is_some_and(|entry| entry.role == Role::State);
-        beginnings::start_empty(plots, &lexicon, &is_state);
+        
         let is_operation = |verb: Label| {
             variables
                 .operations
@@ -169,7 +170,7 @@ impl<'a> Resolved<'a> {
             let story = plot.story;
             let found = plot.calls.iter().zip(&namings).map(|(turn, naming)| {
                 let at = story.line_span(turn.line);
-                specification::operation(&variables, naming, turn.action.as_ref(), at)
+                matching::operation(&variables, naming, turn.action.as_ref(), at)
                     .map_err(|error| (turn.line, error))
             });
             let (found, errors): (Vec<usize>, Vec<_>) = found.partition_result();
@@ -201,9 +202,9 @@ impl<'a> Resolved<'a> {
         let types = Types::given(&specification.machine.types);
         plots
             .iter_mut()
-            .for_each(|plot| specification::bind_arguments(plot, &variables, &mut typing, &types));
-        let units = Units::infer(plots, &typing.sorts, &variables);
-        // The specification has its own types. Only the ranges of inputs add to them.
+            .for_each(|plot| matching::bind_arguments(plot, &variables, &mut typing, &types));
+        let units = Units::infer(plots, &typing.sorts, &variables, specification.units);
+// The specification has its own types. Only the ranges of inputs add to them.
         for plot in
             plots.iter_mut().filter(|plot| plot.story.declares == Some(DeclarationKind::Types))
         {
@@ -280,6 +281,6 @@ impl<'a> Resolved<'a> {
     }
 
     pub fn unknown_noun(&self, label: Label, operation: Option<usize>, at: Span) -> Diagnostic {
-        specification::unknown_noun(&self.variables, label, operation, at)
+        matching::unknown_noun(&self.variables, label, operation, at)
     }
 }

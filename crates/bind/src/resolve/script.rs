@@ -47,7 +47,7 @@ impl Teller<'_> {
         self.told.script.given = given.into_iter().map(|(_, condition)| condition).collect();
         self.told.script.calls = plot.calls.iter().map(|turn| self.call(turn)).collect();
         self.told.script.individuals =
-            self.lowerer.individuals.into_iter().map(|(_, atom)| atom).collect();
+            self.lowerer.individuals;
         self.told
     }
 

@@ -54,8 +54,7 @@ pub fn infer(
     for declarations in [true, false] {
         for plot in plots.iter_mut().filter(|plot| plot.story.declares.is_some() == declarations) {
             let story = plot.story;
-            let operations: Vec<Option<usize>> =
-                (0..story.lines().len()).map(|line| plot.operation_at(line)).collect();
+            let operations = plot.operations_by_line();
             let mut errors = Vec::new();
             for (line, expr) in plot.exprs_mut() {
                 typer.operation = operations.get(line).copied().flatten();

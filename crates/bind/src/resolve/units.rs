@@ -2,8 +2,8 @@
 
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_scenario::english::Measure;
-use gherkinz_scenario::sentence::Number;
-use gherkinz_z::Op;
+use gherkinz_scenario::sentence::{Item, Number, literal};
+use gherkinz_z::{Name, Op};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,6 +11,7 @@ use super::claim::Node;
 use super::plot::Plot;
 use super::sorts::{Body, Sort, Sorts};
 use super::variables::{Entry, Role, Variables};
+use crate::Unit;
 
 /// In Z a number is its value in this measure, times ten to the power `decimals`.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -25,15 +26,14 @@ pub struct Units {
 }
 
 impl Scale {
-    /// A written number as a whole number of this scale; `None` if that is too large.
+    /// A written number as a whole number of this scale; `None` if that is too fine or too large.
     pub fn count(self, number: &Number) -> Option<i64> {
         let length = |measure: Option<Measure>| measure.and_then(|measure| measure.milliseconds);
-        let ratio =
-            length(number.measure).zip(length(self.measure)).map_or(1, |(own, unit)| own / unit);
-        number
-            .digits
-            .checked_mul(ratio)?
-            .checked_mul(10_i64.checked_pow(self.decimals.checked_sub(number.decimals)?)?)
+        let (own, unit) = length(number.measure).zip(length(self.measure)).unwrap_or((1, 1));
+        let times_power = |value: i128, power| value.checked_mul(10_i128.checked_pow(power)?);
+        let size = times_power(i128::from(number.digits) * i128::from(own), self.decimals)?;
+        let step = times_power(i128::from(unit), number.decimals)?;
+        i64::try_from(size / step).ok().filter(|_| size % step == 0)
     }
 
     /// Takes in another measure, if the two convert.
@@ -56,8 +56,16 @@ impl Units {
         self.scales.get(&sorts.innermost(sort)).copied().unwrap_or_default()
     }
 
-    pub fn infer(plots: &mut [Plot], sorts: &Sorts, variables: &Variables) -> Self {
-        let mut units = Self::default();
+    /// The `known` units are a specification's, which no step can change.
+pub fn infer(plots: &mut [Plot], sorts: &Sorts, variables: &Variables, known: &[(Name, Unit)]) -> Self {
+let given = |entry: &Entry| {
+let of_name = known.iter().filter(|(name, _)| *name == entry.name).map(|(_, unit)| unit);
+let unit = of_name.dedup().exactly_one().ok()?;
+let measure = unit.name.as_ref().and_then(|name| Measure::spelled(&name.to_lowercase()));
+Some((sorts.innermost(entry.sort), Scale { measure, decimals: unit.decimals }))
+};
+let known: FxHashMap<Sort, Scale> = variables.entries().filter_map(given).collect();
+let mut units = Self { scales: known.clone() };
         let mut first_measured: FxHashMap<Sort, Span> = FxHashMap::default();
         let mut products = Vec::new();
         for plot in plots.iter_mut() {
@@ -98,6 +106,7 @@ impl Units {
             plots[plot].errors.push((line, mixed(input.first, own, state.first, other)));
         }
         while units.spread(&meetings, &products, sorts) {}
+units.scales.extend(known);
         units
     }
 
@@ -167,6 +176,22 @@ impl Units {
         }
         changed
     }
+}
+
+/// The units that a specification's prose gives, in lines such as `$fee$ is in units of \$0.01.`
+pub fn units_named_in(latex: &str) -> Vec<(Name, Unit)> {
+    let unit = |line: &str| {
+        let (front, size) = line.split_once("$ is in units of ")?;
+        let size = size.trim_end().trim_end_matches('.').replace('\\', "");
+        let figures = size.trim_matches(|letter: char| !letter.is_ascii_digit());
+        let number = [literal(&size), literal(figures)].into_iter().find_map(|item| match item {
+            Item::Number(number) => Some(number).filter(|number| number.digits == 1),
+            Item::Word(_) | Item::Quoted(_) => None,
+        })?;
+        let name = number.measure.map(|measure| measure.name.to_owned());
+        Some((Name::new(front.rsplit('$').next()?), Unit { name, decimals: number.decimals }))
+    };
+    latex.lines().filter_map(unit).collect()
 }
 
 fn is_time(scale: Scale) -> bool {

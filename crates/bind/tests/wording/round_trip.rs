@@ -120,8 +120,14 @@ fn a_sentence_means_its_predicate() {
         let keyword = if latex.contains(['\'', '!']) { "Then" } else { "Given" };
         let english = &format!("{keyword} {english}");
         let at = Span::new(Sources::default().add("sentence", english), 0..english.len());
-        let read =
-            read_sentence(english, at, &machine, Some(Name::new("Act")), &Vocabulary::default());
+        let read = read_sentence(
+            english,
+            at,
+            &machine,
+            &[],
+            Some(Name::new("Act")),
+            &Vocabulary::default(),
+        );
         let (written, read) = match read {
             Ok(read) => (predicate(&machine, latex), read),
             Err(errors) => return Some(format!("{english}: {}", errors[0].message)),

@@ -1,7 +1,7 @@
 //! A model as a machine, whether it was drafted or written by hand.
 
-use gherkinz_bind::Model;
 use gherkinz_bind::wording::Wording;
+use gherkinz_bind::{Model, Unit, units_named_in};
 use gherkinz_diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
 use gherkinz_draft::{Draft, Origin};
 use gherkinz_engine::Bounds;
@@ -27,7 +27,14 @@ pub struct Loaded {
 #[derive(Debug, Clone)]
 enum Z {
     Drafted(Box<Drafted>),
-    Written(Box<(Specification, Machine)>),
+    Written(Box<Written>),
+}
+
+#[derive(Debug, Clone)]
+struct Written {
+    tree: Specification,
+    machine: Machine,
+    units: Vec<(Name, Unit)>,
 }
 
 /// What only a model made from features has.
@@ -50,14 +57,14 @@ impl Loaded {
     pub fn machine(&self) -> &Machine {
         match &self.z {
             Z::Drafted(drafted) => &drafted.draft.machine,
-            Z::Written(written) => &written.1,
+            Z::Written(written) => &written.machine,
         }
     }
 
     pub fn tree(&self) -> &Specification {
         match &self.z {
             Z::Drafted(drafted) => &drafted.draft.specification,
-            Z::Written(written) => &written.0,
+            Z::Written(written) => &written.tree,
         }
     }
 
@@ -73,6 +80,14 @@ impl Loaded {
         match self.drafted() {
             Some(drafted) => Wording::of_model(&drafted.model).checked_on(self.machine()),
             None => Wording::of_machine(self.machine()),
+        }
+    }
+
+    /// What the numbers count: as the scenarios have it, or as the `.tex` file's prose says.
+    pub fn units(&self) -> Vec<(Name, Unit)> {
+        match &self.z {
+            Z::Drafted(drafted) => drafted.model.units(),
+            Z::Written(written) => written.units.clone(),
         }
     }
 
@@ -113,7 +128,8 @@ impl Loaded {
         let reject = |diagnostics| Rejected::new(&parsed.sources, diagnostics);
         let tree = gherkinz_z::read(&parsed.sources, file).map_err(reject)?;
         let machine = gherkinz_z::elaborate(&tree).map_err(reject)?;
-        let z = Z::Written(Box::new((tree, machine)));
+        let units = units_named_in(&parsed.sources.get(file).text);
+        let z = Z::Written(Box::new(Written { tree, machine, units }));
         let mut bounds = Bounds::default();
         let stated = prob::set_size_in(&parsed.sources.get(file).text);
         bounds.set_size = stated.filter(|size| SET_SIZES.contains(size)).unwrap_or(bounds.set_size);

@@ -218,7 +218,6 @@ fn in_context(tokens: &[Token], at: usize) -> Class {
     );
     let follows_article = matches!(before, Some(Class::Determiner(_)));
     let is_measured = matches!(before, Some(Class::Be | Class::Have));
-    let is_measured = matches!(before, Some(Class::Be | Class::Have));
 let is_word = token.text.starts_with(char::is_alphabetic);
     match token.class {
         Class::Possessive if matches!(before, Some(Class::Pronoun(_))) => Class::Be,

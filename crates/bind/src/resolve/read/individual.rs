@@ -131,7 +131,7 @@ impl Reader<'_, '_> {
             );
         let kind = self.known.kind_in(label).filter(|_| is_one)?;
         let of_kind =
-            self.cast.iter().filter(|one| self.kind_of(one).is_some_and(|k| k.key == label.key));
+            self.cast.get(&label.key).into_iter().flatten();
         match of_kind.exactly_one() {
             Ok(only) if phrase.determiner != Determiner::Another => {
                 Some(Expr { range: phrase.range.clone(), ..only.clone() })
@@ -250,9 +250,9 @@ impl Reader<'_, '_> {
         if let Node::Word(value) = &mut word.node {
             value.is_individual = true;
             value.kind = value.kind.or(self.known.kind_of(value.key));
-            if !self.cast.iter().any(|known| known.same_as(word)) {
-                self.cast.push(word.clone());
-            }
+            let Some(kind) = value.kind else { return };
+let named = self.cast.entry(kind.key).or_default();
+if named.len() < 2 && !named.iter().any(|known| known.same_as(word)) { named.push(word.clone()); }
         }
     }
 

@@ -105,8 +105,8 @@ struct Reader<'a, 'r> {
     stage: Stage,
     /// The quantified variables in scope, the innermost last.
     bound: Vec<Expr>,
-    /// The individuals named so far.
-    cast: Vec<Expr>,
+    /// For each kind, the first two individuals of it that were named.
+cast: FxHashMap<Key, Vec<Expr>>,
     /// Whom `she` means.
     person: Option<Phrase>,
     /// What `it` means.

@@ -307,10 +307,10 @@ impl Reader<'_, '_> {
         if is_noun { self.place(phrase, Time::Before) } else { self.word_in(phrase) }
     }
 
-    /// Whether a call so far has it as an object, as `picks a colour` has `the colour`.
+    /// Whether the last call has it as an object, as `picks a colour` has `the colour`.
     fn names_an_object(&self, label: Label) -> bool {
-        let actions = self.plot.calls.iter().filter_map(|turn| turn.action.as_ref());
-        actions.flat_map(|action| &action.objects).any(|(_, object)| object.key == label.key)
+        let actions = self.plot.calls.last().and_then(|turn| turn.action.as_ref()).into_iter();
+actions.flat_map(|action| &action.objects).any(|(_, object)| object.key == label.key)
     }
 
     /// A phrase as one word.

@@ -45,7 +45,7 @@ pub fn read<'a>(
         line: 0,
         stage: Stage::Given,
         bound: Vec::new(),
-        cast: Vec::new(),
+        cast: Default::default(),
         person: None,
         thing: None,
     };

@@ -5,6 +5,7 @@ use gherkinz_scenario::sentence::{
     Clause, Comparison, Complement, Determiner, Expression, Item, Phrase, Problem, Verb,
 };
 use gherkinz_z::Op;
+use itertools::Itertools;
 
 use super::count::Count;
 use super::phrase::implied;
@@ -305,10 +306,7 @@ impl Reader<'_, '_> {
     /// A collection with exactly these members. Numbers in a row are a sequence.
     pub(super) fn whole(&mut self, place: Expr, members: Vec<Expr>) -> Expr {
         let has_numbers = members.iter().any(|member| matches!(member.node, Node::Number(_)));
-        let repeats = members
-            .iter()
-            .enumerate()
-            .any(|(at, one)| members[..at].iter().any(|other| other.same_as(one)));
+        let repeats = !members.iter().filter_map(Expr::as_value).map(|member| member.key).all_unique();
         let is_queue =
             self.shape_of(&place).map_or(has_numbers || repeats, |shape| shape == Shape::Queue);
         self.shape_as(&place, if is_queue { Shape::Queue } else { Shape::Set });

@@ -49,7 +49,8 @@ pub fn read_one(
         Err(errors) => errors,
     };
     let vocabulary = &loaded.parsed.settings.vocabulary;
-    let as_sentence = gherkinz_bind::read_sentence(text, span, machine, operation, vocabulary);
+    let as_sentence =
+        gherkinz_bind::read_sentence(text, span, machine, &loaded.units(), operation, vocabulary);
     if as_sentence.is_ok() || !looks_like_z(text) {
         return as_sentence;
     }

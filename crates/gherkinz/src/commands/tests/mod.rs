@@ -149,9 +149,9 @@ impl Args {
         let selection =
             Selection { paths: self.scenarios.clone(), settings, ..Selection::default() };
         let parsed = selection.parse()?.features_only()?;
-        let specification = Some(loaded.machine());
+        let (specification, units) = (Some(loaded.machine()), &loaded.units());
         let Bound { model, diagnostics, .. } =
-            parsed.bind(gherkinz_bind::Options { specification, ..Default::default() });
+            parsed.bind(gherkinz_bind::Options { specification, units, ..Default::default() });
         loaded.parsed.sources = parsed.sources;
         if diagnostics.iter().any(|diagnostic| diagnostic.severity > Severity::Warning) {
             return Err(loaded.reject(diagnostics));

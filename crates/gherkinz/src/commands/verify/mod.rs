@@ -49,7 +49,8 @@ impl Args {
         let loaded =
             selection.parse()?.features_only()?.with_specification(Document::read(spec)?)?;
         let machine = loaded.machine();
-        let options = Options { specification: Some(machine), ..Options::default() };
+        let units = &loaded.units();
+        let options = Options { specification: Some(machine), units, ..Options::default() };
         let Bound { mut model, diagnostics, .. } = loaded.parsed.bind(options);
         if diagnostics.iter().any(|diagnostic| diagnostic.severity > Severity::Warning) {
             return Err(loaded.reject(diagnostics));
