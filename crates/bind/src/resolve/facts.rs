@@ -46,7 +46,8 @@ pub fn split(
         let sections = layers.chain(plot.calls.iter().map(|turn| turn.expected.as_slice()));
         overlapping.extend(sections.flat_map(said_twice));
     }
-    for expr in plots.iter_mut().flat_map(|plot| plot.exprs_mut().map(|(_, expr)| expr)) {
+    let mut split = FxHashSet::default();
+for expr in plots.iter_mut().flat_map(|plot| plot.exprs_mut().map(|(_, expr)| expr)) {
         expr.visit_mut(&mut |part| {
             let Some((noun, place, word)) = description(part) else { return };
             let all = words.get(&noun.label.key).map_or(&[][..], Vec::as_slice);
@@ -77,9 +78,15 @@ pub fn split(
                     )
                 }
             };
-            *part = fact.negated_if(affirmative(&word).is_some());
-        });
-    }
+            split.insert(noun.label.key);
+*part = fact.negated_if(affirmative(&word).is_some());
+});
+}
+// A set needs none of the guards that kept quantifiers to where the state was defined.
+let is_guard = |part: &Expr| part.is_op(Op::In) && part.operands[1].is_op(Op::Dom) && part.topic().is_some_and(|noun| split.contains(&noun.label.key));
+for (_, expr) in plots.iter_mut().flat_map(Plot::exprs_mut) {
+expr.visit_mut(&mut |part| if is_guard(part) { *part = Expr::all(Vec::new()); });
+}
 }
 
 /// `the door is closed`, `signal "S1" is red`: the noun, the place and the word.

@@ -34,6 +34,17 @@ pub struct Inputs<'a> {
     pub homes: FxHashMap<Key, Vec<Sort>>,
 }
 
+/// An individual of no known kind that does things is a person.
+pub fn take_actors_for_people(plots: &[Plot], typing: &mut Typing) {
+    let arguments = plots.iter().flat_map(|plot| &plot.calls).flat_map(Turn::arguments);
+    for actor in arguments.filter(|one| one.role == ACTOR && one.value.as_value().is_some_and(|value| value.is_individual)) {
+        if typing.kind_of(actor.value.sort).is_none() {
+            let person = typing.kind(Label::new("person"));
+            typing.sorts.unify(person, actor.value.sort);
+        }
+    }
+}
+
 pub fn homes(plots: &[Plot], typing: &Typing) -> FxHashMap<Key, Vec<Sort>> {
     let mut homes: FxHashMap<Key, Vec<Sort>> = FxHashMap::default();
     for (_, claim) in plots.iter().flat_map(Plot::claims) {
@@ -199,13 +210,7 @@ impl Inputs<'_> {
             .exactly_one()
             .ok()
             .filter(|_| is_alone);
-        let sort = self.typing.sorts.root(slot.arguments[0].value.sort);
-        let kind = self
-            .typing
-            .kinds
-            .iter()
-            .find(|(_, kind)| self.typing.sorts.root(*kind) == sort)
-            .map(|(kind, _)| *kind);
+        let kind = self.typing.kind_of(slot.arguments[0].value.sort);
         let home = || {
             let home = self.home(slot)?;
             let is_there = |key| {

@@ -148,9 +148,7 @@ impl Joiner<'_> {
                 };
                 self.merge(joined.label, spaced.label);
             }
-            *kinds_of
-                .entry(noun.label.endings().next().unwrap_or(Label::new("")).key)
-                .or_default() += 1;
+            if let Some(rest) = noun.label.endings().next().filter(|rest| !is_limit_of(noun.label, *rest)) { *kinds_of.entry(rest.key).or_default() += 1; }
         }
         for noun in nouns.iter().filter(|noun| !(self.fixed)(noun.label)) {
             let Some(rest) = noun.label.after_any("current") else { continue };
@@ -179,10 +177,9 @@ impl Joiner<'_> {
                 .into_iter()
                 .flatten()
                 .filter(|long| long.source == short.source);
-            let others = others.filter(|long| self.name(long.label).key != name.key);
+            let others = others.filter(|long| self.name(long.label).key != name.key && !is_limit_of(long.label, short.label));
             if let Ok(long) = others.unique_by(|long| self.name(long.label).key).exactly_one()
                 && !self.differ(short, long)
-                && !is_limit_of(long.label, short.label)
             {
                 self.assume_same(short, long);
             }
@@ -273,7 +270,7 @@ fn is_about(result: Label, state: Label, lexicon: &Lexicon) -> bool {
         _ => {
             is_all_it_holds
                 || ends_in(one, other) && result != one
-                || ends_in(other, one) && (result != one || state != other)
+                || ends_in(other, one)
         }
     }
 }

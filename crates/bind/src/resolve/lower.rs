@@ -26,7 +26,7 @@ pub struct Lowerer<'a> {
     pub operation: Option<usize>,
     /// The members of given sets that have been named.
     pub individuals: Vec<Term>,
-places: FxHashMap<Name, FxHashMap<Key, usize>>,
+    places: FxHashMap<Name, FxHashMap<Key, usize>>,
     /// The places that the current call has changed so far, with their new values.
     pub changes: Vec<(Term, Term)>,
     /// Whether a division was rounded down without the step saying so.
@@ -42,7 +42,8 @@ impl<'a> Lowerer<'a> {
             telling,
             line: 0,
             operation: None,
-            individuals: Vec::new(), places: FxHashMap::default(),
+            individuals: Vec::new(),
+            places: FxHashMap::default(),
             changes: Vec::new(),
             has_rounded: false,
             bound: Vec::new(),
@@ -199,7 +200,7 @@ impl<'a> Lowerer<'a> {
         let mut operands =
             expr.operands.iter().map(|operand| self.term(operand)).collect::<Lowered<Vec<_>>>()?;
         Ok(match op {
-            Op::And => Term::and(operands),
+            Op::And => Term::and(operands.iter().flat_map(Term::conjuncts)),
             Op::Not => self.negated(&operands[0]),
             Op::SetOf | Op::SeqOf => Term::new(Kind::Op(op, operands), self.ty(expr)),
             Op::Eq

@@ -38,10 +38,12 @@ pub fn operation(
         });
         let is_specific = naming.label != action.verb;
         let in_full = parts.iter().fold(action.verb, |name, (_, part)| name.then(*part));
-names = [naming.label]
+        names = [naming.label]
             .into_iter()
             .filter(|_| is_specific)
-            .chain([in_full, naming.in_full]).filter(|name| *name != action.verb).chain(with_part)
+            .chain([in_full, naming.in_full])
+            .filter(|name| *name != action.verb)
+            .chain(with_part)
             .chain([action.verb])
             .collect();
     }
@@ -201,4 +203,3 @@ pub fn unknown_noun(
             meant.unwrap_or("its name there")
         ))
 }
-

@@ -54,15 +54,16 @@ pub struct Options<'a> {
     /// Binds to this specification's names and types, instead of inferring them.
     pub specification: Option<&'a Machine>,
     /// What the specification's numbers count. Others take their scale from the steps.
-pub units: &'a [(Name, Unit)],
-/// Records how each step was read.
+    pub units: &'a [(Name, Unit)],
+    /// Records how each step was read.
     pub readings: bool,
 }
 
 /// Reads the steps of all the features as one model.
 pub fn bind(features: &[Feature], vocabulary: &Vocabulary, options: Options<'_>) -> Bound {
     let aliases = Aliases::new(vocabulary);
-    let specification = options.specification.map(|machine| Specification::new(machine, options.units));
+    let specification =
+        options.specification.map(|machine| Specification::new(machine, options.units));
     let mut stories = story::stories(features, vocabulary);
     let mut bound = Bound::default();
     let mut left_out = Vec::new();

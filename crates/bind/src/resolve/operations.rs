@@ -17,8 +17,8 @@ const VAGUE: &str = "money cash amount fund sum";
 pub struct Naming {
     pub label: Label,
     /// The verb with all its objects.
-pub in_full: Label,
-/// As a tag spells it.
+    pub in_full: Label,
+    /// As a tag spells it.
     pub tag: Option<String>,
     /// Whether nothing but the feature's name is to go by.
     pub is_default: bool,
@@ -50,10 +50,12 @@ pub fn name_calls(
         }
     }
     let job = |action: &Action| {
-let mut telling = objects(action, lexicon, is_input);
-telling.retain(|(role, _)| variety.get(&(action.verb.key, role.clone())).is_some_and(|objects| objects.len() > 1));
-with_objects(action.verb, telling)
-};
+        let mut telling = objects(action, lexicon, is_input);
+        telling.retain(|(role, _)| {
+            variety.get(&(action.verb.key, role.clone())).is_some_and(|objects| objects.len() > 1)
+        });
+        with_objects(action.verb, telling)
+    };
     let tags: Vec<Vec<Option<&str>>> = plots.iter().map(tags_of_calls).collect();
     // An untagged call is of the operation that the same words are tagged with elsewhere.
     let mut tagged: FxHashMap<(Key, Option<Vec<Key>>), FxHashSet<&str>> = FxHashMap::default();
@@ -80,7 +82,10 @@ with_objects(action.verb, telling)
         });
         Naming {
             label: label.unwrap_or(Label::new(&story.feature.title)),
-            in_full: action.map_or(Label::new(""), |action| with_objects(action.verb, objects(action, lexicon, &|_| false))), tag: tag.map(str::to_owned),
+            in_full: action.map_or(Label::new(""), |action| {
+                with_objects(action.verb, objects(action, lexicon, &|_| false))
+            }),
+            tag: tag.map(str::to_owned),
             is_default: label.is_none(),
         }
     };

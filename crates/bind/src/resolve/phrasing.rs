@@ -23,7 +23,8 @@ pub struct Phrasings {
 
 pub fn collect(plots: &[Plot], model: &Resolved) -> Phrasings {
     let mut phrasings = Phrasings::default();
-    for plot in plots { let operations = plot.operations_by_line();
+    for plot in plots {
+        let operations = plot.operations_by_line();
         for (stage, claim) in
             plot.claims().filter(|(stage, _)| matches!(stage, Stage::Given | Stage::Then))
         {
@@ -63,7 +64,12 @@ pub fn collect(plots: &[Plot], model: &Resolved) -> Phrasings {
 }
 
 /// A step that gives one noun one value, and the noun's name.
-fn of_value(plot: &Plot, claim: &Claim, operation: Option<usize>, model: &Resolved) -> Option<(Name, Phrasing)> {
+fn of_value(
+    plot: &Plot,
+    claim: &Claim,
+    operation: Option<usize>,
+    model: &Resolved,
+) -> Option<(Name, Phrasing)> {
     let (place, value) = claim.expr.as_equation()?;
     let noun = place.as_noun().filter(|noun| noun.source != Source::Fact)?;
     let name = model.variables.find(noun, operation)?.name;
@@ -77,7 +83,7 @@ fn of_value(plot: &Plot, claim: &Claim, operation: Option<usize>, model: &Resolv
             .is_some_and(|word| matches!(word, "is" | "are" | "be"))
     };
     let is_plain = value.as_value().is_none() || follows_copula();
-let is_alone = || plot.claims().filter(|(_, other)| other.line == claim.line).count() == 1;
+    let is_alone = || plot.claims().filter(|(_, other)| other.line == claim.line).count() == 1;
     let is_self_contained =
         !["it ", "they ", "its "].iter().any(|pronoun| text.to_lowercase().starts_with(pronoun));
     Some((
@@ -107,7 +113,10 @@ fn of_call(plot: &Plot, turn: &Turn, model: &Resolved) -> Option<Vec<Phrasing>> 
             && turn.verdicts.iter().all(|verdict| verdict.line != Some(line));
         steps.push(with_slots(plot, line, slots).filter(|_| is_alone)?);
     }
-    for (name, phrasing) in turn.conditions.iter().filter_map(|claim| of_value(plot, claim, Some(turn.operation), model))
+    for (name, phrasing) in turn
+        .conditions
+        .iter()
+        .filter_map(|claim| of_value(plot, claim, Some(turn.operation), model))
     {
         if name.is_input() && !names.contains(&name) {
             names.push(name);

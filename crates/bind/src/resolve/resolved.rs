@@ -73,7 +73,8 @@ impl<'a> Resolved<'a> {
         placing::place_late_givens(plots);
         let mut typing = Typing::default();
         typing::infer(plots, &mut typing, &lexicon, &census, None);
-        let homes = inputs::homes(plots, &typing);
+        inputs::take_actors_for_people(plots, &mut typing);
+let homes = inputs::homes(plots, &typing);
         let mut inputs = Inputs {
             typing: &mut typing,
             lexicon: &lexicon,
@@ -145,12 +146,12 @@ impl<'a> Resolved<'a> {
             (has(noun) != has(fact)).then(|| has(fact))
         });
         beginnings::start_empty(plots, &lexicon, &|label| specification.has_in_state(label));
-specification.adopt(plots);
+        specification.adopt(plots);
         placing::inline_constants(plots, &has);
         let mut typing = Typing::default();
         let mut variables = specification.variables_with(&mut typing, anywhere);
         let is_state = |key| variables.global(key).is_some_and(|entry| entry.role == Role::State);
-        
+
         let is_operation = |verb: Label| {
             variables
                 .operations
@@ -204,7 +205,7 @@ specification.adopt(plots);
             .iter_mut()
             .for_each(|plot| matching::bind_arguments(plot, &variables, &mut typing, &types));
         let units = Units::infer(plots, &typing.sorts, &variables, specification.units);
-// The specification has its own types. Only the ranges of inputs add to them.
+        // The specification has its own types. Only the ranges of inputs add to them.
         for plot in
             plots.iter_mut().filter(|plot| plot.story.declares == Some(DeclarationKind::Types))
         {

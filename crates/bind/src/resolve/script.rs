@@ -46,8 +46,7 @@ impl Teller<'_> {
         self.told.from_background = given.iter().filter(|(layer, _)| layer.is_some()).count();
         self.told.script.given = given.into_iter().map(|(_, condition)| condition).collect();
         self.told.script.calls = plot.calls.iter().map(|turn| self.call(turn)).collect();
-        self.told.script.individuals =
-            self.lowerer.individuals;
+        self.told.script.individuals = self.lowerer.individuals;
         self.told
     }
 

@@ -19,7 +19,7 @@ use crate::Unit;
 /// A specification's names, as phrases.
 pub struct Specification<'a> {
     pub machine: &'a Machine,
-pub units: &'a [(Name, Unit)],
+    pub units: &'a [(Name, Unit)],
     shapes: FxHashMap<Name, Shape>,
     /// The label of each variable, by the key of its name.
     labels: FxHashMap<Key, Label>,
@@ -226,7 +226,3 @@ impl<'a> Specification<'a> {
         variables
     }
 }
-
-
-
-

@@ -96,6 +96,11 @@ impl Typing {
         })
     }
 
+    pub fn kind_of(&self, sort: Sort) -> Option<Label> {
+        let root = self.sorts.root(sort);
+        self.kinds.iter().find(|(_, kind)| self.sorts.root(*kind) == root).map(|(kind, _)| *kind)
+    }
+
     pub fn noun(&mut self, label: Label, lexicon: &Lexicon) -> Sort {
         if let Some(sort) = self.nouns.get(&label.key) {
             return *sort;

@@ -1,16 +1,17 @@
 //! The unit and the scale of each sort of numbers.
 
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_scenario::english::Measure;
+use gherkinz_scenario::english::{Measure, is_among};
 use gherkinz_scenario::sentence::{Item, Number, literal};
 use gherkinz_z::{Name, Op};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Node;
+use super::label::Label;
 use super::plot::Plot;
 use super::sorts::{Body, Sort, Sorts};
-use super::variables::{Entry, Role, Variables};
+use super::variables::{Entry, Operation, Role, Variables};
 use crate::Unit;
 
 /// In Z a number is its value in this measure, times ten to the power `decimals`.
@@ -57,15 +58,22 @@ impl Units {
     }
 
     /// The `known` units are a specification's, which no step can change.
-pub fn infer(plots: &mut [Plot], sorts: &Sorts, variables: &Variables, known: &[(Name, Unit)]) -> Self {
-let given = |entry: &Entry| {
-let of_name = known.iter().filter(|(name, _)| *name == entry.name).map(|(_, unit)| unit);
-let unit = of_name.dedup().exactly_one().ok()?;
-let measure = unit.name.as_ref().and_then(|name| Measure::spelled(&name.to_lowercase()));
-Some((sorts.innermost(entry.sort), Scale { measure, decimals: unit.decimals }))
-};
-let known: FxHashMap<Sort, Scale> = variables.entries().filter_map(given).collect();
-let mut units = Self { scales: known.clone() };
+    pub fn infer(
+        plots: &mut [Plot],
+        sorts: &Sorts,
+        variables: &Variables,
+        known: &[(Name, Unit)],
+    ) -> Self {
+        let given = |entry: &Entry| {
+            let of_name =
+                known.iter().filter(|(name, _)| *name == entry.name).map(|(_, unit)| unit);
+            let unit = of_name.dedup().exactly_one().ok()?;
+            let measure =
+                unit.name.as_ref().and_then(|name| Measure::spelled(&name.to_lowercase()));
+            Some((sorts.innermost(entry.sort), Scale { measure, decimals: unit.decimals }))
+        };
+        let known: FxHashMap<Sort, Scale> = variables.entries().filter_map(given).collect();
+        let mut units = Self { scales: known.clone() };
         let mut first_measured: FxHashMap<Sort, Span> = FxHashMap::default();
         let mut products = Vec::new();
         for plot in plots.iter_mut() {
@@ -99,14 +107,14 @@ let mut units = Self { scales: known.clone() };
         let meetings = meetings(plots, sorts, variables);
         for (plot, meeting) in meetings
             .iter()
-            .filter_map(|(plot, entries)| Some((*plot, units.foreign_money(entries, sorts)?)))
+            .filter_map(|one| Some((one.plot, units.foreign_money(&one.numbers, sorts)?)))
         {
             let [(input, own), (state, other)] = meeting;
             let line = plots[plot].calls.last().map_or(0, |turn| turn.line);
             plots[plot].errors.push((line, mixed(input.first, own, state.first, other)));
         }
         while units.spread(&meetings, &products, sorts) {}
-units.scales.extend(known);
+        units.scales.extend(known);
         units
     }
 
@@ -129,7 +137,7 @@ units.scales.extend(known);
     /// Gives quantities that may meet in arithmetic one scale. Says whether anything changed.
     fn spread(
         &mut self,
-        meetings: &[(usize, Vec<&Entry>)],
+        meetings: &[Meeting],
         products: &[(Sort, Sort)],
         sorts: &Sorts,
     ) -> bool {
@@ -149,31 +157,14 @@ units.scales.extend(known);
                 raise(self, *product, Scale { measure: None, ..scale });
             }
         }
-        for (_, entries) in meetings {
-            let scaled: Vec<(Scale, bool)> =
-                entries.iter().map(|entry| (self.of(entry.sort, sorts), is_count(entry))).collect();
-            for (scale, counts) in scaled
-                .iter()
-                .copied()
-                .filter(|(scale, _)| scale.decimals > 0 || is_time(*scale))
-                .dedup()
-            {
-                for (entry, (own, own_counts)) in entries.iter().zip(&scaled) {
-                    let is_alike = match (own.measure, scale.measure) {
-                        (Some(one), Some(other)) => one == other || is_time(*own) && is_time(scale),
-                        (Some(one), None) | (None, Some(one)) => {
-                            !(one.is_percent()
-                                || counts && scale.measure.is_none()
-                                || *own_counts && own.measure.is_none())
-                        }
-                        (None, None) => counts == *own_counts,
-                    };
-                    if is_alike {
-                        raise(self, entry.sort, scale);
-                    }
-                }
-            }
-        }
+        for meeting in meetings {
+for source in &meeting.numbers {
+let scale = self.of(source.sort, sorts);
+for entry in meeting.numbers.iter().filter(|_| scale.decimals > 0 || is_time(scale)) {
+if meeting.are_alike([source, entry].map(|one| (*one, self.of(one.sort, sorts)))) { raise(self, entry.sort, scale); }
+}
+}
+}
         changed
     }
 }
@@ -184,10 +175,11 @@ pub fn units_named_in(latex: &str) -> Vec<(Name, Unit)> {
         let (front, size) = line.split_once("$ is in units of ")?;
         let size = size.trim_end().trim_end_matches('.').replace('\\', "");
         let figures = size.trim_matches(|letter: char| !letter.is_ascii_digit());
-        let number = [literal(&size), literal(figures)].into_iter().find_map(|item| match item {
-            Item::Number(number) => Some(number).filter(|number| number.digits == 1),
-            Item::Word(_) | Item::Quoted(_) => None,
-        })?;
+        let number =
+            [literal(&size), literal(figures)].into_iter().find_map(|item| match item {
+                Item::Number(number) => Some(number).filter(|number| number.digits == 1),
+                Item::Word(_) | Item::Quoted(_) => None,
+            })?;
         let name = number.measure.map(|measure| measure.name.to_owned());
         Some((Name::new(front.rsplit('$').next()?), Unit { name, decimals: number.decimals }))
     };
@@ -198,18 +190,42 @@ fn is_time(scale: Scale) -> bool {
     scale.measure.is_some_and(|measure| measure.milliseconds.is_some())
 }
 
-fn is_count(entry: &Entry) -> bool {
-    entry.label.head().is_among("quantity count qty") || entry.label.is_plural()
+/// The numbers that one operation's scenarios speak of.
+struct Meeting<'v> {
+    /// One that calls it.
+    plot: usize,
+    operation: Label,
+    numbers: Vec<&'v Entry>,
 }
 
-/// For each operation, one plot that calls it, and the numbers that its scenarios speak of.
+impl Meeting<'_> {
+    /// Whether two numbers seem to be of one kind. A wrong guess costs only a factor in a formula.
+    fn are_alike(&self, [(one, own), (other, theirs)]: [(&Entry, Scale); 2]) -> bool {
+        const SUMS: &str = "balance fee price cost total limit credit charge change fund overdraft";
+        const PAYING: &str = "withdraw deposit pay transfer spend load charge refund insert top";
+        let is_count = |entry: &Entry| entry.label.head().is_among("quantity count qty stock") || entry.label.is_plural();
+        let (bare, measure) = match (own.measure, theirs.measure) {
+            (Some(a), Some(b)) => return a == b || is_time(own) && is_time(theirs),
+            (None, None) => return is_count(one) == is_count(other),
+            (Some(measure), None) => (other, measure),
+            (None, Some(measure)) => (one, measure),
+        };
+        let is_paid = bare.role == Role::Input && self.operation.words().any(|verb| is_among(verb, PAYING));
+        match measure.is_money {
+            true => bare.label.head().is_among(SUMS) || is_paid && !is_count(bare),
+            false => !measure.is_percent() && bare.role == Role::Input && !is_count(bare),
+        }
+    }
+}
+
+
 fn meetings<'v>(
     plots: &[Plot],
     sorts: &Sorts,
     variables: &'v Variables,
-) -> Vec<(usize, Vec<&'v Entry>)> {
+) -> Vec<Meeting<'v>> {
     let ports =
-        |op: &'v super::variables::Operation| (None, op.inputs.iter().chain(&op.outputs).collect());
+        |op: &'v Operation| (None, op.inputs.iter().chain(&op.outputs).collect());
     let mut meetings: Vec<(Option<usize>, Vec<&Entry>)> =
         variables.operations.iter().map(ports).collect();
     let mut seen = FxHashSet::default();
@@ -232,12 +248,10 @@ fn meetings<'v>(
         }
     }
     let is_number = |entry: &&Entry| *sorts.body(sorts.innermost(entry.sort)) == Body::Number;
-    meetings
-        .into_iter()
-        .filter_map(|(plot, entries)| {
-            Some((plot?, entries.into_iter().filter(is_number).collect()))
-        })
-        .collect()
+    let meeting = |((plot, entries), operation): ((Option<usize>, Vec<&'v Entry>), &Operation)| {
+Some(Meeting { plot: plot?, operation: operation.label, numbers: entries.into_iter().filter(is_number).collect() })
+};
+meetings.into_iter().zip(&variables.operations).filter_map(meeting).collect()
 }
 
 fn mixed(here: Span, own: Measure, there: Span, other: Measure) -> Diagnostic {

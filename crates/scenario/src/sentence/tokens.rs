@@ -41,7 +41,7 @@ impl Token {
     }
 
     pub fn is_quantity(&self) -> bool {
-        matches!(self.class, Class::Number | Class::Comparison(_) | Class::Postfix(_))
+        matches!(self.class, Class::Number | Class::Comparison(_) | Class::Postfix(_) | Class::OneOf)
     }
 
     pub fn gist(&self) -> Option<Word> {

@@ -1,14 +1,15 @@
 //! Steps that call an operation.
 
 use gherkinz_scenario::english::{inflection, is_among, is_known_verb, third_person};
-use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Problem, Verb};
+use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Problem, Statement, Verb};
 
 use super::count::Count;
 use super::fact::HOLDING;
 use super::{Read, Reader, words_of};
 use crate::resolve::folding::ENTERING;
 use crate::resolve::label::{Label, value_key};
-use crate::resolve::plot::{ACTOR, Action, Stage};
+use crate::resolve::lexicon::Shape;
+use crate::resolve::plot::{ACTOR, Action, Stage, Turn};
 
 const PARTICLES: &str = "up down out off";
 /// The most times that one step may repeat a call.
@@ -84,16 +85,17 @@ impl Reader<'_, '_> {
 
     /// Under `When`, a link or a passive may describe the call before it instead of making one.
     fn is_condition(&self, clause: &Clause, verb: &Verb) -> bool {
-        let follows_call = self.plot.calls.last().is_some_and(|turn| {
-            turn.action.is_some() && turn.expected.is_empty() && turn.verdicts.is_empty()
-        });
-        let relation = Label::new(&third_person(&verb.base));
-        let is_link =
-            self.known.shape(relation).is_some() && !self.known.is_action(Label::new(&verb.base));
-        let is_tagged =
-            !self.plot.story.operations.is_empty() && self.known.is_value(value_key(&verb.written));
-        follows_call && (is_link || verb.negated)
-            || verb.passive && clause.complements.is_empty() && is_tagged && follows_call
+        let is_open = |turn: &&Turn| turn.action.is_some() && turn.expected.is_empty() && turn.verdicts.is_empty();
+        let Some(call) = self.plot.calls.last().filter(is_open) else { return false };
+        let earlier = self.plot.story.sentences[call.line].statement.iter().flat_map(Statement::clauses);
+        let follows_passive = earlier.filter_map(|clause| clause.verb.as_ref()).any(|verb| verb.passive && verb.base != "call");
+        let subject = clause.subject_phrase();
+        let is_general = subject.is_some_and(|one| matches!(one.determiner, Determiner::Every | Determiner::No));
+        let is_link = self.known.shape(Label::new(&third_person(&verb.base))) == Some(Shape::Relation);
+        let word = Label::new(&verb.written);
+        let names_state = self.known.is_value(value_key(&verb.written))
+            || subject.is_some_and(|one| self.known.is_collection(word.then(words_of(one).head())));
+        is_link || is_general || verb.negated || verb.passive && names_state && !follows_passive
     }
 
     /// The verb with its particle; for `makes a deposit`, the noun.

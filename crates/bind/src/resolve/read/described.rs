@@ -163,11 +163,11 @@ impl Reader<'_, '_> {
             return self.member_of(thing, set);
         }
         let affirmative = label.text().strip_prefix("un").map(|word| Label::new(word).then(kind));
-if let Some(set) = affirmative.filter(|set| self.known.is_collection(*set)) {
-let set = self.noun(set, time, &word.range);
-return self.member_of(thing, set).negated_if(true);
-}
-let state = kind.then(Label::new("state"));
+        if let Some(set) = affirmative.filter(|set| self.known.is_collection(*set)) {
+            let set = self.noun(set, time, &word.range);
+            return self.member_of(thing, set).negated_if(true);
+        }
+        let state = kind.then(Label::new("state"));
         self.learn(Lesson::Shaped(state, Shape::Function));
         let state = self.noun_from(Source::Status, state, time, &word.range);
         Expr::equal(Expr::op(Op::Apply, [state, thing]), word)

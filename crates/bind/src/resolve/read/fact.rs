@@ -46,11 +46,8 @@ impl Reader<'_, '_> {
                 formless(&clause.range)
             };
         }
-        match self.change(clause)? {
-            Some(change) => Ok(change),
-            None if clause.base() == "be" => self.quantified(clause),
-            None => self.quantified(&self.with_sets_attached(clause)),
-        }
+        let clause = &self.with_sets_attached(clause);
+match self.change(clause)? { Some(change) => Ok(change), None => self.quantified(clause), }
     }
 
     /// A clause without its negation, once its quantified phrases are bound.

@@ -6,7 +6,7 @@ use gherkinz_z::Op;
 
 use super::count::Count;
 use super::individual::ACTORS;
-use super::phrase::implied;
+use super::phrase::{implied, with_repeats};
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::Expr;
 use crate::resolve::label::Label;
@@ -375,7 +375,7 @@ impl Reader<'_, '_> {
                 Expression::Phrase(holder.clone()),
             ));
         }
-        let members = self.members(&things, self.time())?;
+        let members = with_repeats(self.members(&things, self.time())?);
         if count.is_worded_as_none() {
             return Ok(Expr::equal(members, Expr::word("none", things.range)));
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gherkinz_scenario::sentence::{Determiner, Item, Phrase, Statement, Word};
+use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Statement, Word};
 use gherkinz_z::Op;
 use itertools::Itertools;
 
@@ -17,26 +17,25 @@ pub(super) const ACTORS: &str =
 const NAMING: &str = "named called titled";
 
 impl Reader<'_, '_> {
-    /// Two people in one scenario make their names matter everywhere.
+    /// Names matter once a scenario has two people in it, or says whose something is.
     pub(super) fn notice_names(&mut self) {
         let statements = self.plot.story.sentences.iter().filter_map(|s| s.statement.as_ref().ok());
-        let subjects = statements
-            .flat_map(Statement::clauses)
-            .filter(|clause| {
-                clause.base() != "be"
-                    || clause
-                        .after("")
-                        .and_then(|v| v.as_phrase())
-                        .is_some_and(|v| v.determiner == Determiner::Indefinite)
-            })
-            .filter_map(|clause| self.proper_name(clause.subject_phrase()?));
-        let names: Vec<Key> = subjects.map(|name| value_key(&name.text)).unique().collect();
-        if names.len() > 1 || self.known.names_matter {
+        let clauses: Vec<&Clause> = statements.flat_map(Statement::clauses).collect();
+        let may_be_noun = |clause: &Clause| {
+            let said = clause.after("").and_then(Expression::as_phrase);
+            clause.base() == "be" && said.is_none_or(|said| said.determiner != Determiner::Indefinite)
+        };
+        let subjects = clauses.iter().filter(|clause| !may_be_noun(clause)).filter_map(|clause| clause.subject_phrase());
+        let owners = clauses.iter().flat_map(|clause| clause.phrases()).filter_map(|one| one.qualifier("of")?.as_phrase());
+        let owners: Vec<&Phrase> = owners.filter(|owner| self.is_nobody(owner)).collect();
+        let key = |phrase: &Phrase| self.proper_name(phrase).map(|name| value_key(&name.text));
+        let names: Vec<Key> = subjects.clone().chain(owners.iter().copied()).filter_map(key).unique().collect();
+        let acts = subjects.clone().any(|one| one.determiner == Determiner::They || key(one).is_some());
+        let matter = names.len() > 1 || acts && owners.iter().any(|owner| key(owner).is_some());
+        if matter || self.known.names_matter {
             self.lessons.extend(names.iter().map(|name| Lesson::Individual(*name, None)));
         }
-        if names.len() > 1 {
-            self.learn(Lesson::NamesMatter);
-        }
+        self.lessons.extend(matter.then_some(Lesson::NamesMatter));
     }
 
     /// `room 101 is free` makes rooms a kind, and `a gold customer` describes a customer.
@@ -72,7 +71,7 @@ impl Reader<'_, '_> {
             && !label.is_among(ACTORS)
             && !label.is_among("nothing none nobody everything time system")
             && !self.known.has_noun(label)
-            && !self.known.is_value(value_key(&word.text));
+            && (self.known.is_individual(value_key(&word.text)) || !self.known.is_value(value_key(&word.text)));
         is_name.then_some(word)
     }
 
@@ -130,8 +129,7 @@ impl Reader<'_, '_> {
                 Determiner::Definite | Determiner::Theirs | Determiner::Another
             );
         let kind = self.known.kind_in(label).filter(|_| is_one)?;
-        let of_kind =
-            self.cast.get(&label.key).into_iter().flatten();
+        let of_kind = self.cast.get(&label.key).into_iter().flatten();
         match of_kind.exactly_one() {
             Ok(only) if phrase.determiner != Determiner::Another => {
                 Some(Expr { range: phrase.range.clone(), ..only.clone() })
@@ -251,8 +249,10 @@ impl Reader<'_, '_> {
             value.is_individual = true;
             value.kind = value.kind.or(self.known.kind_of(value.key));
             let Some(kind) = value.kind else { return };
-let named = self.cast.entry(kind.key).or_default();
-if named.len() < 2 && !named.iter().any(|known| known.same_as(word)) { named.push(word.clone()); }
+            let named = self.cast.entry(kind.key).or_default();
+            if named.len() < 2 && !named.iter().any(|known| known.same_as(word)) {
+                named.push(word.clone());
+            }
         }
     }
 

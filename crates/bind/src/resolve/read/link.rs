@@ -1,7 +1,7 @@
 //! Verbs between individuals: `"Ada" owns account "A"`.
 
 use gherkinz_scenario::english::{is_among, third_person};
-use gherkinz_scenario::sentence::{Clause, Expression, Phrase, Verb};
+use gherkinz_scenario::sentence::{Clause, Complement, Expression, Phrase, Verb};
 use gherkinz_z::{Binder, Op};
 
 use super::count::Count;
@@ -105,21 +105,29 @@ impl Reader<'_, '_> {
         Ok(Expr::all(each.collect::<Read<_>>()?).negated_if(verb.negated))
     }
 
-    /// A clause in which a closing `in S` describes the object before it.
+    /// A clause in which each `in S` describes the phrase that is about the members of `S`.
     pub(super) fn with_sets_attached(&self, clause: &Clause) -> Clause {
         let mut clause = clause.clone();
-        if let [.., object, last] = &mut clause.complements[..]
-            && let Some(set) = last.value.as_ref().and_then(Expression::as_phrase)
-            && last.preposition == "in"
-            && self.known.is_collection(words_of(set))
-            && let Some(kind) = self.known.member_kind(words_of(set))
-            && let Some(object) =
-                object.value.as_mut().and_then(|object| phrase_of_kind(object, kind))
+        if let Some(Expression::Phrase(subject)) = &mut clause.subject
+            && let [.., (_, owner), (preposition, set)] = &mut subject.qualifiers[..]
+            && self.attach_set(owner, preposition, set)
         {
-            object.qualifiers.push(("in".to_owned(), Expression::Phrase(set.clone())));
-            clause.complements.pop();
+            subject.qualifiers.pop();
+        }
+        for at in (1..clause.complements.len()).rev().filter(|_| clause.verb.as_ref().is_some_and(|verb| verb.base != "be")) {
+            if let [object, Complement { preposition, value: Some(set), .. }] = &mut clause.complements[at - 1..=at]
+                && object.value.as_mut().is_some_and(|object| self.attach_set(object, preposition, set))
+            {
+                clause.complements.remove(at);
+            }
         }
         clause
+    }
+
+    fn attach_set(&self, object: &mut Expression, preposition: &str, set: &Expression) -> bool {
+        let name = set.as_phrase().map(words_of).filter(|name| preposition == "in" && self.known.is_collection(*name));
+        let phrase = name.and_then(|name| phrase_of_kind(object, self.known.member_kind(name)?));
+        phrase.map(|phrase| phrase.qualifiers.push((preposition.to_owned(), set.clone()))).is_some()
     }
 
     /// The subject of a link, which may be a bare name if the object is surely an individual.

@@ -106,7 +106,7 @@ struct Reader<'a, 'r> {
     /// The quantified variables in scope, the innermost last.
     bound: Vec<Expr>,
     /// For each kind, the first two individuals of it that were named.
-cast: FxHashMap<Key, Vec<Expr>>,
+    cast: FxHashMap<Key, Vec<Expr>>,
     /// Whom `she` means.
     person: Option<Phrase>,
     /// What `it` means.

@@ -45,8 +45,9 @@ impl Reader<'_, '_> {
             clause.is_some_and(|clause| clause.reported.is_some()) && self.stage == Stage::Then;
         let individuals: Vec<&Word> =
             words.extract_if(.., |word| !is_message && self.is_named(word)).collect();
-        let is_named_so = self.known.has_noun(Label::of(words.iter().map(|word| &word.text))) && words.len() > 2;
-if !is_message && !is_named_so {
+        let is_named_so =
+            self.known.has_noun(Label::of(words.iter().map(|word| &word.text))) && words.len() > 2;
+        if !is_message && !is_named_so {
             self.refuse_variables(&words, is_holding, &subject)?;
         }
         let label = Label::of(words.iter().map(|word| &word.text));

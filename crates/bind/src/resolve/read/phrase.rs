@@ -136,8 +136,9 @@ impl Reader<'_, '_> {
         for (preposition, value) in &phrase.qualifiers {
             let Some(qualifier) = value.as_phrase() else { return formless(&value.range()) };
             if let Some(index) = self.index(qualifier)? {
-                indices.push(index);
-            } else if !self.is_nobody(qualifier) {
+                indices.push(index);} else if self.known.is_collection(words_of(qualifier)) && !indices.is_empty() {
+return formless(&qualifier.range);
+} else if !self.is_nobody(qualifier) {
                 let words = self.flatten(qualifier, indices)?;
                 let words = if words.words().count() > 1 && words.head().is_among("left remaining")
                 {
@@ -192,7 +193,7 @@ impl Reader<'_, '_> {
         let mut whole = whole.clone();
         whole.qualifiers.extend_from_slice(rest);
         let collection = if op == Op::Card {
-            self.attempt(|reader| reader.members(&whole, time))?
+            self.attempt(|reader| reader.members(&whole, time))?.map(with_repeats)
         } else if head.is(first) || self.known.is_collection(words_of(&whole)) {
             let queue = self.place(&whole, time)?;
             self.shape_as(&queue, Shape::Queue);
@@ -310,7 +311,7 @@ impl Reader<'_, '_> {
     /// Whether the last call has it as an object, as `picks a colour` has `the colour`.
     fn names_an_object(&self, label: Label) -> bool {
         let actions = self.plot.calls.last().and_then(|turn| turn.action.as_ref()).into_iter();
-actions.flat_map(|action| &action.objects).any(|(_, object)| object.key == label.key)
+        actions.flat_map(|action| &action.objects).any(|(_, object)| object.key == label.key)
     }
 
     /// A phrase as one word.
@@ -360,4 +361,9 @@ pub(super) fn implied(label: Label, range: &Range<usize>) -> Phrase {
         range: range.clone(),
         ..Phrase::default()
     }
+}
+
+/// A queue is as long as its places, even if someone stands in it twice.
+pub(super) fn with_repeats(mut members: Expr) -> Expr {
+    if members.is_op(Op::Ran) { members.operands.remove(0) } else { members }
 }

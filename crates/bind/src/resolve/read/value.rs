@@ -289,7 +289,7 @@ impl Reader<'_, '_> {
             }
             Expression::Phrase(_) | Expression::Arithmetic(..) | Expression::Rounded(..) => {
                 let value = self.value_for(&place, value)?;
-                Expr::equal(place, value)
+if place.is_literal() { Expr::equal(value.at(self.time()), place) } else { Expr::equal(place, value) }
             }
         })
     }
@@ -306,7 +306,8 @@ impl Reader<'_, '_> {
     /// A collection with exactly these members. Numbers in a row are a sequence.
     pub(super) fn whole(&mut self, place: Expr, members: Vec<Expr>) -> Expr {
         let has_numbers = members.iter().any(|member| matches!(member.node, Node::Number(_)));
-        let repeats = !members.iter().filter_map(Expr::as_value).map(|member| member.key).all_unique();
+        let repeats =
+            !members.iter().filter_map(Expr::as_value).map(|member| member.key).all_unique();
         let is_queue =
             self.shape_of(&place).map_or(has_numbers || repeats, |shape| shape == Shape::Queue);
         self.shape_as(&place, if is_queue { Shape::Queue } else { Shape::Set });
