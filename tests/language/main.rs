@@ -37,19 +37,22 @@ fn everyday_english() {
 }
 
 fn check_blocks(markdown: &str) {
-    let blocks: Vec<&str> = markdown.split("```text\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    let blocks: Vec<&str> =
+        markdown.split("```text\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(!blocks.is_empty());
     blocks.into_iter().for_each(check_block);
 }
 
 fn check_block(block: &str) {
     let has_heading = ["Scenario", "Background", "@"].iter().any(|start| block.starts_with(start));
-    let mut feature = format!("Feature: Example\n{}", if has_heading { "" } else { "Scenario: Example\n" });
+    let mut feature =
+        format!("Feature: Example\n{}", if has_heading { "" } else { "Scenario: Example\n" });
     let mut expected = Vec::new();
     for line in block.lines() {
         let (step, reading) = line.split_once(ARROW).unwrap_or((line, ""));
         writeln!(feature, "{}", step.trim_end()).unwrap();
-        expected.extend((!reading.is_empty()).then(|| (feature.lines().count(), reading.to_owned())));
+        expected
+            .extend((!reading.is_empty()).then(|| (feature.lines().count(), reading.to_owned())));
     }
     let parsed = parse(&feature);
     let bound = parsed.bind(Options { readings: true, ..Options::default() });
@@ -69,30 +72,45 @@ fn parse(feature: &str) -> Parsed {
 
 /// The scenarios mean the same when their names come from the printed Z.
 fn assert_binds_to_its_draft(feature: &str) {
-    let tex = gherkinz::generate(vec![Document::new("example.feature", feature)], DocumentFormat::Tex);
+    let tex =
+        gherkinz::generate(vec![Document::new("example.feature", feature)], DocumentFormat::Tex);
     let tex = tex.unwrap_or_else(|error| panic!("{error:#}\nin\n{feature}"));
     let written = parse(feature).with_specification(Document::new("example.tex", tex)).unwrap();
     let (machine, units) = (written.machine(), &written.units());
-    let bound = written.parsed.bind(Options { specification: Some(machine), units, readings: false });
+    let bound =
+        written.parsed.bind(Options { specification: Some(machine), units, readings: false });
     assert!(bound.diagnostics.is_empty(), "{:#}\nin\n{feature}", written.reject(bound.diagnostics));
     let world = &World::all(machine, &written.bounds, 1).unwrap().worlds[0];
     for scenario in &bound.model.scenarios {
-        assert_eq!(Replayer::new(machine, world).check_sound(&scenario.script), Ok(()), "in\n{feature}");
+        assert_eq!(
+            Replayer::new(machine, world).check_sound(&scenario.script),
+            Ok(()),
+            "in\n{feature}"
+        );
     }
 }
 
 #[test]
 fn a_specification_keeps_its_units() {
     let cents = "Feature: F\nScenario: S\nGiven the balance is $10.50\nWhen I pay $3\nThen the balance should be $7.50\n";
-    let tex = gherkinz::generate(vec![Document::new("f.feature", cents)], DocumentFormat::Tex).unwrap();
+    let tex =
+        gherkinz::generate(vec![Document::new("f.feature", cents)], DocumentFormat::Tex).unwrap();
     let read = |step: &str| {
         let feature = format!("Feature: F\nScenario: S\nGiven {step}\nWhen I pay $2\n");
-        let written = parse(&feature).with_specification(Document::new("f.tex", tex.clone())).unwrap();
-        let options = Options { specification: Some(written.machine()), units: &written.units(), readings: true };
+        let written =
+            parse(&feature).with_specification(Document::new("f.tex", tex.clone())).unwrap();
+        let options = Options {
+            specification: Some(written.machine()),
+            units: &written.units(),
+            readings: true,
+        };
         written.parsed.bind(options).readings.remove(0).reading
     };
     assert_eq!(read("the balance is $12"), "balance = 1200");
-    assert_eq!(read("the balance is $0.125"), "this number is too large or too fine for the unit that it is counted in");
+    assert_eq!(
+        read("the balance is $0.125"),
+        "this number is too large or too fine for the unit that it is counted in"
+    );
     assert_eq!(read("the balance is 12 EUR"), "`EUR` and `$` do not convert into each other");
     assert_eq!(read("the fund is $12"), "the specification has no variable for `fund`");
 }

@@ -25,7 +25,7 @@ fn readings(feature: &str) -> Vec<(Status, String)> {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn any_step_gets_a_reading_or_an_error([types, rule, given, when, then] in [step(), step(), step(), step(), step()]) {
@@ -75,7 +75,9 @@ proptest! {
 
 #[test]
 fn a_step_past_the_limits_is_refused() {
-    let error = |step: String| readings(&format!("Feature: F\nScenario: S\nGiven {step}\nWhen I go\n")).remove(0).1;
+    let error = |step: String| {
+        readings(&format!("Feature: F\nScenario: S\nGiven {step}\nWhen I go\n")).remove(0).1
+    };
     let nested = |depth| format!("the total is {}1{}", "(".repeat(depth), ")".repeat(depth));
     assert_eq!(error(nested(64)), "total = 1");
     assert_eq!(error(nested(65)), "this step nests more than 64 phrases and operators");

@@ -97,7 +97,7 @@ impl Piece<'_> {
                 .map(|(_, text)| text.as_str());
             let is_call = parts.clone().any(|part| part.starts_with("call "));
             let is_loose = parts.clone().any(|part| part.contains(['∨', '⇒', '•']));
-let reading = parts.join(if is_call || is_loose { ", " } else { " ∧ " });
+            let reading = parts.join(if is_call || is_loose { ", " } else { " ∧ " });
             let (status, reading) = match error {
                 Some(error) => (Status::Error, error.message.clone()),
                 None if self.plot.named_facts.iter().any(|line| is_its(*line)) => {

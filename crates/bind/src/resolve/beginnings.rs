@@ -8,6 +8,7 @@ use super::claim::{Expr, Mention, Node, Source, Time};
 use super::label::{Key, Label};
 use super::lexicon::Lexicon;
 use super::plot::{Claim, Plot, Turn};
+use super::specification::Specification;
 use crate::Assumption;
 
 /// Nouns for what builds up from nothing.
@@ -16,8 +17,10 @@ const ADDING: &str = "add put place insert push deposit append enqueue earn coll
 const LOOKING: &str = "search find list view look query sort filter get request ask show";
 const TAKING: &str = "lose remove withdraw spend take use eat hit pay buy";
 
-/// `may_be_state` says which nouns a specification has in its state.
-pub fn start_empty(plots: &mut [Plot], lexicon: &Lexicon, may_be_state: &dyn Fn(Label) -> bool) {
+/// Against a specification only what is said to be new starts empty: a `Given` that is simply
+/// missing is for the verdict to point out.
+pub fn start_empty(plots: &mut [Plot], lexicon: &Lexicon, specification: Option<&Specification>) {
+    let may_be_state = |label| specification.is_none_or(|known| known.has_in_state(label));
     let census = Census::take(plots);
     let can_start = |noun: &Mention| {
         let is_countable = |ways: super::census::Ways| {
@@ -49,7 +52,7 @@ pub fn start_empty(plots: &mut [Plot], lexicon: &Lexicon, may_be_state: &dyn Fn(
             );
         }
     }
-    for plot in plots {
+    for plot in plots.iter_mut().filter(|plot| plot.fresh.is_some() || specification.is_none()) {
         let given: Vec<Key> =
             plot.given.iter().filter_map(|claim| Some(claim.expr.topic()?.label.key)).collect();
         let starts = |noun: &Mention| {

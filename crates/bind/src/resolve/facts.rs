@@ -47,7 +47,7 @@ pub fn split(
         overlapping.extend(sections.flat_map(said_twice));
     }
     let mut split = FxHashSet::default();
-for expr in plots.iter_mut().flat_map(|plot| plot.exprs_mut().map(|(_, expr)| expr)) {
+    for expr in plots.iter_mut().flat_map(|plot| plot.exprs_mut().map(|(_, expr)| expr)) {
         expr.visit_mut(&mut |part| {
             let Some((noun, place, word)) = description(part) else { return };
             let all = words.get(&noun.label.key).map_or(&[][..], Vec::as_slice);
@@ -79,14 +79,22 @@ for expr in plots.iter_mut().flat_map(|plot| plot.exprs_mut().map(|(_, expr)| ex
                 }
             };
             split.insert(noun.label.key);
-*part = fact.negated_if(affirmative(&word).is_some());
-});
-}
-// A set needs none of the guards that kept quantifiers to where the state was defined.
-let is_guard = |part: &Expr| part.is_op(Op::In) && part.operands[1].is_op(Op::Dom) && part.topic().is_some_and(|noun| split.contains(&noun.label.key));
-for (_, expr) in plots.iter_mut().flat_map(Plot::exprs_mut) {
-expr.visit_mut(&mut |part| if is_guard(part) { *part = Expr::all(Vec::new()); });
-}
+            *part = fact.negated_if(affirmative(&word).is_some());
+        });
+    }
+    // A set needs none of the guards that kept quantifiers to where the state was defined.
+    let is_guard = |part: &Expr| {
+        part.is_op(Op::In)
+            && part.operands[1].is_op(Op::Dom)
+            && part.topic().is_some_and(|noun| split.contains(&noun.label.key))
+    };
+    for (_, expr) in plots.iter_mut().flat_map(Plot::exprs_mut) {
+        expr.visit_mut(&mut |part| {
+            if is_guard(part) {
+                *part = Expr::all(Vec::new());
+            }
+        });
+    }
 }
 
 /// `the door is closed`, `signal "S1" is red`: the noun, the place and the word.

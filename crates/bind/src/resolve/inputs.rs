@@ -37,7 +37,9 @@ pub struct Inputs<'a> {
 /// An individual of no known kind that does things is a person.
 pub fn take_actors_for_people(plots: &[Plot], typing: &mut Typing) {
     let arguments = plots.iter().flat_map(|plot| &plot.calls).flat_map(Turn::arguments);
-    for actor in arguments.filter(|one| one.role == ACTOR && one.value.as_value().is_some_and(|value| value.is_individual)) {
+    for actor in arguments.filter(|one| {
+        one.role == ACTOR && one.value.as_value().is_some_and(|value| value.is_individual)
+    }) {
         if typing.kind_of(actor.value.sort).is_none() {
             let person = typing.kind(Label::new("person"));
             typing.sorts.unify(person, actor.value.sort);

@@ -148,7 +148,11 @@ impl Joiner<'_> {
                 };
                 self.merge(joined.label, spaced.label);
             }
-            if let Some(rest) = noun.label.endings().next().filter(|rest| !is_limit_of(noun.label, *rest)) { *kinds_of.entry(rest.key).or_default() += 1; }
+            if let Some(rest) =
+                noun.label.endings().next().filter(|rest| !is_limit_of(noun.label, *rest))
+            {
+                *kinds_of.entry(rest.key).or_default() += 1;
+            }
         }
         for noun in nouns.iter().filter(|noun| !(self.fixed)(noun.label)) {
             let Some(rest) = noun.label.after_any("current") else { continue };
@@ -177,7 +181,9 @@ impl Joiner<'_> {
                 .into_iter()
                 .flatten()
                 .filter(|long| long.source == short.source);
-            let others = others.filter(|long| self.name(long.label).key != name.key && !is_limit_of(long.label, short.label));
+            let others = others.filter(|long| {
+                self.name(long.label).key != name.key && !is_limit_of(long.label, short.label)
+            });
             if let Ok(long) = others.unique_by(|long| self.name(long.label).key).exactly_one()
                 && !self.differ(short, long)
             {
@@ -267,10 +273,6 @@ fn is_about(result: Label, state: Label, lexicon: &Lexicon) -> bool {
         (true, false) => result.is_among("count size") && state.is_plural(),
         (false, true) => false,
         _ if is_limit_of(state, result) || is_limit_of(result, state) => false,
-        _ => {
-            is_all_it_holds
-                || ends_in(one, other) && result != one
-                || ends_in(other, one)
-        }
+        _ => is_all_it_holds || ends_in(one, other) && result != one || ends_in(other, one),
     }
 }

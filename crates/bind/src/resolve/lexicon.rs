@@ -21,6 +21,8 @@ pub enum Shape {
 pub enum Lesson {
     /// Some step says something of this noun.
     Noun(Label),
+    /// A specification has this yes/no variable, whose words are not to be taken apart.
+    Fact(Label),
     /// It has a value before a call.
     Prior(Label),
     Numeric(Label),
@@ -91,6 +93,7 @@ impl Lexicon {
                     self.endings.extend(with_endings(label));
                 }
             }
+            Lesson::Fact(label) => self.nouns.extend([label.key]),
             Lesson::Prior(label) => self.prior.extend([label.key]),
             Lesson::Numeric(label) => self.numeric.extend(with_endings(label)),
             Lesson::Shaped(label, shape) => {

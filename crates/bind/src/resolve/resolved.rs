@@ -44,7 +44,7 @@ impl<'a> Resolved<'a> {
     pub fn infer(plots: &mut [Plot], mut lexicon: Lexicon) -> Self {
         let assumptions = joins::join(plots, &lexicon, &|_| false);
         facts::split(plots, &mut lexicon, &|_, _| None);
-        beginnings::start_empty(plots, &lexicon, &|_| true);
+        beginnings::start_empty(plots, &lexicon, None);
         let census = Census::take(plots);
         placing::refuse_slips(plots, &census);
         placing::refuse_unconnected(plots, &census);
@@ -74,7 +74,7 @@ impl<'a> Resolved<'a> {
         let mut typing = Typing::default();
         typing::infer(plots, &mut typing, &lexicon, &census, None);
         inputs::take_actors_for_people(plots, &mut typing);
-let homes = inputs::homes(plots, &typing);
+        let homes = inputs::homes(plots, &typing);
         let mut inputs = Inputs {
             typing: &mut typing,
             lexicon: &lexicon,
@@ -145,7 +145,7 @@ let homes = inputs::homes(plots, &typing);
         facts::split(plots, &mut lexicon, &|noun, fact| {
             (has(noun) != has(fact)).then(|| has(fact))
         });
-        beginnings::start_empty(plots, &lexicon, &|label| specification.has_in_state(label));
+        beginnings::start_empty(plots, &lexicon, Some(specification));
         specification.adopt(plots);
         placing::inline_constants(plots, &has);
         let mut typing = Typing::default();

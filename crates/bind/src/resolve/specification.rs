@@ -1,7 +1,7 @@
 //! Matches nouns to the names of a specification that already exists.
 
 use gherkinz_diagnostic::Span;
-use gherkinz_z::{Machine, Name, Op, Term, Type, Variable};
+use gherkinz_z::{Machine, Name, Op, Term, Type, TypeDefinition, Variable};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -103,6 +103,14 @@ impl<'a> Specification<'a> {
                 .map_or((None, variable.ty.element().unwrap_or(&variable.ty)), |(l, r)| {
                     (Some(l), r)
                 });
+            let is_answer = |ty: &TypeDefinition| {
+                *value == Type::Named(ty.name)
+                    && ty.branches.iter().any(|branch| branch.name.as_str() == "yes")
+            };
+            if label.words().count() > 1 && self.machine.types.iter().any(is_answer) {
+                lessons.push(Lesson::Fact(label));
+                continue;
+            }
             lessons.push(Lesson::Noun(label));
             lessons.extend((!variable.name.is_output()).then_some(Lesson::Prior(label)));
             lessons.extend(shape.map(|shape| Lesson::Shaped(label, shape)));

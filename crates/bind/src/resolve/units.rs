@@ -135,12 +135,7 @@ impl Units {
     }
 
     /// Gives quantities that may meet in arithmetic one scale. Says whether anything changed.
-    fn spread(
-        &mut self,
-        meetings: &[Meeting],
-        products: &[(Sort, Sort)],
-        sorts: &Sorts,
-    ) -> bool {
+    fn spread(&mut self, meetings: &[Meeting], products: &[(Sort, Sort)], sorts: &Sorts) -> bool {
         let mut changed = false;
         let mut raise = |units: &mut Self, sort: Sort, to: Scale| {
             let scale = units.scales.entry(sorts.innermost(sort)).or_default();
@@ -158,13 +153,18 @@ impl Units {
             }
         }
         for meeting in meetings {
-for source in &meeting.numbers {
-let scale = self.of(source.sort, sorts);
-for entry in meeting.numbers.iter().filter(|_| scale.decimals > 0 || is_time(scale)) {
-if meeting.are_alike([source, entry].map(|one| (*one, self.of(one.sort, sorts)))) { raise(self, entry.sort, scale); }
-}
-}
-}
+            for source in &meeting.numbers {
+                let scale = self.of(source.sort, sorts);
+                for entry in meeting.numbers.iter().filter(|_| scale.decimals > 0 || is_time(scale))
+                {
+                    if meeting
+                        .are_alike([source, entry].map(|one| (*one, self.of(one.sort, sorts))))
+                    {
+                        raise(self, entry.sort, scale);
+                    }
+                }
+            }
+        }
         changed
     }
 }
@@ -203,14 +203,17 @@ impl Meeting<'_> {
     fn are_alike(&self, [(one, own), (other, theirs)]: [(&Entry, Scale); 2]) -> bool {
         const SUMS: &str = "balance fee price cost total limit credit charge change fund overdraft";
         const PAYING: &str = "withdraw deposit pay transfer spend load charge refund insert top";
-        let is_count = |entry: &Entry| entry.label.head().is_among("quantity count qty stock") || entry.label.is_plural();
+        let is_count = |entry: &Entry| {
+            entry.label.head().is_among("quantity count qty stock") || entry.label.is_plural()
+        };
         let (bare, measure) = match (own.measure, theirs.measure) {
             (Some(a), Some(b)) => return a == b || is_time(own) && is_time(theirs),
             (None, None) => return is_count(one) == is_count(other),
             (Some(measure), None) => (other, measure),
             (None, Some(measure)) => (one, measure),
         };
-        let is_paid = bare.role == Role::Input && self.operation.words().any(|verb| is_among(verb, PAYING));
+        let is_paid =
+            bare.role == Role::Input && self.operation.words().any(|verb| is_among(verb, PAYING));
         match measure.is_money {
             true => bare.label.head().is_among(SUMS) || is_paid && !is_count(bare),
             false => !measure.is_percent() && bare.role == Role::Input && !is_count(bare),
@@ -218,14 +221,8 @@ impl Meeting<'_> {
     }
 }
 
-
-fn meetings<'v>(
-    plots: &[Plot],
-    sorts: &Sorts,
-    variables: &'v Variables,
-) -> Vec<Meeting<'v>> {
-    let ports =
-        |op: &'v Operation| (None, op.inputs.iter().chain(&op.outputs).collect());
+fn meetings<'v>(plots: &[Plot], sorts: &Sorts, variables: &'v Variables) -> Vec<Meeting<'v>> {
+    let ports = |op: &'v Operation| (None, op.inputs.iter().chain(&op.outputs).collect());
     let mut meetings: Vec<(Option<usize>, Vec<&Entry>)> =
         variables.operations.iter().map(ports).collect();
     let mut seen = FxHashSet::default();
@@ -249,9 +246,13 @@ fn meetings<'v>(
     }
     let is_number = |entry: &&Entry| *sorts.body(sorts.innermost(entry.sort)) == Body::Number;
     let meeting = |((plot, entries), operation): ((Option<usize>, Vec<&'v Entry>), &Operation)| {
-Some(Meeting { plot: plot?, operation: operation.label, numbers: entries.into_iter().filter(is_number).collect() })
-};
-meetings.into_iter().zip(&variables.operations).filter_map(meeting).collect()
+        Some(Meeting {
+            plot: plot?,
+            operation: operation.label,
+            numbers: entries.into_iter().filter(is_number).collect(),
+        })
+    };
+    meetings.into_iter().zip(&variables.operations).filter_map(meeting).collect()
 }
 
 fn mixed(here: Span, own: Measure, there: Span, other: Measure) -> Diagnostic {

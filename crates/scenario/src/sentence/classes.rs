@@ -219,9 +219,11 @@ fn in_context(tokens: &[Token], at: usize) -> Class {
     let follows_article = matches!(before, Some(Class::Determiner(_)));
     let is_measured = matches!(before, Some(Class::Be | Class::Have));
     // `one of on or off`, `from off to manual`.
-let is_listed = matches!(before, Some(Class::OneOf | Class::Comma | Class::Or | Class::Preposition))
-&& (matches!(after, None | Some(Class::Comma | Class::Or)) || tokens[at - 1].lower == "from" && tokens[at + 1].lower == "to");
-let is_word = token.text.starts_with(char::is_alphabetic);
+    let is_listed =
+        matches!(before, Some(Class::OneOf | Class::Comma | Class::Or | Class::Preposition))
+            && (matches!(after, None | Some(Class::Comma | Class::Or))
+                || tokens[at - 1].lower == "from" && tokens[at + 1].lower == "to");
+    let is_word = token.text.starts_with(char::is_alphabetic);
     match token.class {
         Class::Possessive if matches!(before, Some(Class::Pronoun(_))) => Class::Be,
         Class::Determiner(Determiner::Theirs) if !operand_follows => {
@@ -268,8 +270,10 @@ let is_word = token.text.starts_with(char::is_alphabetic);
         {
             Class::Word
         }
-        Class::Preposition if is_listed && is_among(&token.lower, "on off in out up down") => Class::Word,
-Class::Preposition if is_measured && after == Some(Class::Number) => {
+        Class::Preposition if is_listed && is_among(&token.lower, "on off in out up down") => {
+            Class::Word
+        }
+        Class::Preposition if is_measured && after == Some(Class::Number) => {
             match token.lower.as_str() {
                 "over" => Class::Comparison(Comparison::More),
                 "under" => Class::Comparison(Comparison::Less),

@@ -41,7 +41,10 @@ impl Token {
     }
 
     pub fn is_quantity(&self) -> bool {
-        matches!(self.class, Class::Number | Class::Comparison(_) | Class::Postfix(_) | Class::OneOf)
+        matches!(
+            self.class,
+            Class::Number | Class::Comparison(_) | Class::Postfix(_) | Class::OneOf
+        )
     }
 
     pub fn gist(&self) -> Option<Word> {

@@ -1,7 +1,9 @@
 //! Steps that call an operation.
 
 use gherkinz_scenario::english::{inflection, is_among, is_known_verb, third_person};
-use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Problem, Statement, Verb};
+use gherkinz_scenario::sentence::{
+    Clause, Determiner, Expression, Item, Phrase, Problem, Statement, Verb,
+};
 
 use super::count::Count;
 use super::fact::HOLDING;
@@ -85,13 +87,20 @@ impl Reader<'_, '_> {
 
     /// Under `When`, a link or a passive may describe the call before it instead of making one.
     fn is_condition(&self, clause: &Clause, verb: &Verb) -> bool {
-        let is_open = |turn: &&Turn| turn.action.is_some() && turn.expected.is_empty() && turn.verdicts.is_empty();
+        let is_open = |turn: &&Turn| {
+            turn.action.is_some() && turn.expected.is_empty() && turn.verdicts.is_empty()
+        };
         let Some(call) = self.plot.calls.last().filter(is_open) else { return false };
-        let earlier = self.plot.story.sentences[call.line].statement.iter().flat_map(Statement::clauses);
-        let follows_passive = earlier.filter_map(|clause| clause.verb.as_ref()).any(|verb| verb.passive && verb.base != "call");
+        let earlier =
+            self.plot.story.sentences[call.line].statement.iter().flat_map(Statement::clauses);
+        let follows_passive = earlier
+            .filter_map(|clause| clause.verb.as_ref())
+            .any(|verb| verb.passive && verb.base != "call");
         let subject = clause.subject_phrase();
-        let is_general = subject.is_some_and(|one| matches!(one.determiner, Determiner::Every | Determiner::No));
-        let is_link = self.known.shape(Label::new(&third_person(&verb.base))) == Some(Shape::Relation);
+        let is_general =
+            subject.is_some_and(|one| matches!(one.determiner, Determiner::Every | Determiner::No));
+        let is_link =
+            self.known.shape(Label::new(&third_person(&verb.base))) == Some(Shape::Relation);
         let word = Label::new(&verb.written);
         let names_state = self.known.is_value(value_key(&verb.written))
             || subject.is_some_and(|one| self.known.is_collection(word.then(words_of(one).head())));

@@ -47,7 +47,10 @@ impl Reader<'_, '_> {
             };
         }
         let clause = &self.with_sets_attached(clause);
-match self.change(clause)? { Some(change) => Ok(change), None => self.quantified(clause), }
+        match self.change(clause)? {
+            Some(change) => Ok(change),
+            None => self.quantified(clause),
+        }
     }
 
     /// A clause without its negation, once its quantified phrases are bound.

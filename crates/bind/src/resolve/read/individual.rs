@@ -23,14 +23,23 @@ impl Reader<'_, '_> {
         let clauses: Vec<&Clause> = statements.flat_map(Statement::clauses).collect();
         let may_be_noun = |clause: &Clause| {
             let said = clause.after("").and_then(Expression::as_phrase);
-            clause.base() == "be" && said.is_none_or(|said| said.determiner != Determiner::Indefinite)
+            clause.base() == "be"
+                && said.is_none_or(|said| said.determiner != Determiner::Indefinite)
         };
-        let subjects = clauses.iter().filter(|clause| !may_be_noun(clause)).filter_map(|clause| clause.subject_phrase());
-        let owners = clauses.iter().flat_map(|clause| clause.phrases()).filter_map(|one| one.qualifier("of")?.as_phrase());
+        let subjects = clauses
+            .iter()
+            .filter(|clause| !may_be_noun(clause))
+            .filter_map(|clause| clause.subject_phrase());
+        let owners = clauses
+            .iter()
+            .flat_map(|clause| clause.phrases())
+            .filter_map(|one| one.qualifier("of")?.as_phrase());
         let owners: Vec<&Phrase> = owners.filter(|owner| self.is_nobody(owner)).collect();
         let key = |phrase: &Phrase| self.proper_name(phrase).map(|name| value_key(&name.text));
-        let names: Vec<Key> = subjects.clone().chain(owners.iter().copied()).filter_map(key).unique().collect();
-        let acts = subjects.clone().any(|one| one.determiner == Determiner::They || key(one).is_some());
+        let names: Vec<Key> =
+            subjects.clone().chain(owners.iter().copied()).filter_map(key).unique().collect();
+        let acts =
+            subjects.clone().any(|one| one.determiner == Determiner::They || key(one).is_some());
         let matter = names.len() > 1 || acts && owners.iter().any(|owner| key(owner).is_some());
         if matter || self.known.names_matter {
             self.lessons.extend(names.iter().map(|name| Lesson::Individual(*name, None)));
@@ -71,7 +80,8 @@ impl Reader<'_, '_> {
             && !label.is_among(ACTORS)
             && !label.is_among("nothing none nobody everything time system")
             && !self.known.has_noun(label)
-            && (self.known.is_individual(value_key(&word.text)) || !self.known.is_value(value_key(&word.text)));
+            && (self.known.is_individual(value_key(&word.text))
+                || !self.known.is_value(value_key(&word.text)));
         is_name.then_some(word)
     }
 

@@ -114,9 +114,16 @@ impl Reader<'_, '_> {
         {
             subject.qualifiers.pop();
         }
-        for at in (1..clause.complements.len()).rev().filter(|_| clause.verb.as_ref().is_some_and(|verb| verb.base != "be")) {
-            if let [object, Complement { preposition, value: Some(set), .. }] = &mut clause.complements[at - 1..=at]
-                && object.value.as_mut().is_some_and(|object| self.attach_set(object, preposition, set))
+        for at in (1..clause.complements.len())
+            .rev()
+            .filter(|_| clause.verb.as_ref().is_some_and(|verb| verb.base != "be"))
+        {
+            if let [object, Complement { preposition, value: Some(set), .. }] =
+                &mut clause.complements[at - 1..=at]
+                && object
+                    .value
+                    .as_mut()
+                    .is_some_and(|object| self.attach_set(object, preposition, set))
             {
                 clause.complements.remove(at);
             }
@@ -125,7 +132,10 @@ impl Reader<'_, '_> {
     }
 
     fn attach_set(&self, object: &mut Expression, preposition: &str, set: &Expression) -> bool {
-        let name = set.as_phrase().map(words_of).filter(|name| preposition == "in" && self.known.is_collection(*name));
+        let name = set
+            .as_phrase()
+            .map(words_of)
+            .filter(|name| preposition == "in" && self.known.is_collection(*name));
         let phrase = name.and_then(|name| phrase_of_kind(object, self.known.member_kind(name)?));
         phrase.map(|phrase| phrase.qualifiers.push((preposition.to_owned(), set.clone()))).is_some()
     }

@@ -136,9 +136,10 @@ impl Reader<'_, '_> {
         for (preposition, value) in &phrase.qualifiers {
             let Some(qualifier) = value.as_phrase() else { return formless(&value.range()) };
             if let Some(index) = self.index(qualifier)? {
-                indices.push(index);} else if self.known.is_collection(words_of(qualifier)) && !indices.is_empty() {
-return formless(&qualifier.range);
-} else if !self.is_nobody(qualifier) {
+                indices.push(index);
+            } else if self.known.is_collection(words_of(qualifier)) && !indices.is_empty() {
+                return formless(&qualifier.range);
+            } else if !self.is_nobody(qualifier) {
                 let words = self.flatten(qualifier, indices)?;
                 let words = if words.words().count() > 1 && words.head().is_among("left remaining")
                 {

@@ -289,7 +289,11 @@ impl Reader<'_, '_> {
             }
             Expression::Phrase(_) | Expression::Arithmetic(..) | Expression::Rounded(..) => {
                 let value = self.value_for(&place, value)?;
-if place.is_literal() { Expr::equal(value.at(self.time()), place) } else { Expr::equal(place, value) }
+                if place.is_literal() {
+                    Expr::equal(value.at(self.time()), place)
+                } else {
+                    Expr::equal(place, value)
+                }
             }
         })
     }
