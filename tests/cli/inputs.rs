@@ -36,6 +36,17 @@ fn files_as_windows_saves_them_give_the_same_output() {
 }
 
 #[test]
+fn an_accent_is_the_same_however_it_was_typed() {
+    let generate = |letter: &str| {
+        let (name, noun) = (format!("{letter}.feature"), format!("gr{letter}sse"));
+        let scratch = starter();
+        scratch.write(&name, scratch.read(ACCOUNT).replace("balance", &noun));
+        scratch.run(&format!("generate {name}")).exits(0).stdout
+    };
+    assert_eq!(generate("o\u{308}"), generate("ö"));
+}
+
+#[test]
 fn another_encoding_is_an_error_at_its_line() {
     let scratch = Scratch::new();
     scratch.write("a.feature", b"Feature: A\n  Scenario: Gr\xf6\xdfe\n");

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use gherkinz_diagnostic::{Diagnostic, Sources, Span};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::report::Rejected;
 
@@ -25,7 +26,7 @@ impl Document {
     /// A text in memory. A name that ends in `.tex` makes it Z, and any other Gherkin.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let name = name.into();
-        Self { path: PathBuf::from(&name), name, text: text.into() }
+        Self { path: PathBuf::from(&name), name, text: composed(text.into()) }
     }
 
     /// Takes UTF-8, or UTF-16 with a byte-order mark.
@@ -66,4 +67,9 @@ impl Document {
             .hint("save the file as UTF-8");
         Rejected::new(&sources, [diagnostic])
     }
+}
+
+/// Makes `ö` one character, however it was typed, so that equal words are equal strings.
+pub(super) fn composed(text: String) -> String {
+    if text.is_ascii() { text } else { text.nfc().collect() }
 }

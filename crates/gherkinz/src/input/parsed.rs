@@ -10,6 +10,7 @@ use gherkinz_scenario::{Feature, read_feature};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::document::composed;
 use super::{Document, Loaded, Settings};
 use crate::report::Rejected;
 
@@ -112,7 +113,8 @@ impl Parsed {
     /// What generated files call a source: its path below the model's folder.
     pub fn citation(&self, file: FileId) -> String {
         let path = self.paths.get(&file).map_or(Path::new(""), PathBuf::as_path);
-        path.strip_prefix(&self.folder).unwrap_or(path).iter().map(|part| part.display()).join("/")
+        let below = path.strip_prefix(&self.folder).unwrap_or(path);
+        composed(below.iter().map(|part| part.display()).join("/"))
     }
 
     /// Every file that was read.
