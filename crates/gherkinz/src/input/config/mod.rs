@@ -23,6 +23,9 @@ use crate::report::Rejected;
 
 pub const FILE_NAME: &str = "gherkinz.toml";
 
+/// Reading TOML takes some eighty times its size in memory.
+const MAX_BYTES: usize = 2 << 20;
+
 /// The most elements in a given set.
 pub const MAX_SET_SIZE: u32 = 10_000;
 pub(super) const SET_SIZES: RangeInclusive<u32> = 1..=MAX_SET_SIZE;
@@ -135,6 +138,11 @@ impl Config {
         let mut settings = Settings { file: Some(document.path), ..Settings::default() };
         let file = settings.sources.add(document.name, document.text);
         let sources = settings.sources.clone();
+        if sources.get(file).text.len() > MAX_BYTES {
+            let name = &sources.get(file).name;
+            let message = format!("{name} is larger than the limit of {} MiB", MAX_BYTES >> 20);
+            return Err(Rejected::new(&sources, [Diagnostic::error(message)]));
+        }
         let table: FileTable = toml::from_str(&sources.get(file).text).map_err(|error| {
             let span = error.span().map(|range| Span::new(file, range));
             Rejected::new(&sources, [Diagnostic::error(error.message()).at(span, "")])
