@@ -190,6 +190,17 @@ impl Branch {
         self.guards.iter().map(|guard| guard.term.clone())
     }
 
+    /// That it would change the state, which is what shows that a call was not refused.
+    pub fn change(&self, space: &Space) -> Option<Term> {
+        let differs = |before: &Variable| {
+            let after = self.substituted(&before.primed().term());
+            let is_computed = after != before.term() && !space.mentions_result(&after);
+            is_computed.then(|| Term::equal(after, before.term()).negated())
+        };
+        let changes = space.machine.state.variables.iter().filter_map(differs).collect_vec();
+        (!changes.is_empty()).then(|| Term::or(changes))
+    }
+
     /// The values that it computes, which leaves out those of unchanged variables.
     pub fn effects(&self) -> impl Iterator<Item = &Term> {
         let changes = |(name, value): &&(Name, Term)| {

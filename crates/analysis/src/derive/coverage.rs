@@ -2,14 +2,14 @@
 
 use gherkinz_bind::Scenario;
 use gherkinz_engine::replay::{Call, Condition, definedness};
-use gherkinz_engine::{Budget, Query, World, holds, solve};
+use gherkinz_engine::{Budget, Query, World, holds};
 use gherkinz_z::{Kind, Machine, Name, Term, Type, Variable};
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Tests;
 use super::branch::Space;
-use crate::find::primed;
+use crate::find::{decide, primed};
 
 /// A scenario's later calls are not looked at, since each is solved with all those before it.
 pub const MAX_FOLLOWED_CALLS: usize = 64;
@@ -106,7 +106,7 @@ impl<'a> Run<'a> {
 
     /// The places of the objectives, not yet covered, that the last call is always in.
     fn covered(&self, tests: &Tests) -> Vec<usize> {
-        let Some(mut example) = solve(&self.world, &self.query).solutions.pop() else {
+        let Some(mut example) = decide(&self.world, self.query.clone()).solutions.pop() else {
             return vec![];
         };
         let open =
@@ -121,7 +121,7 @@ impl<'a> Run<'a> {
                 Term::and(open.iter().flat_map(|(_, condition)| condition.conjuncts()).unique());
             let mut query = self.query.clone();
             query.conjuncts.push(Term::and(definedness(&all).into_iter().chain([all])).negated());
-            let mut answer = solve(&self.world, &query);
+            let mut answer = decide(&self.world, query);
             match answer.solutions.pop() {
                 Some(other) if other != example => example = other,
                 None if answer.is_unsatisfiable() => {

@@ -1,12 +1,13 @@
 //! Prunes a tree, and finds small values for its leaves.
 
-use gherkinz_engine::{Binding, Budget, Query, holds, solve};
+use gherkinz_engine::{Binding, Budget, Query, holds};
 use gherkinz_z::{Schema, Term};
 use rayon::prelude::*;
 
 use super::branch::Space;
 use super::expected::Oracle;
 use super::{Case, Standing, Tests};
+use crate::find::decide;
 
 /// What became of one objective, and of those below it.
 struct Outcome {
@@ -120,7 +121,7 @@ impl Search<'_> {
         let unknowns = self.space.unknowns(&demands);
         let conjuncts = self.space.machine.state.terms().chain(demands).collect();
         let query = Query { budget: self.budget, ..Query::new(unknowns, conjuncts) };
-        let mut answer = solve(self.space.world, &query);
+        let mut answer = decide(self.space.world, query);
         if answer.is_unsatisfiable() {
             return Err(Standing::Unsatisfiable);
         }

@@ -32,6 +32,7 @@ pub fn near_misses(
             if space.branches.iter().any(|other| stands_in(other, branch, &class, is_valid)) {
                 continue;
             }
+            class.preferred.extend(branch.change(space));
             let case = (guard.source != Source::Declared).then_some(branch.case);
             class.conditions.extend(declared.iter().filter(|_| case.is_some()).cloned());
             let place = *places.entry((case, &guard.term)).or_insert(groups.len());

@@ -22,6 +22,10 @@ pub fn partition(
     let mut classes = if (*binder == Binder::ForAll) == holds {
         let instance = Term::tuple(declarations.iter().map(|(bound, _)| bound.term()).collect());
         let all = Term::bind(Binder::Comprehension, declarations.clone(), filter.clone(), instance);
+        let all = match &declarations[..] {
+            [(_, set)] if filter.conjuncts().is_empty() => set.clone(),
+            _ => all,
+        };
         let count = Term::op(Op::Card, [all]);
         [(Op::Eq, 0), (Op::Eq, 1), (Op::Gt, 1)]
             .map(|(op, n)| binary(&count, op, &Term::int(n)))

@@ -128,9 +128,13 @@ impl<'a> Writer<'a> {
 
     fn title(&self, tests: &Tests, at: usize) -> String {
         let lineage = tests.lineage(at);
-        // A case's name stands for its guards, and a part says more than the failed guard above it.
-        let parts =
-            lineage.iter().skip(1).filter(|it| it.case.is_none() || it.standing != Standing::Split);
+        // A case's name stands for its guards, and a failed guard's values say that it failed.
+        let is_implied = |it: &Objective, part: &Objective| match it.tactic {
+            Tactic::Guard => matches!(part.tactic, Tactic::Boundary | Tactic::Dnf),
+            _ => it.case.is_some(),
+        };
+        let above = lineage.iter().tuple_windows().filter(|(it, part)| !is_implied(it, part));
+        let parts = above.map(|(it, _)| it).chain(lineage.last());
         let read = |term| self.wording.reading(term, Some(tests.operation));
         let conditions = parts.flat_map(|it| &it.summary).map(read).join(" and ");
         let case = lineage.iter().find_map(|it| it.case.filter(|_| it.tactic == Tactic::Dnf));
