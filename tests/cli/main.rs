@@ -13,6 +13,7 @@ mod generate;
 mod html;
 mod inputs;
 mod laws;
+mod limits;
 mod properties;
 mod reports;
 mod setup;

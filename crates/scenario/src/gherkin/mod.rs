@@ -11,6 +11,7 @@ mod layout;
 mod line;
 mod parse;
 mod placeholder;
+mod size;
 mod slip;
 mod table;
 mod tag_filter;
@@ -18,11 +19,10 @@ mod tag_filter;
 use gherkinz_diagnostic::{Diagnostic, FileId, Sources};
 
 pub use self::expand::MAX_EXPANDED_BYTES;
+pub use self::size::MAX_LINES;
 pub use self::tag_filter::{TagFilter, is_reserved_tag};
 use crate::Feature;
 
-/// The most lines in a feature file.
-pub const MAX_LINES: usize = 1_000_000;
 /// A file with more errors and warnings than this is given up.
 const MAX_MESSAGES: usize = 10_000;
 
@@ -34,9 +34,8 @@ pub fn read_feature(sources: &Sources, file: FileId) -> (Option<Feature>, Vec<Di
         Err(error) => return (None, vec![error]),
     };
     let lines: Vec<_> = line::lines(file, text, &dialect).take(MAX_LINES + 1).collect();
-    if let Some(surplus) = lines.get(MAX_LINES) {
-        let error = Diagnostic::error(format!("this file has more than {MAX_LINES} lines"));
-        return (None, vec![error.at(surplus.span(), "").hint("split it into several files")]);
+    if let Err(error) = size::check(&lines) {
+        return (None, vec![error]);
     }
     let mut diagnostics = Vec::new();
     let blocks = layout::blocks(&lines, &dialect, &mut diagnostics);

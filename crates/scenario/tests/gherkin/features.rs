@@ -187,3 +187,16 @@ fn a_file_with_too_many_lines_or_faults_is_given_up() {
     assert_eq!(last, "10005: this file has too many faults to be read to its end");
     assert_eq!(scenarios(&faulty), [""; 0]);
 }
+
+#[test]
+fn a_file_with_too_long_a_line_or_too_many_cells_is_given_up() {
+    let long = format!("Feature:\n{}", "a".repeat((1 << 20) + 1));
+    assert_eq!(messages(&long), ["2: this line is longer than 1 MiB"]);
+    for mark in ["|", "@"] {
+        let dense = format!("Feature:\n{}", (mark.repeat(750_001) + "\n").repeat(4));
+        assert_eq!(
+            messages(&dense),
+            ["5: this file has more than 3000000 tags and bars of tables"]
+        );
+    }
+}

@@ -1,0 +1,37 @@
+//! Refuses a file that is too large to read, before any of it is parsed.
+
+use gherkinz_diagnostic::Diagnostic;
+
+use super::line::{Kind, Line};
+
+/// The most lines in a feature file.
+pub const MAX_LINES: usize = 1_000_000;
+const MAX_LINE_BYTES: usize = 1 << 20;
+/// The most bars of tables and tags in a file. Each takes far more room in memory than in the text.
+const MAX_MARKS: usize = 3_000_000;
+
+pub fn check(lines: &[Line<'_>]) -> Result<(), Diagnostic> {
+    let too_many = |line: &Line<'_>, what| {
+        let error = Diagnostic::error(format!("this file has more than {what}"));
+        Err(error.at(line.span(), "").hint("split it into several files"))
+    };
+    if let Some(surplus) = lines.get(MAX_LINES) {
+        return too_many(surplus, format!("{MAX_LINES} lines"));
+    }
+    let mut marks = 0;
+    for line in lines {
+        if line.text.len() > MAX_LINE_BYTES {
+            let message = format!("this line is longer than {} MiB", MAX_LINE_BYTES >> 20);
+            return Err(Diagnostic::error(message).at(line.span(), "").hint("split the line"));
+        }
+        marks += match line.kind {
+            Kind::Row => line.text.matches('|').count(),
+            Kind::Tags => line.text.matches('@').count(),
+            _ => 0,
+        };
+        if marks > MAX_MARKS {
+            return too_many(line, format!("{MAX_MARKS} tags and bars of tables"));
+        }
+    }
+    Ok(())
+}
