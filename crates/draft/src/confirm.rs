@@ -6,7 +6,7 @@ use gherkinz_bind::{Assumption, DeclarationKind, Scenario};
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_engine::replay::{Condition, Replayer, Script, Stance};
 use gherkinz_engine::{Query, World, solve};
-use gherkinz_z::{Machine, Name, Term, Type};
+use gherkinz_z::{Machine, Name, Op, Term, Type};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -118,8 +118,16 @@ fn assume_start(script: &mut Script, calls: &[Call<'_, '_>]) -> Vec<Assumption> 
                 .filter(|_| place::classify(target).is_some());
             read.extend(formula.as_ref().unwrap_or(target).free_names());
         }
+        let listings =
+            observation.call.expected.iter().filter_map(|step| step.term.as_binary(Op::Eq));
+        let listed = listings
+            .filter(|(whole, members)| {
+                place::is_collection(whole.ty()) && place::is_literal(members)
+            })
+            .map(|(whole, _)| whole);
         read.extend(
             context::terms(&observation.constraints)
+                .chain(listed)
                 .flat_map(Term::free_names)
                 .filter_map(Name::unprimed),
         );

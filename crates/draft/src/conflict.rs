@@ -189,3 +189,21 @@ pub fn missing_given(
     )
     .hint(format!("add `Given the {phrase} is …`")))
 }
+
+/// Examples that follow no rule are kept as a table, which needs them to give the same numbers.
+pub fn uneven_examples(behaviour: &Behaviour, all: &[Observation<'_>]) -> Result<(), Diagnostic> {
+    let first = &all[behaviour.members[0]];
+    let is_uneven =
+        |other: &&Observation<'_>| other.numbers.iter().sorted().ne(first.numbers.iter().sorted());
+    let uneven =
+        behaviour.tabled.first().zip(behaviour.members.iter().map(|&at| &all[at]).find(is_uneven));
+    let Some((target, other)) = uneven else { return Ok(()) };
+    Err(Diagnostic::error(format!(
+        "no rule was found for the {} in {}",
+        first.setting().phrase(target),
+        first.call.operation
+    ))
+    .at(first.span(), format!("this starts from {}", situation(first)))
+    .at(other.span(), format!("this gives other numbers: {}", situation(other)))
+    .hint("state the rule in a `Then` step, or give the same numbers in every example"))
+}

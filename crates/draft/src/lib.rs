@@ -15,7 +15,7 @@ mod effect;
 mod evidence;
 mod guard;
 mod learn;
-mod piecewise;
+
 mod place;
 mod result;
 mod schema;

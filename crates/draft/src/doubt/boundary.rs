@@ -11,9 +11,9 @@ use crate::budget::Budget;
 use crate::cost::{self, Cost};
 use crate::evidence::Observation;
 use crate::guard::{self, Rule};
-use crate::{case, context};
+use crate::{case, context, effect};
 
-const MARGIN: Cost = 22;
+const MARGIN: Cost = 14;
 const MOST_RIVALS: usize = 6;
 
 pub(super) fn doubts(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
@@ -73,6 +73,10 @@ fn doubts_of(inquiry: &Inquiry<'_, '_>, rule: &Rule, test: &Term) -> Option<Vec<
             let edges = [(passing, inside.0), (failing, outside.0)]
                 .into_iter()
                 .filter(|(edge, seen)| edge != seen);
+            // Where a subtraction would go below zero, the call cannot succeed anyway.
+            let rest = effect::summands(&Term::op(Op::Sub, [right.clone(), left.clone()]));
+            let is_floor = inquiry.subtractions().any(|formula| effect::summands(formula) == rest);
+            let edges = edges.filter(|(edge, _)| !is_floor || *edge <= 0);
             asked.extend(edges.filter_map(|(edge, _)| Some((DoubtKind::Boundary, at(edge)?))));
         }
         None => {}
@@ -90,14 +94,19 @@ fn doubts_of(inquiry: &Inquiry<'_, '_>, rule: &Rule, test: &Term) -> Option<Vec<
             context::terms(&other.group.context).cloned().chain([Term::or(other.tests.clone())]),
         )
     });
-    let undecided = others.iter().copied().cloned().chain(elsewhere).map(|other| other.negated());
+    let undecided =
+        others.iter().copied().cloned().chain(elsewhere).map(|other| other.negated()).collect_vec();
     let tested = test.free_names();
     let kept = base.1.equations().sorted_by_key(|equation| {
         (equation.mentions(&|name| tested.contains(&name)), !equation.mentions(&Name::is_input))
     });
-    let preferred = undecided.chain(inquiry.keeps_types()).chain(kept).collect_vec();
+    let preferred = inquiry.keeps_types().chain(kept).collect_vec();
     let doubts = asked.into_iter().map(|(kind, situation)| {
-        let required = context::terms(&rule.group.context).cloned().chain([situation]).collect();
+        let required = context::terms(&rule.group.context)
+            .cloned()
+            .chain([situation])
+            .chain(undecided.clone())
+            .collect();
         inquiry.doubt(kind, Some(test.clone()), required, preferred.clone())
     });
     Some(doubts.collect())

@@ -18,6 +18,8 @@ use crate::learn::{self, Learnt};
 use crate::setting::Setting;
 use crate::{chain, context, effect, place, schema};
 
+const MOST_EXAMPLES_AVOIDED: usize = 32;
+
 /// A kind of situation that the author should rule on. Its terms read the state before and the inputs.
 #[derive(Debug, Clone)]
 pub struct Doubt {
@@ -43,8 +45,7 @@ pub enum DoubtKind {
     OtherGuard,
     /// The boundary lies somewhere between two examples.
     Boundary,
-    /// Another formula gives the same results.
-    OtherEffect,
+
     /// A condition of another operation may hold here too.
     BorrowedGuard,
     /// Only the state's type prevents the call.
@@ -57,6 +58,8 @@ pub enum DoubtKind {
     Large,
     /// No example has such small values.
     Small,
+    /// Another formula gives the same results. Any other answer is likely to settle that too.
+    OtherEffect,
 }
 
 impl Doubt {
@@ -135,15 +138,19 @@ impl<'a, 's> Inquiry<'a, 's> {
         predicates.into_iter().flat_map(guarded).unique().collect()
     }
 
-    /// That no success would take a number below zero.
-    fn keeps_types(&self) -> impl Iterator<Item = Term> {
+    fn subtractions(&self) -> impl Iterator<Item = &'a Term> {
         let formulas = self
             .successes()
             .flat_map(|case| &self.behaviour(case).effects)
             .map(|effect| &effect.formula);
-        let subtractions = formulas
-            .filter(|formula| effect::summands(formula).iter().any(|(_, negative)| *negative));
-        subtractions.unique().map(|formula| Term::op(Op::Ge, [formula.clone(), Term::int(0)]))
+        formulas
+            .filter(|formula| effect::summands(formula).iter().any(|(_, negative)| *negative))
+            .unique()
+    }
+
+    /// That no success would take a number below zero.
+    fn keeps_types(&self) -> impl Iterator<Item = Term> {
+        self.subtractions().map(|formula| Term::op(Op::Ge, [formula.clone(), Term::int(0)]))
     }
 
     /// That the numbers are of the size of the examples. Rivals that agree there are not worth a
@@ -213,9 +220,20 @@ impl<'a, 's> Inquiry<'a, 's> {
                 && one.mentions(&Name::is_input) != other.mentions(&Name::is_input)
         });
         let apart = apart.map(|(one, other)| Term::op(Op::Neq, [one.clone(), other.clone()]));
+        let answered = self.learnt.observations.iter().filter(|example| {
+            !example.numbers.is_empty() && context::all_hold_at(example, &required)
+        });
+        let unanswered = answered
+            .take(MOST_EXAMPLES_AVOIDED)
+            .map(|example| Term::and(self.defined(example.equations())).negated())
+            .collect_vec();
+        let is_about_example = kind == DoubtKind::OtherEffect
+            && about.as_ref().is_some_and(|about| place::valued(about).is_some());
         Doubt {
             about,
-            required: self.defined(required),
+            required: self.defined(
+                required.into_iter().chain(unanswered.into_iter().filter(|_| !is_about_example)),
+            ),
             preferred: preferred
                 .into_iter()
                 .map(|wish| Term::and(self.defined([wish])))

@@ -99,6 +99,11 @@ fn products(problem: &Problem) -> Vec<Column> {
         for &scale in &problem.scales {
             let term = Term::op(Op::Div, [product.clone(), Term::int(scale as i64)]);
             add(term, base + 10, &|a, b| Some((a * b).div_euclid(scale)));
+            let scaled = Term::op(Op::Mul, [left.term.clone(), Term::int(scale as i64)]);
+            let cost = base + if scale == 100 { 20 } else { 10 };
+            add(Term::op(Op::Div, [scaled, right.term.clone()]), cost, &|a, b| {
+                (b > 0).then(|| (a * scale).div_euclid(b))
+            });
         }
         let quotient = |a: i128, b: i128| (b > 0).then(|| a.div_euclid(b));
         add(Term::op(Op::Div, [left.term.clone(), right.term.clone()]), base + 8, &quotient);

@@ -9,7 +9,7 @@ use gherkinz_z::{Op, Term, Type};
 use itertools::Itertools;
 
 pub use arithmetic::{Formula, sum, summands};
-pub use quantities::{constants, from_zero};
+pub use quantities::{constants, from_zero, replaces};
 
 use crate::budget::Budget;
 use crate::cost::Cost;
@@ -24,6 +24,8 @@ pub struct Effect {
     pub formula: Term,
     pub inferred: bool,
     pub cost: Cost,
+    /// Whether it has a number in it that was chosen to fit, other than 1.
+    pub fitted: bool,
 }
 
 impl Effect {
@@ -66,6 +68,8 @@ pub fn fit(target: &Term, observations: &[&Observation<'_>], budget: &Budget) ->
         .collect_vec();
     let effect = |formula: Formula, inferred| Effect {
         target: target.clone(),
+        fitted: formula.literals > 0
+            && formula.term.any(&mut |part| part.as_int().is_some_and(|value| value.abs() > 1)),
         formula: formula.term,
         inferred,
         cost: formula.cost,
@@ -129,7 +133,9 @@ fn discrete_candidates(target: &Term, observation: &Observation<'_>) -> Vec<Term
     let mut candidates = observation.named_inputs().filter(|input| input.ty() == ty).collect_vec();
     candidates
         .extend(silence(target, setting).filter(|silence| observation.value(silence).is_some()));
-    if let Some((Type::Int, member)) = ty.sides().filter(|_| observation.value(target).is_some()) {
+    if let Some((Type::Int, member)) =
+        ty.sides().filter(|_| observation.assumed_value(target).is_some())
+    {
         for input in
             observation.before.facts().filter(|fact| fact.is_input() && fact.place.ty() == member)
         {

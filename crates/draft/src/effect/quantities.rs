@@ -22,15 +22,16 @@ const FORGETTING: Cost = 15;
 /// Verbs whose usual meaning is to replace a value, not to build on it.
 const REPLACING_VERBS: [&str; 7] = ["Set", "Reset", "Clear", "Empty", "Select", "Choose", "Assign"];
 
+pub fn replaces(operation: Name) -> bool {
+    let mut rests = REPLACING_VERBS.iter().filter_map(|verb| operation.as_str().strip_prefix(verb));
+    rests.any(|rest| !rest.starts_with(char::is_lowercase))
+}
+
 pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
     let first = observations[0];
     let setting = first.setting();
     let is_output = target.as_var().is_some_and(Name::is_output);
-    let verb = first.call.operation.as_str();
-    let replaces = REPLACING_VERBS
-        .iter()
-        .filter_map(|start| verb.strip_prefix(start))
-        .any(|rest| !rest.starts_with(char::is_lowercase));
+    let replaces = replaces(first.call.operation);
     let known = observations.iter().flat_map(|observation| &observation.numbers).unique().cloned();
     let terms = (!is_output)
         .then(|| target.clone())

@@ -67,23 +67,30 @@ fn sort(
     }
     let setting = observation.setting();
     let is_example = step.stance == Stance::Example || *target.ty() != gherkinz_z::Type::Int;
-    match setting.constant(&formula).filter(|_| is_example && place::is_literal(&formula)) {
-        Some(value) => match observation.before.value(&target).filter(|_| {
-            naming.general(&target).is_none() || is_table(&target, &formula, observation)
-        }) {
-            Some(before) if before == value && target.as_var().is_none() => Ok(()),
-            Some(before) if target.as_var().is_some() => {
-                compare_tables(observation, naming, &target, (&before, &value), span)
-            }
-            _ if setting.is_given_set(target.ty())
-                || setting.names_individual(&formula) && !is_sequence(&target, setting) =>
-            {
-                change(observation, naming, &target, &formula, span)
-            }
-            _ => see(observation, naming.require(&target, span)?, value, span),
-        },
-        None if naming.general(&target).is_none() && target == formula => Ok(()),
-        None => change(observation, naming, &target, &formula, span),
+    let is_named = naming.general(&target).is_some();
+    let Some(value) =
+        setting.constant(&formula).filter(|_| is_example && place::is_literal(&formula))
+    else {
+        let is_bystanders_frame = !is_named && target == formula;
+        return if is_bystanders_frame {
+            Ok(())
+        } else {
+            change(observation, naming, &target, &formula, span)
+        };
+    };
+    if is_table(&target, &formula, observation)
+        && let Some(before) = observation.before.assumed_value(&target)
+    {
+        compare_tables(observation, naming, &target, (&before, &value), span)
+    } else if !is_named && observation.before.value(&target).as_ref() == Some(&value) {
+        // That a bystander stays as it was is true of every draft, and replay checks it.
+        Ok(())
+    } else if setting.names_individual(&formula)
+        && !(is_sequence(&target, setting) && observation.before.assumed_value(&target).is_some())
+    {
+        change(observation, naming, &target, &formula, span)
+    } else {
+        see(observation, naming.require(&target, span)?, value, span)
     }
 }
 

@@ -30,8 +30,14 @@ impl Builder<'_> {
                 scenarios: distinct(members.iter().map(|member| member.heading)),
             };
             let behaviour = &learnt.behaviours[case.behaviour];
-            let (predicates, changes_state) =
-                self.predicates(&Subject { name, case, behaviour, members, signature });
+            let (predicates, changes_state) = self.predicates(&Subject {
+                name,
+                case,
+                behaviour,
+                members,
+                signature,
+                behaviours: &learnt.behaviours,
+            });
             let (mut paragraphs, mut lines) = (Vec::new(), Vec::new());
             for Predicate { mut term, basis, steps, speakers } in predicates {
                 if case.exact || !behaviour.tabled.is_empty() {

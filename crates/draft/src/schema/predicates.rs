@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gherkinz_bind::{DeclarationKind, Heading, Signature};
 use gherkinz_diagnostic::Span;
-use gherkinz_z::{Name, Term};
+use gherkinz_z::{Name, Term, Type};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -23,6 +23,8 @@ pub struct Subject<'a, 's> {
     pub behaviour: &'a Behaviour,
     pub members: Vec<&'a Observation<'s>>,
     pub signature: &'a Signature,
+    /// All the behaviours of the operation.
+    pub behaviours: &'a [Behaviour],
 }
 
 /// A line, before it has an origin.
@@ -219,7 +221,7 @@ impl Builder<'_> {
     }
 
     fn frame(
-        &self,
+        &mut self,
         variable: &Term,
         constraints: &[&Clause],
         subject: &Subject<'_, '_>,
@@ -232,11 +234,36 @@ impl Builder<'_> {
             .and_then(|_| subject.members.iter().find_map(|member| member.change(variable)))
         {
             Some(stated) => Some(Predicate::new(frame, Basis::Stated, [stated.span])),
-            None => Some(Predicate::new(
-                body::otherwise_unchanged(frame, after.as_var()?, constraints)?,
-                Basis::Frame,
-                [],
-            )),
+            None => {
+                let frame = body::otherwise_unchanged(frame, after.as_var()?, constraints)?;
+                let is_computed = |other: &Behaviour| {
+                    other.refusal.is_none()
+                        && other
+                            .effect(variable)
+                            .is_some_and(|effect| effect.inferred && effect.formula != *variable)
+                };
+                let is_silent = subject.behaviour.refusal.is_none()
+                    && subject.behaviour.effect(variable).is_none();
+                if !(is_silent
+                    && *variable.ty() == Type::Int
+                    && !variable.mentions(&Name::is_output)
+                    && subject.behaviours.iter().any(is_computed))
+                {
+                    return Some(Predicate::new(frame, Basis::Frame, []));
+                }
+                let operation = Some(subject.signature.name);
+                let text = format!(
+                    "In {}, {}: its scenarios are silent, though another case changes it.",
+                    subject.name,
+                    self.worded(&frame, operation)
+                );
+                let assumption = self.assume(
+                    text,
+                    self.step("Then", &frame, operation),
+                    Some(subject.members[0].call.span),
+                );
+                Some(Predicate::new(frame, Basis::Assumed(assumption), []))
+            }
         }
     }
 

@@ -3,26 +3,21 @@
 //! What the visible calls show is learnt first, and then run through the scenarios. Where that
 //! misses a scenario's `Then`, other formulas are tried for the calls on the way.
 
+mod guess;
+mod repair;
+
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_engine::Value;
-use gherkinz_z::{Name, Op, Term, Type};
+use gherkinz_z::{Name, Term, Type};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::behaviour::Behaviour;
-use crate::budget::Budget;
-use crate::cost::{self, Cost};
 use crate::evidence::{Knowledge, Observation, Seen};
-use crate::guard::{same_stem, words};
 use crate::learn::{self, Learnt};
 use crate::setting::Setting;
-use crate::{context, effect, place, shown};
-
-const MOST_REPAIRS: usize = 64;
-const MOST_COMBINATIONS: usize = 3000;
-const MOST_SCENARIOS_COMPARED: usize = 12;
-const MARGIN: Cost = 30;
+use crate::{context, effect};
 
 type Walk<'s> = Result<Vec<Observation<'s>>, Diagnostic>;
 
@@ -30,9 +25,8 @@ pub fn observe<'s>(setting: &'s Setting<'s>) -> (Vec<Observation<'s>>, Vec<Diagn
     let scenarios = &setting.model.scenarios;
     let mut walks: Vec<Walk<'s>> =
         (0..scenarios.len()).into_par_iter().map(|at| walk(setting, at, visible_only)).collect();
-    let chains = (0..scenarios.len())
-        .filter(|&at| scenarios[at].script.calls.len() > 1 && walks[at].is_ok())
-        .collect_vec();
+    let chains =
+        (0..scenarios.len()).filter(|&at| scenarios[at].script.calls.len() > 1).collect_vec();
     if !chains.is_empty() {
         let chained: FxHashSet<Name> = chains
             .iter()
@@ -56,7 +50,7 @@ pub fn observe<'s>(setting: &'s Setting<'s>) -> (Vec<Observation<'s>>, Vec<Diagn
             lesson.operations.iter().map(|operation| (operation.name, operation)).collect();
         let mut predictor = Predictor { setting, operations, overrides: Vec::new() };
         predictor.repair(&chains);
-        let completed: Vec<_> = chains.par_iter().map(|&at| predictor.run(at).0).collect();
+        let completed: Vec<_> = chains.par_iter().map(|&at| predictor.complete(at)).collect();
         chains.into_iter().zip(completed).for_each(|(at, completed)| walks[at] = completed);
     }
     let (observations, errors): (Vec<_>, _) = walks.into_iter().partition_result();
@@ -167,6 +161,27 @@ impl<'a, 's> Predictor<'a, 's> {
             .collect()
     }
 
+    /// The scenario's observations, unless a number changes in a way that nothing accounts for.
+    fn complete(&self, scenario: usize) -> Walk<'s> {
+        let (walk, misses) = self.run(scenario);
+        let observations = walk?;
+        let is_unknown = |(at, target): &&(usize, Term)| {
+            self.formulas(&observations[*at]).iter().all(|(known, _)| known != target)
+        };
+        for miss in misses.iter().filter(|miss| miss.target.ty() == &Type::Int) {
+            let way = way_to(&observations, miss);
+            let last = &observations[miss.position];
+            if let Some((at, _)) = way.iter().find(is_unknown).filter(|_| way.len() > 1) {
+                let phrase = self.setting.phrase(&miss.target);
+                return Err(Diagnostic::error(format!("no scenario shows what each of these calls does to the {phrase}"))
+                    .at(observations[*at].call.span, "this call may or may not change it")
+                    .at(last.result(&miss.target).map(|seen| seen.span), "no simple rule for the calls gives this")
+                    .hint(format!("add `Then the {phrase} should be …` after the call, or a scenario with that call alone")));
+            }
+        }
+        Ok(observations)
+    }
+
     fn run(&self, scenario: usize) -> (Walk<'s>, Vec<Miss>) {
         let mut misses = Vec::new();
         let calls = self.setting.model.scenarios[scenario].script.calls.len();
@@ -230,122 +245,6 @@ impl<'a, 's> Predictor<'a, 's> {
         }
         (walked, misses)
     }
-
-    fn repair(&mut self, chains: &[usize]) {
-        let failing: Vec<usize> =
-            chains.par_iter().copied().filter(|&at| !self.run(at).1.is_empty()).collect();
-        let budget = Budget::default();
-        let operations = |at: usize| {
-            self.setting.model.scenarios[at].script.calls.iter().map(|call| call.operation)
-        };
-        // Short scenarios leave least to guess, and what they settle helps with the long ones.
-        for &scenario in
-            failing.iter().sorted_by_key(|&&at| operations(at).count()).take(MOST_REPAIRS)
-        {
-            let fellows = chains
-                .iter()
-                .copied()
-                .filter(|&at| operations(at).any(|name| operations(scenario).contains(&name)));
-            let fellows = fellows.take(MOST_SCENARIOS_COMPARED).collect_vec();
-            let mut given_up = 0;
-            while let (Ok(observations), misses) = self.run(scenario)
-                && let Some(miss) = misses.get(given_up)
-            {
-                let choices = self.choices(&observations, miss, &budget);
-                given_up += usize::from(!self.try_choices(choices, scenario, &fellows, &budget));
-            }
-        }
-    }
-
-    /// Keeps the combination of formulas that leaves the fewest misses, if it mends one.
-    fn try_choices(
-        &mut self,
-        choices: Vec<(Slot, Vec<(Cost, Term)>)>,
-        scenario: usize,
-        fellows: &[usize],
-        budget: &Budget,
-    ) -> bool {
-        let misses = |predictor: &Self, scenarios: &[usize]| {
-            budget.spend(2000 * scenarios.len());
-            scenarios
-                .iter()
-                .map(|&at| predictor.run(at))
-                .map(|(walk, misses)| misses.len() + usize::from(walk.is_err()))
-                .sum::<usize>()
-        };
-        let (before, kept) = (misses(self, &[scenario]), self.overrides.len());
-        let mut best = (misses(self, fellows) + usize::from(!fellows.contains(&scenario)), None);
-        let each = (MOST_COMBINATIONS as f64).powf(1.0 / choices.len().max(1) as f64) as usize;
-        let combinations = choices.iter().map(|(slot, formulas)| {
-            formulas.iter().take(each.max(2)).map(move |formula| (slot, formula))
-        });
-        let combinations = combinations.multi_cartesian_product().take(MOST_COMBINATIONS);
-        for combination in combinations.sorted_by_key(|combination| {
-            combination.iter().map(|(_, (cost, _))| cost).sum::<Cost>()
-        }) {
-            self.overrides.extend(
-                combination.iter().map(|(slot, (_, formula))| ((*slot).clone(), formula.clone())),
-            );
-            let left = (misses(self, &[scenario]) < before).then(|| misses(self, fellows));
-            let tried = self.overrides.split_off(kept);
-            if let Some(left) = left.filter(|left| *left < best.0) {
-                best = (left, Some(tried));
-            }
-            if best.0 == 0 || budget.is_spent() {
-                break;
-            }
-        }
-        best.1.map(|overrides| self.overrides.extend(overrides)).is_some()
-    }
-
-    /// For each call that may have changed the missed place, the formulas that it might have.
-    fn choices(
-        &self,
-        observations: &[Observation<'s>],
-        miss: &Miss,
-        budget: &Budget,
-    ) -> Vec<(Slot, Vec<(Cost, Term)>)> {
-        let last = &observations[miss.position];
-        let way = way_to(observations, miss)
-            .into_iter()
-            .map(|(at, target)| (&observations[at], target))
-            .collect_vec();
-        let Some(after) = last.after(&miss.target) else { return Vec::new() };
-        let start = way
-            .first()
-            .and_then(|(first, target)| first.assumed_value(target)?.as_int())
-            .unwrap_or(0);
-        let slots = way.iter().filter_map(|(observation, target)| {
-            let behaviour = self.behaviour(observation);
-            let slot = Slot {
-                operation: observation.call.operation,
-                behaviour: behaviour.map(|(at, _)| at),
-                target: target.clone(),
-            };
-            let members = behaviour.iter().flat_map(|(_, behaviour)| &behaviour.members);
-            let evidence = members
-                .map(|&at| &self.operations[&slot.operation].observations[at])
-                .filter(|seen| seen.targets().contains(target))
-                .collect_vec();
-            let formulas = if evidence.iter().any(|seen| seen.change(target).is_some()) {
-                return None;
-            } else if !evidence.is_empty() {
-                effect::formulas(target, &evidence, MARGIN, budget)
-                    .into_iter()
-                    .map(|formula| (formula.cost, formula.term))
-                    .collect()
-            } else if let Some(end) = after.as_int() {
-                guesses(observation, target, i128::from(end) - i128::from(start), way.len())
-            } else {
-                let repeated =
-                    way.iter().filter(|(other, _)| other.call.operation == slot.operation).count()
-                        > 1;
-                word_guesses(observation, target, &after, miss.position, repeated)
-            };
-            Some((slot, formulas))
-        });
-        slots.unique_by(|(slot, _)| slot.clone()).collect()
-    }
 }
 
 /// The calls since the missed place was last stated, each with its own term for that place.
@@ -399,98 +298,4 @@ fn attribute_to_last(observations: &mut [Observation<'_>], miss: &Miss) {
             (None, _) => {}
         }
     }
-}
-
-/// Simple changes to a number that no scenario shows on its own.
-fn guesses(
-    observation: &Observation<'_>,
-    target: &Term,
-    difference: i128,
-    calls: usize,
-) -> Vec<(Cost, Term)> {
-    let inputs =
-        observation.numbers.iter().filter(|number| number.as_var().is_some_and(Name::is_input));
-    let operands = inputs
-        .cloned()
-        .map(|input| (10, input))
-        .chain(effect::constants(observation).into_iter().map(|constant| (14, constant)))
-        .collect_vec();
-    let evenly = (1..=calls as i128)
-        .filter(|count| difference % count == 0)
-        .map(|count| (difference / count).abs());
-    let steps = [1].into_iter().chain(evenly).filter_map(|step| {
-        Some((cost::literal(step), Term::int(i64::try_from(step).ok().filter(|step| *step > 0)?)))
-    });
-    let changed = |base: &Term, (cost, by): (Cost, Term)| {
-        [(Op::Add, 0), (Op::Sub, 1)]
-            .map(|(op, extra)| (cost + extra, Term::op(op, [base.clone(), by.clone()])))
-    };
-    let by_operand =
-        operands.iter().cloned().flat_map(|operand| changed(target, operand)).collect_vec();
-    let with_fee = by_operand.iter().flat_map(|(cost, base)| {
-        (1..=5)
-            .flat_map(move |fee| changed(base, (cost + cost::literal(fee.into()), Term::int(fee))))
-    });
-    let others = operands.iter().flat_map(|(cost, operand)| {
-        [
-            (cost + 15, operand.clone()),
-            (cost + 20, Term::op(Op::Mul, [target.clone(), operand.clone()])),
-        ]
-    });
-    // An operation with a number for input is unlikely to do nothing with it.
-    let idle = if operands.is_empty() { 0 } else { 18 };
-    let plain = [
-        (idle, target.clone()),
-        (24, Term::int(0)),
-        (36, Term::op(Op::Mul, [Term::int(2), target.clone()])),
-    ];
-    let all = plain
-        .into_iter()
-        .chain(by_operand.clone())
-        .chain(steps.flat_map(|step| changed(target, step)))
-        .chain(others)
-        .chain(with_fee);
-    all.sorted_by_key(|(cost, _)| *cost).unique_by(|(_, formula)| formula.clone()).collect()
-}
-
-/// A word changes at a call that names it, or else at the last. One of several like calls cannot
-/// be picked this way.
-fn word_guesses(
-    observation: &Observation<'_>,
-    target: &Term,
-    after: &Value,
-    last: usize,
-    repeated: bool,
-) -> Vec<(Cost, Term)> {
-    let setting = observation.setting();
-    let literal = setting.world.literal(after, target.ty());
-    let signature = setting.signature(observation.call.operation);
-    let parts =
-        signature.iter().flat_map(|signature| &signature.phrasing).flat_map(|phrasing| &phrasing.0);
-    let said = parts
-        .filter_map(|part| {
-            if let gherkinz_bind::Part::Text(text) = part { Some(words(text)) } else { None }
-        })
-        .flatten()
-        .collect_vec();
-    let named = words(&format!("{} {}", setting.phrase(target), shown(&literal)))
-        .iter()
-        .filter(|word| said.iter().any(|other| same_stem(word, other)))
-        .count();
-    let mut guesses = vec![(0, target.clone())];
-    guesses.extend(
-        observation
-            .named_inputs()
-            .filter(|input| input.ty() == target.ty())
-            .map(|input| (5, input)),
-    );
-    if !repeated
-        && !setting.is_given_set(target.ty())
-        && (matches!(target.ty(), Type::Named(_))
-            || place::classify(target).is_some() && *target.ty() == Type::Bool)
-    {
-        guesses
-            .push((30 - 8 * named.min(2) as Cost + (last - observation.position) as Cost, literal));
-    }
-    guesses
 }

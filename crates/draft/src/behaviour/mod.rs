@@ -1,6 +1,11 @@
 //! Groups an operation's observations into as few behaviours as explain them all.
 
+mod merge;
+mod piecewise;
+mod stated;
+
 use gherkinz_diagnostic::Diagnostic;
+use gherkinz_engine::Value;
 use gherkinz_z::{Term, Type};
 use itertools::Itertools;
 
@@ -8,12 +13,10 @@ use crate::budget::Budget;
 use crate::cost::Cost;
 use crate::effect::{self, Effect};
 use crate::evidence::{Clause, Observation};
-use crate::{conflict, context, piecewise};
+use crate::{conflict, context, place};
 
 /// What a guard between two behaviours would cost, and so what one formula for both may cost extra.
 pub const SEPARATION: Cost = 35;
-/// The same for contexts that words already tell apart, where one formula saves much less.
-const SHARING: Cost = 20;
 /// A fit this cheap is not compared with a split.
 const PLAINLY_RIGHT: Cost = 65;
 
@@ -91,24 +94,24 @@ impl Behaviour {
                 .constraints
                 .iter()
                 .all(|clause| known(clause) || self.meets(&clause.term, observation))
-            && self.constraints.iter().all(|clause| {
-                observation.value(&clause.term) != Some(gherkinz_engine::Value::Bool(false))
-            })
+            && self
+                .constraints
+                .iter()
+                .all(|clause| observation.value(&clause.term) != Some(Value::Bool(false)))
     }
 
     /// Whether the effects make a predicate on the results true for the observed call.
     pub fn meets(&self, predicate: &Term, observation: &Observation<'_>) -> bool {
-        let before = crate::place::replace(predicate, &|part| {
+        let before = place::replace(predicate, &|part| {
             Some(
                 self.effects
                     .iter()
-                    .find(|effect| crate::place::after(&effect.target) == *part)?
+                    .find(|effect| place::after(&effect.target) == *part)?
                     .formula
                     .clone(),
             )
         });
-        !before.mentions(&crate::place::is_result)
-            && observation.before.holds(&before) == Some(true)
+        !before.mentions(&place::is_result) && observation.before.holds(&before) == Some(true)
     }
 }
 
@@ -117,8 +120,8 @@ pub fn group(
     budget: &Budget,
 ) -> Result<Vec<Behaviour>, Vec<Diagnostic>> {
     conflict::same_situation(observations)?;
-    generalise_repeated_inputs(observations);
-    join_stated_cases(observations, budget);
+    stated::generalise_repeated_inputs(observations);
+    stated::join_stated_cases(observations, budget);
     let all = &*observations;
     let mut behaviours: Vec<Behaviour> = Vec::new();
     for unit in units(all) {
@@ -126,12 +129,17 @@ pub fn group(
             let joined = behaviours
                 .iter()
                 .enumerate()
-                .find_map(|(at, known)| Some((at, merge(known, &piece, all, budget)?)));
+                .find_map(|(at, known)| Some((at, merge::merge(known, &piece, all, budget)?)));
             match joined {
                 Some((at, merged)) => behaviours[at] = merged,
                 None => behaviours.push(piece),
             }
         }
+    }
+    for at in 0..behaviours.len() {
+        let restated = restated_targets(&behaviours[at], &behaviours, all);
+        behaviours[at].effects.retain(|effect| !restated.contains(&effect.target));
+        behaviours[at].tabled.extend(restated);
     }
     for Behaviour { effects, members, .. } in &mut behaviours {
         for effect in effects.iter_mut().filter(|effect| effect.formula != effect.target) {
@@ -139,6 +147,41 @@ pub fn group(
         }
     }
     Ok(behaviours)
+}
+
+/// The places whose formula merely restates a lone example: it has a made-up number, while numbers
+/// that the example does give go unused. "Pay 25, get 4 back" does not mean that the change is 4.
+fn restated_targets(
+    behaviour: &Behaviour,
+    behaviours: &[Behaviour],
+    all: &[Observation<'_>],
+) -> Vec<Term> {
+    let first = &all[behaviour.members[0]];
+    let is_lone = behaviour.members.iter().all(|&at| all[at].equations().eq(first.equations()));
+    let is_band = |other: &&Behaviour| {
+        other.refusal.is_none()
+            && context::key(&all[other.members[0]].context) == context::key(&first.context)
+    };
+    if !is_lone || behaviour.refusal.is_some() || behaviours.iter().filter(is_band).count() > 1 {
+        return Vec::new();
+    }
+    let formulas = || {
+        behaviour.effects.iter().map(|effect| &effect.formula).chain(context::terms(&first.context))
+    };
+    let is_used = |number: &&Term| {
+        behaviour.effect(number).is_some()
+            || formulas().any(|formula| formula.any(&mut |part| part == *number))
+    };
+    let unused = first.numbers.iter().filter(|number| !is_used(number)).collect_vec();
+    let may_matter = |effect: &&Effect| {
+        effect.fitted
+            && unused.iter().any(|number| {
+                number.as_var().is_some_and(|name| name.is_input())
+                    || place::is_literal(&effect.formula)
+                        && effect.target.mentions(&|name| name.is_output())
+            })
+    };
+    behaviour.effects.iter().filter(may_matter).map(|effect| effect.target.clone()).collect()
 }
 
 /// An example that does not mention a place, and so is given the result that other examples show.
@@ -207,88 +250,13 @@ fn explain(
         let cost: Cost = pieces.iter().map(|piece| piece.cost() + SEPARATION).sum();
         !whole.tabled.is_empty() || cost - SEPARATION < whole.cost()
     });
-    Ok(pieces.unwrap_or_else(|| vec![whole]))
-}
-
-fn merge(
-    one: &Behaviour,
-    other: &Behaviour,
-    all: &[Observation<'_>],
-    budget: &Budget,
-) -> Option<Behaviour> {
-    let comparable =
-        one.refusal == other.refusal && one.tabled.is_empty() && other.tabled.is_empty();
-    if !comparable
-        || !words_may_agree(one, other)
-        || !reaches(one, other, all)
-        || !reaches(other, one, all)
-    {
-        return None;
-    }
-    let members = one.members.iter().chain(&other.members).copied().sorted().collect_vec();
-    if let Some(wider) = [(one, other), (other, one)].into_iter().find(|(wider, narrower)| {
-        narrower.members.iter().all(|&at| wider.explains(&all[at]))
-            && narrower.effects.iter().all(|effect| wider.effect(&effect.target).is_some())
-    }) {
-        return Some(Behaviour { members, ..wider.0.clone() });
-    }
-    let same_constraints = context::key(&one.constraints) == context::key(&other.constraints);
-    let merged = Behaviour::fit(members, all, budget);
-    let (first, second) = (&all[one.members[0]], &all[other.members[0]]);
-    let limit = match context::overlap(
-        &context::key(&first.context),
-        &context::key(&second.context),
-        first.setting(),
-    ) {
-        true => one.cost() + other.cost() + SEPARATION,
-        false => {
-            (one.cost() + other.cost()).min(one.cost().max(other.cost()) + SHARING).max(SHARING)
-        }
-    };
-    (same_constraints && merged.tabled.is_empty() && merged.cost() <= limit).then_some(merged)
-}
-
-/// A quick test that spares refitting the many pairs that plainly end in different words.
-fn words_may_agree(one: &Behaviour, other: &Behaviour) -> bool {
-    one.effects
-        .iter()
-        .filter(|effect| {
-            *effect.target.ty() != Type::Int && crate::place::is_literal(&effect.formula)
-        })
-        .all(|effect| {
-            other.effect(&effect.target).is_none_or(|rival| {
-                rival.formula == effect.formula || !crate::place::is_literal(&rival.formula)
-            })
-        })
-}
-
-/// Whether `source`'s effects may be extended to `silent`. A scenario's `Then` speaks only for the
-/// situations that its `Given` allows, so a silent scenario has to lie in one of them.
-fn reaches(source: &Behaviour, silent: &Behaviour, all: &[Observation<'_>]) -> bool {
-    let unmentioned = source
-        .altered(&all[source.members[0]])
-        .filter(|target| silent.effect(target).is_none())
-        .collect_vec();
-    unmentioned.into_iter().all(|target| {
-        let speakers = source
-            .members
-            .iter()
-            .map(|&at| &all[at])
-            .filter(|speaker| speaker.targets().contains(target));
-        let contexts =
-            speakers.map(|speaker| general_context(speaker, source)).unique().collect_vec();
-        source.refusal.is_none()
-            && silent
-                .members
-                .iter()
-                .all(|&at| contexts.iter().any(|context| context::all_hold_at(&all[at], context)))
-    })
+    pieces.map_or_else(|| conflict::uneven_examples(&whole, all).map(|()| vec![whole]), Ok)
 }
 
 /// An observation's context, without the word inputs that the behaviour's effects explain.
 pub fn general_clauses(observation: &Observation<'_>, behaviour: &Behaviour) -> Vec<Clause> {
     let explained = |clause: &Clause| {
-        let input = crate::place::valued(&clause.term)
+        let input = place::valued(&clause.term)
             .and_then(|(place, _)| place.as_var())
             .filter(|name| name.is_input());
         input.is_some_and(|input| {
@@ -302,77 +270,4 @@ pub fn general_clauses(observation: &Observation<'_>, behaviour: &Behaviour) -> 
         })
     };
     observation.context.iter().filter(|clause| !explained(clause)).cloned().collect()
-}
-
-fn general_context(observation: &Observation<'_>, behaviour: &Behaviour) -> Vec<Term> {
-    context::key(&general_clauses(observation, behaviour))
-}
-
-/// An example that a stated case explains joins it, and brings no context of its own.
-fn join_stated_cases(all: &mut [Observation<'_>], budget: &Budget) {
-    let states_rule =
-        |observation: &Observation<'_>| context::terms(&observation.context).any(context::is_rule);
-    let stated = (0..all.len()).filter(|&at| states_rule(&all[at])).unique_by(|&at| {
-        (
-            context::key(&all[at].context),
-            all[at].changes.iter().map(|change| change.formula.clone()).collect_vec(),
-        )
-    });
-    let stated = stated.map(|at| Behaviour::fit(vec![at], all, budget)).collect_vec();
-    for at in 0..all.len() {
-        let example = &all[at];
-        let case = stated.iter().filter(|_| !states_rule(example) && !example.call.otherwise).find(
-            |case| {
-                context::all_hold_at(example, context::terms(&all[case.members[0]].context))
-                    && case.explains(example)
-            },
-        );
-        if let Some(case) = case {
-            all[at].context = all[case.members[0]].context.clone();
-        }
-    }
-}
-
-/// "When she deposits 5, then the credit is increased by 5" means the input, not always 5.
-fn generalise_repeated_inputs(all: &mut [Observation<'_>]) {
-    let targets = all
-        .iter()
-        .flat_map(|observation| &observation.changes)
-        .map(|change| change.target.clone())
-        .unique()
-        .collect_vec();
-    for target in targets {
-        let stating = (0..all.len()).filter(|&at| all[at].change(&target).is_some()).collect_vec();
-        let general = stating.iter().filter_map(|&at| {
-            let (observation, formula) = (&all[at], &all[at].change(&target)?.formula);
-            Some(crate::place::replace(formula, &|part| {
-                let value = part.as_int()?;
-                let unused = |input: &&Term| {
-                    input.as_var().is_some_and(|name| name.is_input())
-                        && !formula.any(&mut |used| used == *input)
-                };
-                let mut inputs = observation.numbers.iter().filter(unused);
-                inputs.find(|input| observation.number(input) == Some(value)).cloned()
-            }))
-        });
-        let Ok(general) = general.dedup().exactly_one() else { continue };
-        let written = stating
-            .iter()
-            .filter_map(|&at| all[at].change(&target))
-            .map(|change| &change.formula)
-            .unique()
-            .collect_vec();
-        // A lone 0 or 1 is far more often a reset or a count than a repeat.
-        let telling = written.len() > 1
-            || written[0].any(&mut |part| part.as_int().is_some_and(|value| value.abs() > 1));
-        if telling && *written[0] != general {
-            for change in all
-                .iter_mut()
-                .flat_map(|observation| &mut observation.changes)
-                .filter(|change| change.target == target)
-            {
-                (change.formula, change.inferred) = (general.clone(), true);
-            }
-        }
-    }
 }

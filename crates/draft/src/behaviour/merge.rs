@@ -1,0 +1,105 @@
+//! Decides whether two behaviours are one.
+
+use gherkinz_z::{Term, Type};
+use itertools::Itertools;
+
+use super::{Behaviour, SEPARATION, general_clauses};
+use crate::budget::Budget;
+use crate::cost::Cost;
+use crate::evidence::Observation;
+use crate::{context, place};
+
+/// What one formula may cost extra for contexts that words already tell apart.
+const SHARING: Cost = 20;
+
+pub fn merge(
+    one: &Behaviour,
+    other: &Behaviour,
+    all: &[Observation<'_>],
+    budget: &Budget,
+) -> Option<Behaviour> {
+    let comparable =
+        one.refusal == other.refusal && one.tabled.is_empty() && other.tabled.is_empty();
+    if !comparable
+        || !words_may_agree(one, other)
+        || are_contrasted(one, other, all)
+        || !reaches(one, other, all)
+        || !reaches(other, one, all)
+    {
+        return None;
+    }
+    let members = one.members.iter().chain(&other.members).copied().sorted().collect_vec();
+    if let Some(wider) = [(one, other), (other, one)].into_iter().find(|(wider, narrower)| {
+        narrower.members.iter().all(|&at| wider.explains(&all[at]))
+            && narrower.effects.iter().all(|effect| wider.effect(&effect.target).is_some())
+    }) {
+        return Some(Behaviour { members, ..wider.0.clone() });
+    }
+    let same_constraints = context::key(&one.constraints) == context::key(&other.constraints);
+    let merged = Behaviour::fit(members, all, budget);
+    let (first, second) = (&all[one.members[0]], &all[other.members[0]]);
+    let limit = match context::overlap(
+        &context::key(&first.context),
+        &context::key(&second.context),
+        first.setting(),
+    ) {
+        true => one.cost() + other.cost() + SEPARATION,
+        false => {
+            (one.cost() + other.cost()).min(one.cost().max(other.cost()) + SHARING).max(SHARING)
+        }
+    };
+    (same_constraints && merged.tabled.is_empty() && merged.cost() <= limit).then_some(merged)
+}
+
+/// A quick test that spares refitting the many pairs that plainly end in different words.
+fn words_may_agree(one: &Behaviour, other: &Behaviour) -> bool {
+    one.effects
+        .iter()
+        .filter(|effect| *effect.target.ty() != Type::Int && place::is_literal(&effect.formula))
+        .all(|effect| {
+            other.effect(&effect.target).is_none_or(|rival| {
+                rival.formula == effect.formula || !place::is_literal(&rival.formula)
+            })
+        })
+}
+
+/// Whether two examples differ in one number alone, and each reports only what the other does not.
+/// The author then shows a contrast, and not two parts of one result.
+fn are_contrasted(one: &Behaviour, other: &Behaviour, all: &[Observation<'_>]) -> bool {
+    let (first, second) = (&all[one.members[0]], &all[other.members[0]]);
+    let is_own_report = |mine: &Behaviour, theirs: &Behaviour| {
+        let mut altered = mine.altered(first).peekable();
+        altered.peek().is_some()
+            && altered.all(|target| *target.ty() != Type::Int && theirs.effect(target).is_none())
+    };
+    let differing =
+        first.numbers.iter().filter(|number| first.number(number) != second.number(number));
+    is_own_report(one, other) && is_own_report(other, one) && differing.count() == 1
+}
+
+/// Whether `source`'s effects may be extended to `silent`. A scenario's `Then` speaks only for the
+/// situations that its `Given` allows, so a silent scenario has to lie in one of them.
+fn reaches(source: &Behaviour, silent: &Behaviour, all: &[Observation<'_>]) -> bool {
+    let unmentioned = source
+        .altered(&all[source.members[0]])
+        .filter(|target| silent.effect(target).is_none())
+        .collect_vec();
+    unmentioned.into_iter().all(|target| {
+        let speakers = source
+            .members
+            .iter()
+            .map(|&at| &all[at])
+            .filter(|speaker| speaker.targets().contains(target));
+        let contexts =
+            speakers.map(|speaker| general_context(speaker, source)).unique().collect_vec();
+        source.refusal.is_none()
+            && silent
+                .members
+                .iter()
+                .all(|&at| contexts.iter().any(|context| context::all_hold_at(&all[at], context)))
+    })
+}
+
+fn general_context(observation: &Observation<'_>, behaviour: &Behaviour) -> Vec<Term> {
+    context::key(&general_clauses(observation, behaviour))
+}
