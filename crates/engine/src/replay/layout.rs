@@ -79,7 +79,7 @@ pub(super) fn equation<'t>(
 }
 
 /// The given sets that a type is built from.
-pub(super) fn given_sets(ty: &Type, world: &World) -> Vec<Name> {
+pub fn given_sets(ty: &Type, world: &World) -> Vec<Name> {
     match ty {
         Type::Bool | Type::Int => Vec::new(),
         Type::Named(name) => {

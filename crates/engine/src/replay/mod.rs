@@ -22,7 +22,9 @@ use gherkinz_diagnostic::Diagnostic;
 use gherkinz_z::{Machine, Name, Term};
 
 pub use defined::definedness;
+pub use layout::given_sets;
 pub use script::{Call, Condition, Script, Stance};
+pub use sizes::{Count, MOST_COUNTED};
 
 use crate::World;
 use crate::explore::RefusalTest;

@@ -9,12 +9,12 @@ use super::layout::{Layout, equation, given_sets};
 use crate::{Binding, Value, World, evaluate};
 
 /// The most members that a collection is given room for because a predicate counts them.
-pub(super) const MOST_COUNTED: u32 = 32;
+pub const MOST_COUNTED: u32 = 32;
 
 /// A comparison of a collection's size with a number.
-pub(super) struct Count {
-    collection: Type,
-    number: Term,
+pub struct Count {
+    pub collection: Type,
+    pub number: Term,
 }
 
 impl Count {

@@ -5,6 +5,8 @@
 
 pub mod config;
 mod document;
+mod git;
+mod history;
 mod loaded;
 mod parsed;
 mod selection;
@@ -12,6 +14,8 @@ mod walk;
 
 pub use config::{Config, Settings};
 pub use document::{Document, MAX_FILE_BYTES};
+pub use git::Revision;
+pub use history::{Versions, since};
 pub use loaded::{Drafted, Loaded};
 pub use parsed::Parsed;
 pub use selection::Selection;

@@ -10,7 +10,7 @@ use super::Document;
 use crate::report::Rejected;
 
 /// The most text in one model, over all its files.
-const MAX_MODEL_BYTES: u64 = 256 << 20;
+pub(super) const MAX_MODEL_BYTES: u64 = 256 << 20;
 
 /// Whether a folder's file is one to read. Editors keep locks and backups in hidden files.
 pub fn is_feature(path: &Path) -> bool {
@@ -33,7 +33,9 @@ struct Found {
 pub(super) fn read_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Document>> {
     let mut files = Vec::new();
     for path in paths {
+        let before = files.len();
         find(path, &mut files)?;
+        ensure!(files.len() > before, "there are no .feature files in {}", path.display());
     }
     files.sort_by(|a, b| (&a.absolute, &a.shown).cmp(&(&b.absolute, &b.shown)));
     let mut seen = BTreeSet::new();
@@ -49,6 +51,12 @@ pub(super) fn read_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Document>> {
     Ok(Rejected::gather(files.into_par_iter().map(read).collect::<Vec<_>>())?)
 }
 
+/// Whether a path is missing, or is a folder with no feature files.
+pub(super) fn is_empty(path: &Path) -> bool {
+    let mut files = Vec::new();
+    !path.exists() || find(path, &mut files).is_ok() && files.is_empty()
+}
+
 fn find(path: &Path, files: &mut Vec<Found>) -> anyhow::Result<()> {
     let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
     let absolute = locate(path);
@@ -56,7 +64,6 @@ fn find(path: &Path, files: &mut Vec<Found>) -> anyhow::Result<()> {
         files.push(Found { absolute, shown: path.to_owned() });
         return Ok(());
     }
-    let before = files.len();
     let mut walk = ignore::WalkBuilder::new(path);
     for entry in walk.standard_filters(false).hidden(true).follow_links(true).build() {
         match entry {
@@ -69,7 +76,6 @@ fn find(path: &Path, files: &mut Vec<Found>) -> anyhow::Result<()> {
             Err(error) => bail!("cannot read the folder {}: {error}", path.display()),
         }
     }
-    ensure!(files.len() > before, "there are no .feature files in {}", path.display());
     Ok(())
 }
 

@@ -28,6 +28,7 @@ pub(super) fn render(command: &str, reports: &[(String, Report)]) -> String {
 
 fn head(command: &str, model: &str, report: &Report) -> String {
     let mark = match report.status {
+        Status::Success if report.needs_review => "🔍",
         Status::Success => "✅",
         Status::Undecided => "❔",
         Status::Finding | Status::Error => "❌",

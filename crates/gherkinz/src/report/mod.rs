@@ -68,6 +68,8 @@ pub enum Format {
 pub struct Report {
     /// Adding a finding raises it.
     pub status: Status,
+    /// Whether a person should look at it, though nothing has failed.
+    pub needs_review: bool,
     /// The result in a sentence or two.
     pub summary: String,
     /// What stands under the summary, never folded.

@@ -55,7 +55,8 @@ impl Term {
     }
 
     /// Rebuilds the term with every type in it changed.
-    pub(crate) fn map_types(&self, change: &dyn Fn(&Type) -> Type) -> Term {
+    #[must_use]
+    pub fn map_types(&self, change: &dyn Fn(&Type) -> Type) -> Term {
         let ty = change(self.ty());
         let mut kind = self.map_children(|child| child.map_types(change)).kind().clone();
         match (&mut kind, ty.element()) {

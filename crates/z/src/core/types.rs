@@ -63,7 +63,8 @@ impl Type {
     }
 
     /// Replaces named types.
-    pub(crate) fn substitute(&self, replacement: &dyn Fn(Name) -> Option<Type>) -> Type {
+    #[must_use]
+    pub fn substitute(&self, replacement: &dyn Fn(Name) -> Option<Type>) -> Type {
         match self {
             Type::Named(name) => replacement(*name).unwrap_or_else(|| self.clone()),
             _ => self.map_parts(|part| part.substitute(replacement)),

@@ -278,7 +278,7 @@ impl Reader<'_> {
 }
 
 /// The way from the folder `from` to `path`, both absolute.
-fn relative(path: &Path, from: &Path) -> PathBuf {
+pub(super) fn relative(path: &Path, from: &Path) -> PathBuf {
     let mut ways = from.ancestors().enumerate().filter_map(|(ups, folder)| {
         Some(
             std::iter::repeat_n("..", ups)

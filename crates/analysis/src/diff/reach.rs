@@ -1,0 +1,310 @@
+//! Looks for runs from `Init` to the differences, and so decides trace refinement.
+//!
+//! A run to a nearest difference is one that both versions allow until its last step.
+
+use std::collections::BTreeSet;
+
+use gherkinz_engine::explore::{Options, Problem, explore};
+use gherkinz_engine::{Binding, Budget, Completeness, Fault, Query, Trace, Transition, solve};
+use gherkinz_z::{Machine, Name, Op, Operation, Schema, Term, Type, Variable};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::align::{Aligned, conjunct};
+use super::example::own_step;
+use super::formula::total;
+use super::search::{About, BUDGET, Difference, Run, results, same_status, without};
+use super::{Reach, Refinement, Side, Subject};
+use crate::find::{Goal, unroll};
+
+/// The longest run that is solved for, whatever the number of states.
+pub const MAX_SOLVED_STEPS: usize = 6;
+/// The most states and transitions that are searched one by one for a longer run.
+pub const MAX_STATES: u64 = 20_000;
+pub const MAX_TRANSITIONS: u64 = 200_000;
+/// The most differences of one version for which runs are solved. The rest rely on the search.
+const MAX_SOLVED_RUNS: usize = 24;
+const RUN_BUDGET: Budget = Budget { conflicts: 3_000, ..BUDGET };
+/// The most states that a version may be in after a trace, when it is checked for that trace.
+const MAX_POSSIBLE_STATES: usize = 1_000;
+
+pub fn find_runs(aligned: &Aligned, differences: &mut [Difference]) {
+    let (old, new): (Vec<_>, Vec<_>) = differences.iter_mut().partition(|it| it.side == Side::Old);
+    rayon::join(|| of_side(aligned, Side::Old, old), || of_side(aligned, Side::New, new));
+}
+
+fn of_side(aligned: &Aligned, side: Side, differences: Vec<&mut Difference>) {
+    let (mut steps, mut states) = (Vec::new(), Vec::new());
+    for difference in differences {
+        match difference.about {
+            About::Step(_) => steps.push(difference),
+            About::Predicate(Subject::State | Subject::Invariant) => states.push(difference),
+            About::Predicate(Subject::Init) => {
+                difference.reach = Reach::Reachable { calls: 0, side }
+            }
+            About::Predicate(Subject::Always) => {}
+        }
+    }
+    let has_all =
+        |side: Side| without(aligned.variables(side.other()), &aligned.variables(side)).is_empty();
+    if has_all(side) {
+        states.append(&mut steps);
+    }
+    search(aligned, &alone(aligned, side), side, &mut states);
+    if steps.is_empty() {
+        return;
+    }
+    search(aligned, &in_step(aligned, side), side, &mut steps);
+    // The other version's own variables may take their values through steps that this one lacks.
+    if has_all(side.other()) {
+        steps.retain(|it| !matches!(it.run, Run::Found(_)));
+        let runs = steps.iter().map(|it| it.run.clone()).collect_vec();
+        search(aligned, &alone(aligned, side.other()), side.other(), &mut steps);
+        steps.iter_mut().zip(runs).for_each(|(step, run)| step.run = run);
+    }
+}
+
+/// One version, with no properties and no `Scope`. Each operation is named by its pair's place.
+fn alone(aligned: &Aligned, side: Side) -> Machine {
+    let operations = aligned.actions.iter().enumerate().filter_map(|(at, pair)| {
+        Some(Operation {
+            name: Name::new(&at.to_string()),
+            ..pair[side].as_ref()?.operation.clone()
+        })
+    });
+    Machine {
+        types: aligned.world.types.clone(),
+        constants: schema(Vec::new(), []),
+        state: aligned.state_schema(side),
+        init: aligned.init(side),
+        operations: operations.collect(),
+        invariant: None,
+        scope: None,
+        always: Vec::new(),
+        reachable: Vec::new(),
+    }
+}
+
+/// Both versions, taking only the steps on which they agree.
+fn in_step(aligned: &Aligned, side: Side) -> Machine {
+    let both = |own: &Schema, other: &Schema| Schema {
+        variables: own.variables.iter().chain(&other.variables).unique().cloned().collect(),
+        conjuncts: own
+            .conjuncts
+            .iter()
+            .chain(&other.conjuncts)
+            .unique_by(|it| &it.term)
+            .cloned()
+            .collect(),
+        ..*own
+    };
+    let mut machine = alone(aligned, side);
+    machine.state = both(&machine.state, &aligned.state_schema(side.other()));
+    machine.init = both(&machine.init, &aligned.init(side.other()));
+    let operations = aligned.actions.iter().enumerate().filter_map(|(at, pair)| {
+        let (own, other) = (pair[side].as_ref()?, pair[side.other()].as_ref()?);
+        let status = schema(Vec::new(), same_status([own, other]));
+        let cases = own.operation.cases.iter().cartesian_product(&other.widened.cases);
+        let all = |own: &[Variable], other: &[Variable]| {
+            own.iter().chain(other).unique().cloned().collect()
+        };
+        Some(Operation {
+            name: Name::new(&at.to_string()),
+            inputs: all(&own.operation.inputs, &other.operation.inputs),
+            outputs: all(&own.operation.outputs, &other.operation.outputs),
+            cases: cases.map(|(own, other)| both(&both(own, other), &status)).collect(),
+            span: None,
+        })
+    });
+    Machine { operations: operations.collect(), ..machine }
+}
+
+fn schema(variables: Vec<Variable>, terms: impl IntoIterator<Item = Term>) -> Schema {
+    let conjuncts = terms.into_iter().map(conjunct).collect();
+    Schema { name: Name::new("@"), variables, conjuncts, span: None }
+}
+
+/// Solves for short runs, and then searches the states for the differences that remain.
+fn search(aligned: &Aligned, machine: &Machine, side: Side, differences: &mut [&mut Difference]) {
+    let probes =
+        differences.iter().enumerate().map(|(at, it)| probe(machine, it, at)).collect_vec();
+    let mut runs: Vec<Run> = (probes.par_iter().enumerate())
+        .map(|(at, probe)| {
+            let goal = Goal::Step(std::slice::from_ref(probe), &Term::bool(true));
+            let solve = || unroll(machine, &aligned.world, goal, MAX_SOLVED_STEPS, RUN_BUDGET);
+            (at < MAX_SOLVED_RUNS).then(solve).flatten().map_or(Run::Unknown, Run::Found)
+        })
+        .collect();
+    let open = runs.iter().positions(|run| matches!(run, Run::Unknown)).collect_vec();
+    if !open.is_empty() {
+        let found =
+            explore_for(aligned, machine, open.iter().map(|&at| probes[at].clone()).collect());
+        open.into_iter().zip(found).for_each(|(at, run)| runs[at] = run);
+    }
+    for (difference, mut run) in differences.iter_mut().zip(runs) {
+        difference.reach = match &mut run {
+            Run::Found(trace) => {
+                let last = trace.steps.pop().map(|probe| probe.inputs).unwrap_or_default();
+                let rest = last.renamed(|name| name.as_str().strip_suffix(PROBED).map(Name::new));
+                difference.values = trace.last_state().with(&rest);
+                Reach::Reachable { calls: trace.steps.len(), side }
+            }
+            Run::None => Reach::Unreachable,
+            Run::Unknown => Reach::Unknown,
+        };
+        difference.run = run;
+    }
+}
+
+/// Ends the names of a probe's inputs.
+const PROBED: &str = "@?";
+
+/// An operation that changes nothing, and whose inputs are the rest of a difference's solution.
+fn probe(machine: &Machine, difference: &Difference, number: usize) -> Operation {
+    let state = &machine.state.variables;
+    let rest = without(difference.unknowns.clone(), state);
+    let rename = |name: Name| rest.iter().any(|it| it.name == name).then(|| name.decorated(PROBED));
+    let input = |it: &Variable| Variable { name: it.name.decorated(PROBED), ty: it.ty.clone() };
+    let inputs = rest.iter().map(input).collect_vec();
+    let frame = state.iter().map(|it| Term::equal(it.primed().term(), it.term()));
+    let terms = difference.terms.iter().map(|term| term.rename(&rename)).chain(frame);
+    let variables = state.iter().cloned().chain(state.iter().map(Variable::primed));
+    let cases = vec![schema(variables.chain(inputs.clone()).collect(), terms)];
+    Operation {
+        name: Name::new(&format!("@{number}")),
+        inputs,
+        outputs: Vec::new(),
+        cases,
+        span: None,
+    }
+}
+
+/// One search for all the probes: each sets a flag to its own number, and that ends the run.
+fn explore_for(aligned: &Aligned, machine: &Machine, probes: Vec<Operation>) -> Vec<Run> {
+    let flag = Variable { name: Name::new("@found"), ty: Type::Int };
+    let is = |flag: &Variable, number: usize| Term::equal(flag.term(), Term::int(number as i64));
+    let count = probes.len();
+    let range = Term::op(Op::Upto, [Term::int(0), Term::int(count as i64)]);
+    let mut flagged = machine.clone();
+    for (schema, term) in [
+        (&mut flagged.state, Term::op(Op::In, [flag.term(), range])),
+        (&mut flagged.init, is(&flag, 0)),
+    ] {
+        schema.variables.push(flag.clone());
+        schema.conjuncts.push(conjunct(term));
+    }
+    flagged.operations.extend(probes);
+    for (at, operation) in flagged.operations.iter_mut().enumerate() {
+        let number = (at + 1).saturating_sub(machine.operations.len());
+        for case in &mut operation.cases {
+            case.variables.extend([flag.clone(), flag.primed()]);
+            case.conjuncts.splice(..0, [is(&flag, 0), is(&flag.primed(), number)].map(conjunct));
+        }
+    }
+    let options = Options {
+        max_states: Some(MAX_STATES),
+        max_transitions: Some(MAX_TRANSITIONS),
+        budget: BUDGET,
+        targets: (1..=count).map(|number| is(&flag, number)).collect(),
+        stop_at_targets: true,
+        ..Options::default()
+    };
+    let search = explore(&flagged, std::slice::from_ref(&aligned.world), &options);
+    let misses_states = |problem: &Problem| matches!(problem, Problem::Undefined { error, .. } if error.fault != Fault::Undefined);
+    let is_exhaustive = search.stopped.is_none()
+        && !search.initial_states_cut
+        && search.operations.iter().all(|operation| operation.cut.is_empty())
+        && !search.findings.iter().any(|finding| misses_states(&finding.problem));
+    let missing = if is_exhaustive { Run::None } else { Run::Unknown };
+    search
+        .targets
+        .into_iter()
+        .map(|path| path.map_or(missing.clone(), |path| Run::Found(path.trace)))
+        .collect()
+}
+
+/// Whether the other version allows every trace of `side`.
+pub fn refinement(
+    aligned: &Aligned,
+    differences: &[Difference],
+    undecided: &[About],
+    side: Side,
+) -> Refinement {
+    let own = || differences.iter().filter(|it| it.side == side);
+    let state = |values| aligned.restore(side, &aligned.state[side], values);
+    if let Some(start) = own().find(|it| it.about == About::Predicate(Subject::Init)) {
+        return Refinement::Fails(Trace { start: state(&start.values), steps: Vec::new() });
+    }
+    let steps = || {
+        own().filter_map(|it| if let About::Step(at) = it.about { Some((at, it)) } else { None })
+    };
+    let found =
+        steps().filter_map(
+            |(at, it)| if let Run::Found(run) = &it.run { Some((run, at, it)) } else { None },
+        );
+    for (run, at, last) in
+        found.sorted_by_key(|(run, _, it)| (run.steps.len(), it.is_beyond_bounds))
+    {
+        let calls = run
+            .steps
+            .iter()
+            .filter_map(|step| Some((step.operation.as_str().parse().ok()?, values_of(step))));
+        let calls = calls.chain([(at, last.values.clone())]).collect_vec();
+        if aligned.hidden(side.other()).next().is_some()
+            && allows(aligned, side.other(), &run.start, &calls) != Some(false)
+        {
+            continue;
+        }
+        let steps = calls.iter().filter_map(|(at, values)| {
+            let action = aligned.actions[*at][side].as_ref()?;
+            Some(own_step(aligned, side, action, action.operation.name, values))
+        });
+        return Refinement::Fails(Trace { start: state(&run.start), steps: steps.collect() });
+    }
+    let matters = |about: &About| matches!(about, About::Step(_) | About::Predicate(Subject::Init));
+    match steps().all(|(_, it)| matches!(it.run, Run::None)) && !undecided.iter().any(matters) {
+        true => Refinement::Holds,
+        false => Refinement::Undecided,
+    }
+}
+
+fn values_of(step: &Transition) -> Binding {
+    step.inputs.with(&step.outputs).with(&step.after.renamed(|name| Some(name.primed())))
+}
+
+/// Whether a version has a run like this, whatever it chooses for its own variables.
+fn allows(
+    aligned: &Aligned,
+    side: Side,
+    start: &Binding,
+    calls: &[(usize, Binding)],
+) -> Option<bool> {
+    let solutions = |unknowns: &[Variable], terms, known: Binding| {
+        let known = known.renamed(|name| unknowns.iter().all(|it| it.name != name).then_some(name));
+        let query = Query::new(unknowns.to_vec(), total([terms]));
+        let query =
+            Query { known: known.clone(), limit: MAX_POSSIBLE_STATES, budget: BUDGET, ..query };
+        let answer = solve(&aligned.world, &query);
+        let all = answer.solutions.iter().map(|solution| known.with(solution)).collect_vec();
+        (answer.completeness == Completeness::Complete).then_some(all)
+    };
+    let hidden = without(aligned.variables(side), &aligned.variables(side.other()));
+    let mut states = solutions(&hidden, aligned.init(side).predicate(), start.clone())?;
+    for (at, values) in calls {
+        let pair = &aligned.actions[*at];
+        let (Some(action), Some(other)) = (&pair[side], &pair[side.other()]) else {
+            return Some(false);
+        };
+        let unknowns =
+            without(results(aligned, side, action), &results(aligned, side.other(), other));
+        let step =
+            Term::and([action.widened.predicate()].into_iter().chain(same_status([action, other])));
+        let mut next = BTreeSet::new();
+        for state in &states {
+            let found = solutions(&unknowns, step.clone(), values.with(state))?;
+            next.extend(found.iter().map(|values| values.renamed(Name::unprimed)));
+        }
+        states = (next.len() <= MAX_POSSIBLE_STATES).then(|| next.into_iter().collect())?;
+    }
+    Some(!states.is_empty())
+}

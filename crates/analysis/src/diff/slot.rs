@@ -1,0 +1,134 @@
+//! Matches the variables of two versions, and relates numbers that are counted in other units.
+
+use gherkinz_bind::Unit;
+use gherkinz_scenario::english::Measure;
+use gherkinz_z::{Binder, Name, Op, Term, Type, Variable};
+use itertools::Itertools;
+
+use super::Side;
+use super::types::Types;
+
+/// One version's variable, and what stands for it in the comparison.
+#[derive(Debug, Clone)]
+pub struct Slot {
+    pub own: Variable,
+    pub unit: Option<Unit>,
+    /// Has the value of `own`.
+    pub local: Variable,
+    /// What the other version calls it, if it has it.
+    pub partner: Option<Name>,
+    /// If the other version counts in smaller units: the variable that both share, and how many
+    /// of its units make one of `local`.
+    pub finer: Option<(Variable, i64)>,
+}
+
+impl Slot {
+    pub fn variables(&self) -> impl Iterator<Item = Variable> {
+        std::iter::once(self.local.clone()).chain(self.finer.iter().map(|(it, _)| it.clone()))
+    }
+
+    /// The equation between `local` and the finer variable.
+    pub fn link(&self) -> Option<Term> {
+        let (finer, factor) = self.finer.as_ref()?;
+        Some(Term::equal(finer.term(), scaled(self.local.term(), *factor)?))
+    }
+
+    pub fn shared_name(&self) -> Name {
+        self.finer.as_ref().map_or(self.local.name, |(finer, _)| finer.name)
+    }
+
+    pub fn factor(&self) -> i64 {
+        self.finer.as_ref().map_or(1, |(_, factor)| *factor)
+    }
+
+    pub fn primed(&self) -> Slot {
+        Slot {
+            own: self.own.primed(),
+            unit: self.unit.clone(),
+            local: self.local.primed(),
+            partner: self.partner.map(Name::primed),
+            finer: self.finer.as_ref().map(|(finer, factor)| (finer.primed(), *factor)),
+        }
+    }
+}
+
+/// Matches by name and type. With `renames`, so are the last two of a type that have no match.
+pub fn slots(
+    variables: [&[Variable]; 2],
+    types: &Types,
+    unit: impl Fn(Side, Name) -> Option<Unit>,
+    renames: bool,
+) -> [Vec<Slot>; 2] {
+    let [mut old, mut new] = Side::BOTH.map(|side| {
+        let slot = |own: &Variable| {
+            let name = Name::new(&format!("{}{}", side.pick("old@", ""), own.name));
+            let local = Variable { name, ty: types.ty(side, &own.ty) };
+            Slot { own: own.clone(), unit: unit(side, own.name), local, partner: None, finer: None }
+        };
+        variables[side].iter().map(slot).collect_vec()
+    });
+    for old in &mut old {
+        let is_same =
+            |new: &&mut Slot| new.own.name == old.own.name && new.local.ty == old.local.ty;
+        if let Some(new) = new.iter_mut().find(is_same) {
+            join(old, new);
+        }
+    }
+    let left_over = old.iter().filter(|slot| renames && slot.partner.is_none());
+    for ty in left_over.map(|slot| slot.local.ty.clone()).collect_vec() {
+        let is_open = |slot: &&mut Slot| slot.partner.is_none() && slot.local.ty == ty;
+        let [old, new] =
+            [&mut old, &mut new].map(|it| it.iter_mut().filter(is_open).exactly_one().ok());
+        if let (Some(old), Some(new)) = (old, new) {
+            join(old, new);
+        }
+    }
+    [old, new]
+}
+
+fn join(old: &mut Slot, new: &mut Slot) {
+    (old.partner, new.partner) = (Some(new.own.name), Some(old.own.name));
+    old.local = new.local.clone();
+    let units = old.unit.as_ref().zip(new.unit.as_ref());
+    let factors = units.and_then(|(old, new)| common_steps([old, new])).unwrap_or([1, 1]);
+    for (side, slot) in Side::BOTH.into_iter().zip([old, new]) {
+        if factors[side] != 1 && scaled(slot.local.term(), 1).is_some() {
+            slot.finer = Some((slot.local.clone(), factors[side]));
+            slot.local.name = Name::new(&format!("{}@coarse@{}", side.name(), slot.local.name));
+        }
+    }
+}
+
+/// How many of the largest common step make one of each unit, if they measure the same thing.
+pub fn common_steps(units: [&Unit; 2]) -> Option<[i64; 2]> {
+    let lengths = units.map(|unit| Measure::spelled(unit.name.as_deref()?)?.milliseconds);
+    let [old, new] = units;
+    let [a, b] = match lengths {
+        [Some(old), Some(new)] => [old, new],
+        _ if old.name == new.name || old.name.is_none() || new.name.is_none() => [1, 1],
+        _ => return None,
+    };
+    let shifted = |length: i64, unit: &Unit| length.checked_mul(10_i64.checked_pow(unit.decimals)?);
+    let sizes = [shifted(a, new)?, shifted(b, old)?];
+    let [mut divisor, mut rest] = sizes;
+    while rest != 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    Some(sizes.map(|size| size / divisor))
+}
+
+/// A number, a set of numbers or a function to numbers, with each number multiplied.
+fn scaled(term: Term, factor: i64) -> Option<Term> {
+    let times = |number| Term::op(Op::Mul, [Term::int(factor), number]);
+    let Some(element) = term.ty().element() else {
+        return (*term.ty() == Type::Int).then(|| times(term));
+    };
+    let member = Variable { name: Name::new("@member"), ty: element.clone() };
+    let part = |at| Term::op(Op::Project(at), [member.term()]);
+    let body = match (element, term.ty().sides()) {
+        (Type::Int, _) => times(member.term()),
+        (_, Some((_, Type::Int))) => Term::tuple(vec![part(0), times(part(1))]),
+        _ => return None,
+    };
+    Some(Term::bind(Binder::Comprehension, vec![(member, term)], Term::bool(true), body))
+}

@@ -1,8 +1,0 @@
-use super::Status;
-
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_args: &Args) -> anyhow::Result<Status> {
-    todo!()
-}
