@@ -5,18 +5,19 @@
 //! With no model, it takes those of `gherkinz.toml` and `tests/models/*.tex`. The tests are written
 //! as Gherkin, read back, and verified against each mutant.
 
+mod difference;
 mod mutants;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
+use difference::Difference;
 use gherkinz::analysis::derive::Options;
 use gherkinz::analysis::verify::verify;
-use gherkinz::engine::replay::{Verdict, definedness};
-use gherkinz::engine::{Query, World, solve};
+use gherkinz::engine::replay::Verdict;
 use gherkinz::input::{Config, Parsed, Selection};
 use gherkinz::render::suite::{Suite, search_limits};
-use gherkinz::z::{Machine, Operation, Term};
+
 use gherkinz::{Document, Loaded};
 use gherkinz_bind::Model;
 use itertools::Itertools;
@@ -26,6 +27,8 @@ use rayon::prelude::*;
 /// What became of a mutant that changes behaviour.
 struct Fate {
     kind: &'static str,
+    /// Whether it does more than swap one way of refusing for the other.
+    is_visible: bool,
     by_derived: bool,
     /// `None` where the model has no scenarios.
     by_own: Option<bool>,
@@ -47,6 +50,8 @@ fn main() -> anyhow::Result<()> {
             println!("{kind:59} {}", score(fates.iter().filter(|fate| fate.kind == kind)));
         }
         println!("{:59} {}", "all", score(fates.iter()));
+        let visible = fates.iter().filter(|fate| fate.is_visible);
+        println!("{:59} {}", "all but those that only refuse in another way", score(visible));
         let scripted = fates.iter().filter(|fate| fate.by_own.is_some());
         println!("{:59} {}", "models with scenarios", score(scripted));
         Ok(())
@@ -78,28 +83,27 @@ fn measure(selection: &Selection, show_survivors: bool) -> anyhow::Result<Vec<Fa
     let own = own_scenarios(&loaded, &selection.paths[0])?.map(|model| Judge::new(&loaded, model));
 
     let mutants = mutants::all(loaded.machine(), &suite.world, &search_limits(&loaded));
-    let changes =
-        mutants.par_iter().map(|it| changes_behaviour(loaded.machine(), it, &suite.world));
-    let changes: Vec<Option<bool>> = changes.collect();
-    let changing = mutants
-        .iter()
-        .zip(&changes)
-        .filter(|(_, it)| **it == Some(true))
-        .map(|(it, _)| it)
-        .collect_vec();
-    let fate = |mutant: &&Mutant| Fate {
+    let outcome = loaded.drafted().and_then(|drafted| drafted.model.outcome.as_ref());
+    let differ =
+        |it: &Mutant| difference::between(loaded.machine(), &it.machine, &suite.world, outcome);
+    let differences: Vec<Difference> = mutants.par_iter().map(differ).collect();
+    let undecided = differences.iter().filter(|it| **it == Difference::Undecided).count();
+    let changing =
+        mutants.iter().zip(differences).filter(|(_, it)| *it > Difference::Undecided).collect_vec();
+    let fate = |(mutant, difference): &(&Mutant, Difference)| Fate {
         kind: mutant.kind,
+        is_visible: *difference == Difference::Visible,
         by_derived: derived.catches(mutant),
         by_own: own.as_ref().map(|own| own.catches(mutant)),
     };
     let fates: Vec<Fate> = changing.par_iter().map(fate).collect();
-    let undecided = changes.iter().filter(|it| it.is_none()).count();
     let (name, tests) = (&selection.name, derived.verdicts.len());
     println!("{name:32} {tests:6} {:8} {undecided:10} {}", mutants.len(), score(fates.iter()));
-    for (mutant, _) in
+    for ((mutant, _), fate) in
         changing.iter().zip(&fates).filter(|(_, it)| show_survivors && !it.by_derived)
     {
-        println!("    survived: {}", mutant.description);
+        let remark = if fate.is_visible { "" } else { " (another way to refuse)" };
+        println!("    survived{remark}: {}", mutant.description);
     }
     Ok(fates)
 }
@@ -160,35 +164,6 @@ impl<'a> Judge<'a> {
         let verdicts = verified.scenarios.iter().map(|(_, outcome)| outcome.verdict);
         verdicts.zip(places).any(|(new, at)| new != self.verdicts[at] && new != Verdict::Undecided)
     }
-}
-
-/// Whether one machine has a step that the other lacks, from a state that is valid in both.
-fn changes_behaviour(machine: &Machine, mutant: &Mutant, world: &World) -> Option<bool> {
-    let constants =
-        machine.constants.variables.iter().filter(|it| world.constants.get(it.name).is_none());
-    let constants = constants.cloned().collect_vec();
-    let valid =
-        machine.constants.terms().chain(machine.state.terms()).chain(mutant.machine.state.terms());
-    let valid = valid.unique().collect_vec();
-    let mut is_decided = true;
-    let mut has_more = |one: &Operation, other: &Operation| {
-        let allowed = other.predicate();
-        let lacked = Term::and(definedness(&allowed).into_iter().chain([allowed])).negated();
-        one.cases.iter().any(|case| {
-            let conjuncts = valid.iter().cloned().chain(case.terms()).chain([lacked.clone()]);
-            let answer = solve(
-                world,
-                &Query::new([&constants[..], &case.variables].concat(), conjuncts.collect()),
-            );
-            is_decided &= answer.is_unsatisfiable();
-            !answer.solutions.is_empty()
-        })
-    };
-    let mut pairs = machine.operations.iter().zip(&mutant.machine.operations);
-    let differs = pairs.any(|(old, new)| {
-        old.predicate() != new.predicate() && (has_more(old, new) || has_more(new, old))
-    });
-    (differs || is_decided).then_some(differs)
 }
 
 fn score<'a>(fates: impl Iterator<Item = &'a Fate>) -> String {

@@ -87,7 +87,7 @@ impl Tree<'_> {
         }
         for (case, class) in guard::near_misses(self.space, is_valid, &self.options.search_limits) {
             let guards = class.summary.clone().unwrap_or_default();
-            let at = self.add(Some(root), Tactic::Guard, case, class);
+            let at = self.add(Some(root), Tactic::Guard, Some(case), class);
             self.tests.objectives[at].possible = possible.to_vec();
             // The case that takes over has its own parts.
             if !is_valid {

@@ -8,33 +8,38 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Class, dnf};
 use crate::derive::branch::{Branch, Guard, Source, Space};
 
-/// A class for each guard of each case, among the valid inputs or among the others. An input's set
-/// belongs to no one case.
-pub fn near_misses(
-    space: &Space,
-    is_valid: bool,
-    search_limits: &[Term],
-) -> Vec<(Option<Name>, Class)> {
-    let may_fail = |guard: &Guard| match guard.source {
+/// A class for each guard of each case, among the valid inputs or among the others.
+pub fn near_misses(space: &Space, is_valid: bool, search_limits: &[Term]) -> Vec<(Name, Class)> {
+    // An input's set is tested where breaking it would do something.
+    let can_change = space.branches.iter().any(|branch| branch.change(space).is_some());
+    let may_fail = |guard: &Guard, changes: bool| match guard.source {
         Source::Declared => {
             let is_numeric = guard.term.children().all(|side| *side.ty() == Type::Int);
-            !is_valid && is_numeric && !search_limits.contains(&guard.conjunct)
+            !is_valid
+                && is_numeric
+                && changes == can_change
+                && !search_limits.contains(&guard.conjunct)
         }
         Source::Written => true,
         Source::Limit => !is_valid,
     };
-    let mut groups: Vec<(Option<Name>, Vec<Class>)> = Vec::new();
+    let mut groups: Vec<(Name, Vec<Class>)> = Vec::new();
     let mut places = FxHashMap::default();
     let declared = space.declared();
     for branch in &space.branches {
-        for (at, guard) in branch.guards.iter().enumerate().filter(|(_, it)| may_fail(it)) {
+        let change = branch.change(space);
+        for (at, guard) in
+            branch.guards.iter().enumerate().filter(|(_, it)| may_fail(it, change.is_some()))
+        {
             let mut class = near_miss(&branch.guards, at);
             if space.branches.iter().any(|other| stands_in(other, branch, &class, is_valid)) {
                 continue;
             }
-            class.preferred.extend(branch.change(space));
-            let case = (guard.source != Source::Declared).then_some(branch.case);
-            class.conditions.extend(declared.iter().filter(|_| case.is_some()).cloned());
+            class.preferred.extend(change.clone());
+            let case = branch.case;
+            class
+                .conditions
+                .extend(declared.iter().filter(|_| guard.source != Source::Declared).cloned());
             let place = *places.entry((case, &guard.term)).or_insert(groups.len());
             groups.resize_with(groups.len().max(place + 1), || (case, Vec::new()));
             groups[place].1.push(class);

@@ -33,23 +33,22 @@ impl PartitionTable {
             classes: classes.into_iter().map(text).collect(),
         });
         let mut partitions = own.collect_vec();
-        let is_same = |a: &CustomPartition, b: &CustomPartition| {
-            a.name.text == b.name.text || a.operator().is_some_and(|op| b.operator() == Some(op))
-        };
-        let empty = partitions.iter().filter(|it| it.classes.is_empty() && it.operator().is_none());
-        let empty = empty.map(|it| {
-            Diagnostic::error(format!("the partition `{}` has no classes", it.name.text))
-                .at(it.name.span, "list a Z predicate for each class")
-        });
-        let repeated = partitions.iter().tuple_combinations().filter(|(a, b)| is_same(a, b));
-        let repeated = repeated.map(|(first, second)| {
-            Diagnostic::error("one operator has two partitions")
-                .at(second.name.span, "keep only one")
-                .at(first.name.span, "also here")
-        });
-        let errors = empty.chain(repeated).collect();
-        let kept = shared.iter().filter(|it| !partitions.iter().any(|own| is_same(own, it)));
-        partitions.extend(kept.cloned().collect_vec());
+        // An operator has several spellings.
+        let key = |it: &CustomPartition| it.operator().ok_or_else(|| it.name.text.clone());
+        let (mut places, mut errors) = (BTreeMap::new(), Vec::new());
+        for partition in &partitions {
+            let CustomPartition { name, classes } = partition;
+            if let Some(first) = places.insert(key(partition), name.span) {
+                let error = Diagnostic::error("one operator has two partitions");
+                errors.push(error.at(name.span, "keep only one").at(first, "also here"));
+            }
+            if classes.is_empty() && partition.operator().is_none() {
+                let error =
+                    Diagnostic::error(format!("the partition `{}` has no classes", name.text));
+                errors.push(error.at(name.span, "list a Z predicate for each class"));
+            }
+        }
+        partitions.extend(shared.iter().filter(|it| !places.contains_key(&key(it))).cloned());
         (partitions, errors)
     }
 }
