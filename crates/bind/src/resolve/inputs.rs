@@ -1,6 +1,7 @@
 //! Lines up the arguments of an operation's calls, and names its inputs and outputs.
 
 use gherkinz_diagnostic::Span;
+use gherkinz_scenario::english::ORDINALS;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,8 +13,6 @@ use super::plot::{ACTOR, Argument, Plot, Turn};
 use super::sorts::{Body, Sort};
 use super::typing::Typing;
 use super::variables::{Entry, Operation, Role};
-
-const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 
 /// A plot, a call in it, and an argument of that.
 type Place = (usize, usize, usize);

@@ -270,7 +270,10 @@ fn is_about(result: Label, state: Label, lexicon: &Lexicon) -> bool {
     let is_all_it_holds = lexicon.holdings(one).iter().any(|held| held.key == state.key);
     match (one.is_empty(), other.is_empty()) {
         (true, true) => result.head().key == state.head().key,
-        (true, false) => result.is_among("count size") && state.is_plural(),
+        (true, false) => {
+            result.is_among("count size") && state.is_plural()
+                || result.head().key == state.head().key && !is_limit_of(state, result)
+        }
         (false, true) => false,
         _ if is_limit_of(state, result) || is_limit_of(result, state) => false,
         _ => is_all_it_holds || ends_in(one, other) && result != one || ends_in(other, one),

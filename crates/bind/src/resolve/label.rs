@@ -100,7 +100,7 @@ impl Label {
 
     fn with_last(self, change: fn(&str) -> String) -> Label {
         let (front, last) = self.text().rsplit_once(' ').unwrap_or(("", self.text()));
-        Label::of([front, &change(last)])
+        if last.is_empty() { self } else { Label::of([front, &change(last)]) }
     }
 }
 

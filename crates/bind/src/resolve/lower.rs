@@ -224,6 +224,19 @@ impl<'a> Lowerer<'a> {
 
     /// A product or quotient of whole numbers, brought to the scale of its result.
     fn scaled(&mut self, op: Op, rounding: Option<Rounding>, expr: &Expr) -> Lowered<Term> {
+        // A level that is itself a percentage rises by points.
+        if let [level, Expr { node: Node::Number(points), .. }] = &expr.operands[..]
+            && level.node == Node::Prior
+            && let scale = self.model.scale(level.sort)
+            && scale
+                .measure
+                .is_some_and(|measure| measure.is_percent() && points.measure == Some(measure))
+        {
+            return scale
+                .count(&self.told(points))
+                .map(Term::int)
+                .ok_or_else(|| self.too_large(expr));
+        }
         let places = |expr: &Expr| {
             let scale = self.model.scale(expr.sort);
             i64::from(scale.decimals)

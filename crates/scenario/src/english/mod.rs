@@ -7,6 +7,7 @@ mod verbs;
 
 pub use nouns::{is_plural, name_parts, plural, singular};
 pub(crate) use numerals::numeral;
+pub use numerals::{ORDINALS, ordinal};
 pub use units::Measure;
 pub use verbs::{Form, inflection, is_known_verb, participle, third_person};
 

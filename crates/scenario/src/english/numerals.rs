@@ -27,6 +27,17 @@ pub(crate) fn numeral<'a>(words: impl Iterator<Item = &'a str>) -> Option<(i64, 
     (used > 0).then_some((total + group, used))
 }
 
+pub const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+
+/// The number of `third` or `3rd`.
+pub fn ordinal(word: &str) -> Option<i64> {
+    let spelled = ORDINALS.iter().zip(1..).find(|(ordinal, _)| word.eq_ignore_ascii_case(ordinal));
+    let figures =
+        || ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end)?.parse().ok());
+    spelled.map(|(_, number)| number).or_else(figures)
+}
+
 fn below_hundred(word: &str) -> Option<i64> {
     let place = |list: &str, word: &str| Some(list.split(' ').position(|w| w == word)? as i64);
     let tens = |word: &str| Some(20 + 10 * place(TENS, word)?);

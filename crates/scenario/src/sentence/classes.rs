@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::tokens::Token;
 use super::{Comparison, Determiner, Operator, Rounding};
-use crate::english::is_among;
+use crate::english::{inflection, is_among};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {
@@ -82,11 +82,11 @@ const FIXED: &[(Class, &str)] = &[
         |equals|equal"),
     (Class::Have, "has|have|had|has got|have got"),
     (Class::Do, "do|does|did"),
-    (Class::Should, "should|must|will|shall|would|ought to|want to|wants to|wish to|wishes to"),
+    (Class::Should, "should|must|will|shall|would|ought to|have to|has to|need to|needs to|want to|wants to|wish to|wishes to"),
     (Class::Can, "can|could|may|able to|allowed to|permitted to"),
     (Class::Not, "not|never|no longer"),
     (Class::Filler, "already|still|now|just|also|currently|successfully|again|yet|initially\
-        |immediately|automatically|previously|always|please|anymore|in total|finally|correctly"),
+        |immediately|automatically|previously|always|please|anymore|in total|finally|correctly|together"),
     (Class::Comparison(Comparison::Equal), "=|==|equal to|exactly|the same as"),
     (Class::Comparison(Comparison::Unequal), "!=|<>|≠|different from|other than"),
     (Class::Comparison(Comparison::Less), "<|less than|fewer than|lower than|smaller than|below"),
@@ -284,6 +284,11 @@ fn in_context(tokens: &[Token], at: usize) -> Class {
         Class::Be if token.lower == "equal" && before == Some(Class::Be) => Class::Word,
         Class::Be if token.lower.starts_with("equal") && after.is_none() => Class::Word,
         Class::Filler if before == Some(Class::Be) && after.is_none() => Class::Word,
+        Class::If
+            if at > 0 && is_among(&inflection(&tokens[at - 1].lower).0, "check ask see test") =>
+        {
+            Class::That
+        }
         Class::Then if !tokens[..at].iter().any(|token| token.class == Class::If) => Class::Filler,
         Class::Word if token.lower == "only" && after == Some(Class::Number) => Class::Filler,
         Class::Word if token.lower == "x" && before == Some(Class::Number) && operand_follows => {

@@ -218,7 +218,13 @@ fn number(text: &str, at: usize, signed: bool) -> Option<(Result<Number, Problem
     let suffix = &text[end..]
         [..sign + word_length(&text[end + sign..]) * usize::from(sign > 0 || word != figures)];
     if !suffix.is_empty() {
-        measure = Some(Measure::spelled(&suffix.to_lowercase())?);
+        let spelling = match suffix {
+            "C" | "F" => format!("°{suffix}"),
+            "c" => "cent".to_owned(),
+            "p" => "penny".to_owned(),
+            _ => suffix.to_owned(),
+        };
+        measure = Some(Measure::spelled(&spelling.to_lowercase())?);
     }
     let range = at + if currency == 0 { 0 } else { start }..at + end;
     let figures = || whole.bytes().chain(fraction.bytes()).filter(u8::is_ascii_digit);

@@ -6,6 +6,7 @@ use gherkinz_scenario::english::{Form, inflection, is_among, participle};
 use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Item, Phrase, Verb};
 use gherkinz_z::Op;
 
+use super::count::Count;
 use super::phrase::implied;
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::{Expr, Source, Time};
@@ -77,6 +78,66 @@ impl Reader<'_, '_> {
         Ok(Expr::equal(place, word))
     }
 
+    /// `I am 18 years old`, `the book is 3 days overdue`.
+    pub(super) fn extent(
+        &mut self,
+        subject: &Expression,
+        said: &Expression,
+        time: Time,
+    ) -> Read<Expr> {
+        let count =
+            Count::of(said).filter(|count| count.unit_name().is_some() && count.things.is_simple());
+        let aspect = count.as_ref().map(|count| words_of(&count.things));
+        let aspect =
+            aspect.filter(|word| word.is_among("old overdue late long tall high wide deep away"));
+        let (Some(subject), Some(count), Some(aspect)) = (subject.as_phrase(), count, aspect)
+        else {
+            return formless(&said.range());
+        };
+        let name = [
+            ("old", "age"),
+            ("long", "length"),
+            ("tall", "height"),
+            ("high", "height"),
+            ("wide", "width"),
+            ("deep", "depth"),
+            ("away", "distance"),
+        ];
+        let name =
+            name.iter().find(|(word, _)| aspect.is(word)).map_or(aspect.text(), |(_, name)| name);
+        let place = self.aspect_of(subject, name, time)?;
+        self.related(place, &count.amount)
+    }
+
+    /// `it is X's turn`, `I am logged in as an admin`.
+    pub(super) fn idiom(&mut self, clause: &Clause, verb: &Verb, time: Time) -> Read<Expr> {
+        let (Some(subject), Some(last)) = (clause.subject_phrase(), clause.complements.last())
+        else {
+            return formless(&clause.range);
+        };
+        let Some(said) = last.value.as_ref().and_then(Expression::as_phrase) else {
+            return formless(&last.range);
+        };
+        let (noun, who) = match said.qualifier("of").and_then(Expression::as_phrase) {
+            Some(owner)
+                if subject.determiner == Determiner::It
+                    && words_of(said).is("turn")
+                    && verb.base == "be" =>
+            {
+                ("turn", owner)
+            }
+            None if last.preposition == "as"
+                && verb.passive
+                && is_among(&verb.base, "log sign authenticate")
+                && self.is_person(subject) =>
+            {
+                ("login", said)
+            }
+            _ => return formless(&last.range),
+        };
+        Ok(Expr::equal(self.noun(Label::new(noun), time, &verb.range), self.word_in(who)?))
+    }
+
     pub(super) fn aspect_of(&mut self, subject: &Phrase, aspect: &str, time: Time) -> Read<Expr> {
         let mut noun = implied(Label::new(aspect), &subject.range);
         if !words_of(subject).is("user") {
@@ -107,7 +168,7 @@ impl Reader<'_, '_> {
                 self.known.is_individual(value_key(&w.text))
                     || self.known.is_numeric(Label::new(&w.text)) && verb.is_some()
             });
-        if mentions_more {
+        if mentions_more || words_of(subject).is_among("nothing none nobody") {
             return formless(&word.range);
         }
         if is_event && let Some(thing) = self.named_value(subject) {
@@ -187,10 +248,10 @@ impl Reader<'_, '_> {
         let Some(thing) = thing.filter(|thing| self.known.knows(words_of(thing))) else {
             return formless(&clause.range);
         };
-        let done = participle(&verb.base);
+        let done = if verb.base == "die" { "dead".to_owned() } else { participle(&verb.base) };
         let word =
             [&verb.base, &done].into_iter().find(|word| self.known.is_value(value_key(word)));
-        match word.or(is_among(&verb.base, EVENTS).then_some(&done)) {
+        match word.or((is_among(&verb.base, EVENTS) || done == "dead").then_some(&done)) {
             Some(word) => self.said_of(
                 thing,
                 Expr::word(word, verb.range.clone()),

@@ -1,11 +1,13 @@
 //! Sends each clause of a claim to the family of sentences that it belongs to.
 
 use gherkinz_scenario::english::is_among;
-use gherkinz_scenario::sentence::{Clause, Determiner, Statement};
+use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Phrase, Statement};
 use gherkinz_z::Op;
 
+use super::count::Count;
 use super::{Read, Reader, formless};
 use crate::resolve::claim::Expr;
+use crate::resolve::plot::Stage;
 
 pub(super) const HOLDING: &str = "have contain hold include own carry store";
 
@@ -57,7 +59,7 @@ impl Reader<'_, '_> {
     pub(super) fn affirmed(&mut self, clause: &Clause) -> Read<Expr> {
         let Some(subject) = &clause.subject else { return self.order(clause) };
         let Some(verb) = &clause.verb else {
-            return self.thing_with(None, subject, &clause.complements);
+            return self.fragment(subject, clause);
         };
         if verb.able {
             return self.measure(clause, verb);
@@ -71,6 +73,21 @@ impl Reader<'_, '_> {
         if is_among(&verb.base, HOLDING) && !verb.passive {
             return self.holding(subject.as_phrase(), clause);
         }
+        // `I start with 10 coins`, `the account has been credited with $100`.
+        let is_funded = self.stage == Stage::Given
+            && verb.passive
+            && is_among(&verb.base, "credit fund load fill stock top");
+        if let Some((with, [] | [Complement { value: None, .. }])) = clause.complements.split_last()
+            && let Some(thing) = with
+                .value
+                .as_ref()
+                .filter(|thing| with.preposition == "with" && Count::of(thing).is_some())
+            && (is_funded
+                || is_among(&verb.base, "start begin end finish")
+                || verb.base == "leave" && verb.passive)
+        {
+            return self.thing_with(subject.as_phrase(), thing, &[]);
+        }
         if let Some(value) = self.attempt(|reader| reader.copula(clause, verb))? {
             return Ok(value);
         }
@@ -78,6 +95,22 @@ impl Reader<'_, '_> {
             return Ok(measured);
         }
         self.event(clause, verb)
+    }
+
+    /// `an account with $5`, `a product that costs $5`.
+    fn fragment(&mut self, thing: &Expression, clause: &Clause) -> Read<Expr> {
+        match thing
+            .as_phrase()
+            .filter(|_| clause.complements.is_empty())
+            .and_then(|thing| Some((thing, thing.relative.as_deref()?)))
+        {
+            Some((thing, said)) if said.subject.is_none() => {
+                let the =
+                    Phrase { determiner: Determiner::Definite, relative: None, ..thing.clone() };
+                self.quantified(&Clause { subject: Some(Expression::Phrase(the)), ..said.clone() })
+            }
+            _ => self.thing_with(None, thing, &clause.complements),
+        }
     }
 
     /// `expect a total of 5`.

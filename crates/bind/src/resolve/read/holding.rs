@@ -1,22 +1,22 @@
 //! Numbers that something has: `the basket has 8 cucumbers`, `an account with a balance of 200`.
 
-use gherkinz_scenario::english::is_among;
-use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Item, Phrase};
+use gherkinz_scenario::english::{ORDINALS, is_among};
+use gherkinz_scenario::sentence::{
+    Clause, Complement, Determiner, Expression, Item, Phrase, Statement,
+};
 use gherkinz_z::Op;
 
 use super::count::Count;
 use super::individual::ACTORS;
-use super::phrase::{implied, with_repeats};
+use super::phrase::implied;
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::Expr;
 use crate::resolve::label::Label;
-use crate::resolve::lexicon::{Lesson, Shape};
+use crate::resolve::lexicon::Shape;
 use crate::resolve::plot::Stage;
 
-/// Words after a count that do not change what is counted.
-pub(super) const LEFT: &str = "left remaining";
 /// Nouns for what is said of a thing, which are no things themselves.
-const ATTRIBUTES: &str = "name title id code status state type role password email address colour color value message text description";
+const ATTRIBUTES: &str = "string word input sentence expression name title id code status state type role password email address colour color value message text description";
 
 impl Reader<'_, '_> {
     pub(super) fn holding(&mut self, holder: Option<&Phrase>, clause: &Clause) -> Read<Expr> {
@@ -38,6 +38,13 @@ impl Reader<'_, '_> {
         rest: &[Complement],
     ) -> Read<Expr> {
         if let Expression::List(things) = thing {
+            if things[1..].iter().any(|one| {
+                one.as_phrase().is_some_and(|one| {
+                    matches!(one.items[..], [Item::Number(_)]) && one.is_simple()
+                })
+            }) {
+                return self.numbers_in_a_row(holder, things, rest);
+            }
             let applies = |at: usize| {
                 at + 1 == things.len() || rest.iter().all(|part| part.preposition != "with")
             };
@@ -58,7 +65,10 @@ impl Reader<'_, '_> {
         {
             return self.thing_having(holder, thing, &rest[..at], &rest[at..]);
         }
-        if let Some(member) = self.attempt(|reader| reader.held_member(holder, thing, rest))? {
+        if thing.determiner == Determiner::Some && thing.is_all_words() && let Some(none) = Count::of(&Expression::Phrase(Phrase { determiner: Determiner::No, ..thing.clone() })) {
+return Ok(self.counted(holder, none, rest)?.negated_if(true));
+}
+if let Some(member) = self.attempt(|reader| reader.held_member(holder, thing, rest))? {
             return Ok(member);
         }
         let is_thing = thing.determiner == Determiner::Indefinite
@@ -92,7 +102,9 @@ impl Reader<'_, '_> {
             rest = others;
             value.clone()
         } else if noun.items.len() > 1
-            && (holder.is_some() || noun.numbers().next().is_some())
+            && (holder.is_some()
+                || noun.numbers().next().is_some()
+                || !self.known.is_kind(words_of(&noun)))
             && let Some(last) = noun.items.pop_if(|last| !matches!(last, Item::Word(_)))
         {
             Expression::Phrase(Phrase {
@@ -107,6 +119,48 @@ impl Reader<'_, '_> {
         };
         let place = self.held_place(noun, holder, rest)?;
         self.related(place, &value)
+    }
+
+    /// `sides 3, 4 and 5` are a first, a second and a third side; `a list containing 1 and 2` is a sequence.
+    fn numbers_in_a_row(
+        &mut self,
+        holder: Option<&Phrase>,
+        things: &[Expression],
+        rest: &[Complement],
+    ) -> Read<Expr> {
+        let Some((first, [words @ .., Item::Number(number)])) =
+            things[0].as_phrase().map(|first| (first, &first.items[..]))
+        else {
+            return formless(&things[0].range());
+        };
+        let label = words_of(first);
+        let one = Expression::Phrase(Phrase {
+            items: vec![Item::Number(number.clone())],
+            range: number.range.clone(),
+            ..Phrase::default()
+        });
+        let values: Vec<Expression> =
+            [one].into_iter().chain(things[1..].iter().cloned()).collect();
+        if first.words().count() != words.len() || label.is_empty() && holder.is_none() {
+            return formless(&first.range);
+        }
+        if label.is_plural() && values.len() <= 3 {
+            let each = values.iter().zip(ORDINALS).map(|(value, rank)| {
+                let place = self.held_place(
+                    implied(Label::new(rank).then(label.singular()), &first.range),
+                    holder,
+                    rest,
+                )?;
+                self.related(place, value)
+            });
+            return Ok(Expr::all(each.collect::<Read<_>>()?));
+        }
+        let place = self.held_place(
+            implied(label.without("containing holding"), &first.range),
+            holder,
+            rest,
+        )?;
+        self.related(place, &Expression::List(values))
     }
 
     /// `an account with a balance of 200`, `a book "Emma" priced at $5`.
@@ -130,6 +184,19 @@ impl Reader<'_, '_> {
             if let Some(plain) = words_of(&thing).after_any("new").filter(|_| thing.is_all_words())
             {
                 thing.items = implied(plain, &thing.range).items;
+            }
+            // `a dead cell with 3 neighbours` is a cell that is dead.
+            let (label, head) = (words_of(&thing), words_of(&thing).head());
+            let is_state = label != head
+                && self.known.has_noun(head)
+                && !self.known.has_noun(label)
+                && self.is_only(label);
+            if is_state
+                && let Some(state) =
+                    self.attempt(|reader| reader.described_thing(holder, &thing, &[]))?
+            {
+                facts.push(state);
+                thing.items = implied(head, &thing.range).items;
             }
             let owner = holder.filter(|holder| self.individual(holder).is_some());
             thing
@@ -203,6 +270,17 @@ impl Reader<'_, '_> {
         self.related(place, &Expression::Phrase(word))
     }
 
+    /// Whether the scenario has no other thing of its kind, such as a second account.
+    fn is_only(&self, thing: Label) -> bool {
+        let statements =
+            self.plot.story.sentences.iter().filter_map(|one| one.statement.as_ref().ok());
+        let mut things =
+            statements.flat_map(Statement::clauses).flat_map(Clause::phrases).map(words_of);
+        things.all(|other| {
+            other.head().key != thing.head().key || other.key == thing.key || other == other.head()
+        })
+    }
+
     /// `the shelf contains "Emma"`, `I have "milk" in my cart`.
     fn held_member(
         &mut self,
@@ -260,125 +338,5 @@ impl Reader<'_, '_> {
             }
         });
         Ok(place)
-    }
-
-    pub(super) fn counted(
-        &mut self,
-        holder: Option<&Phrase>,
-        count: Count,
-        rest: &[Complement],
-    ) -> Read<Expr> {
-        let within = rest.iter().find(|part| is_among(&part.preposition, "in on inside"));
-        let within = within
-            .and_then(|part| part.value.as_ref()?.as_phrase())
-            .filter(|place| place.determiner != Determiner::Bare);
-        let container = within.or(holder).filter(|container| !self.is_nobody(container));
-        let container = container.map(|c| {
-            if c.determiner == Determiner::It { self.thing.as_ref().unwrap_or(c) } else { c }
-        });
-        let container = container.map(|container| self.aliases.noun(words_of(container)));
-        let things = words_of(&count.things).without(LEFT);
-        if let Some(size) = self.attempt(|reader| reader.size_of(holder, &count, rest))? {
-            return Ok(size);
-        }
-        let is_vague = things.is_empty() || things.is_among("money cash fund");
-        let is_money = count.number().is_some_and(|n| n.measure.is_some_and(|m| m.is_money));
-        let held = container.map(|container| self.known.holdings(container)).unwrap_or_default();
-        let is_left =
-            things.is_empty() && !words_of(&count.things).is_empty() && container.is_none();
-        let measure = count.number().and_then(|number| number.measure);
-        let mut alike = held.iter().filter(|noun| {
-            measure.is_some()
-                && self.known.measure(**noun) == measure
-                && !noun.head().is_among("balance level time")
-        });
-        if let (true, Some(only), None) =
-            (is_vague && count.things.is_simple(), alike.next(), alike.next())
-        {
-            let place = self.noun(*only, self.time(), &count.things.range);
-            return self.related(place, &count.amount);
-        }
-        let name = match (count.unit_name(), &held[..]) {
-            _ if is_left && !is_money && count.things.is_all_words() => {
-                Some(Label::new("remaining"))
-            }
-            _ if !count.things.is_all_words() => None,
-            _ if things.is_empty()
-                && container.is_some_and(|c| c.head().is_among("balance credit total")) =>
-            {
-                Some(things)
-            }
-            (Some(unit), _)
-                if things.is_empty() && (is_money || count.things.qualifiers.is_empty()) =>
-            {
-                Some(unit)
-            }
-            (None, [only]) if is_vague && only.head().is_among("balance level") => {
-                Some(only.head())
-            }
-            _ if things.is_empty() && count.things.qualifiers.is_empty() => {
-                Some(Label::new(if container.is_some() { "balance" } else { "remaining" }))
-            }
-            _ => Some(things),
-        };
-        let mut noun = count.things.clone();
-        if let Some(name) = name {
-            noun.items = implied(name, &noun.range).items;
-        }
-        let place = self.held_place(noun, holder, rest)?;
-        let Some(label) = place.place_noun().map(|noun| noun.label) else {
-            return formless(&count.things.range);
-        };
-        if count.is_worded_as_none()
-            && !self.known.is_numeric(label)
-            && !self.known.is_numeric(things)
-            && !is_vague
-        {
-            if let [function, index] = &place.operands[..]
-                && place.is_op(Op::Apply)
-                && self.known.shape(label).is_some()
-            {
-                return Ok(Expr::op(
-                    Op::In,
-                    [index.clone(), Expr::op(Op::Dom, [function.clone()])],
-                )
-                .negated_if(true));
-            }
-            return formless(&count.things.range);
-        }
-        if let Some(container) = container.filter(|_| place.as_noun().is_some()) {
-            self.learn(Lesson::Holds(container, label));
-            self.lessons.extend(measure.map(|measure| Lesson::Measured(label, measure)));
-        }
-        self.related(place, &count.amount)
-    }
-
-    /// A count of the members of a collection.
-    fn size_of(
-        &mut self,
-        holder: Option<&Phrase>,
-        count: &Count,
-        rest: &[Complement],
-    ) -> Read<Expr> {
-        let mut things = count.things.clone();
-        if things.is_all_words() && self.known.is_collection(words_of(&things)) {
-            things.items = implied(words_of(&things).plural(), &things.range).items;
-        }
-        for part in rest {
-            let Some(value) = &part.value else { return formless(&part.range) };
-            things.qualifiers.push((part.preposition.clone(), value.clone()));
-        }
-        if let Some(holder) = holder.filter(|holder| !self.is_nobody(holder)) {
-            let is_set = self.known.is_collection(self.aliases.noun(words_of(holder)));
-            things.qualifiers.push((
-                if is_set { "in" } else { "of" }.to_owned(),
-                Expression::Phrase(holder.clone()),
-            ));
-        }
-        let members = with_repeats(self.members(&things, self.time())?);
-        if count.is_worded_as_none() {
-            return Ok(Expr::equal(members, Expr::word("none", things.range)));
-        }
-        self.related(Expr::op(Op::Card, [members]), &count.amount)
     }
 }

@@ -1,10 +1,9 @@
 //! Values that a verb gives a name to: `the machine should dispense 20`, `the parcel weighs 3 kg`.
 
-use gherkinz_scenario::english::{is_among, is_known_verb, participle};
+use gherkinz_scenario::english::{ORDINALS, is_among, is_known_verb, participle};
 use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Item, Phrase, Verb};
 
-use super::count::Count;
-use super::holding::LEFT;
+use super::count::{Count, LEFT};
 use super::phrase::implied;
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::{Expr, Node, Source, Time};
@@ -41,7 +40,9 @@ impl Reader<'_, '_> {
         let is_variable = self.known.is_numeric(variable) && self.known.has_noun(variable)
             || self.known.shape(variable).is_some() && !self.known.is_kind(variable);
         let is_inexact = is_among(&first.preposition, "about over under within by");
-        if is_variable && !is_among(&verb.base, SEEING) || is_inexact || !is_known_verb(&verb.base)
+        if is_variable && !is_among(&verb.base, SEEING)
+            || is_inexact
+            || !(is_known_verb(&verb.base) || verb.passive && self.is_person(subject))
         {
             return formless(&verb.range);
         }
@@ -160,7 +161,15 @@ impl Reader<'_, '_> {
             let list = [one].into_iter().chain(parts[1..].iter().cloned()).collect();
             return Ok((Phrase { items: things.to_vec(), ..nothing }, Expression::List(list)));
         }
-        let Some(phrase) = object.as_phrase() else { return Ok((nothing, object.clone())) };
+        let Some(phrase) = object.as_phrase() else {
+            let is_wordy = matches!(object, Expression::List(_) | Expression::Choice(_))
+                && object.phrases().iter().any(|one| one.is_all_words());
+            return if is_wordy {
+                formless(&object.range())
+            } else {
+                Ok((nothing, object.clone()))
+            };
+        };
         let mut things = Phrase { determiner: Determiner::Bare, ..phrase.clone() };
         let is_value = |item: &Item| !matches!(item, Item::Word(_));
         if self.stage == Stage::Then
@@ -217,6 +226,11 @@ impl Reader<'_, '_> {
             .collect();
         let rest = [&inner[..], rest].concat();
         if said.without(LEFT).is_empty() {
+            if count.things.items.is_empty()
+                && (verb.base == "leave" || verb.written.starts_with("remain") || !said.is_empty())
+            {
+                count.things.items = implied(Label::new("remaining"), &verb.range).items;
+            }
             return self.counted(None, count, &rest);
         }
         let noun = implied(said.then(words_of(&count.things)), &count.things.range);
@@ -232,7 +246,6 @@ impl Reader<'_, '_> {
 
     /// Marks a noun as named by a verb. A second deed of the same kind gets a noun of its own.
     fn number_again(&mut self, place: &mut Expr, verb: &Verb) {
-        const ORDINALS: [&str; 5] = ["second", "third", "fourth", "fifth", "sixth"];
         let Node::Noun(noun) = &mut place.node else { return };
         noun.source = Source::Verb;
         if self.stage != Stage::Given || !verb.past {
@@ -244,8 +257,9 @@ impl Reader<'_, '_> {
                 .iter()
                 .any(|claim| claim.expr.topic().is_some_and(|n| n.label.key == label.key))
         };
-        let mut names =
-            std::iter::once("").chain(ORDINALS).map(|ordinal| Label::new(ordinal).then(noun.label));
+        let mut names = std::iter::once("")
+            .chain(ORDINALS.into_iter().skip(1))
+            .map(|ordinal| Label::new(ordinal).then(noun.label));
         noun.label = names.find(|name| !is_taken(*name)).unwrap_or(noun.label);
         noun.time = Time::Before;
     }

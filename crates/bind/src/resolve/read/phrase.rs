@@ -65,6 +65,12 @@ impl Reader<'_, '_> {
             _ if indices.is_empty() && self.known.is_kind(label) => self.known.singled_out(label),
             _ => label,
         };
+        // The size of a basket is the number of what it holds.
+        let held = self.known.holdings(label.without("size length"));
+        let label = match held[..] {
+            [only] if only.is_plural() && label.head().is_among("size length") => only,
+            _ => label,
+        };
         let noun = self.timed_noun(label, time, &phrase.range);
         Ok(self.indexed(noun, indices))
     }

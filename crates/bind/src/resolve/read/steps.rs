@@ -1,8 +1,8 @@
 //! Decides what each step of a story is: a claim, a call or a verdict on a call.
 
 use gherkinz_diagnostic::Diagnostic;
+use gherkinz_scenario::Keyword;
 use gherkinz_scenario::sentence::{Clause, Determiner, Problem, Statement};
-use gherkinz_scenario::{Keyword, Vocabulary};
 use gherkinz_z::Op;
 
 use super::action::repetition;
@@ -189,7 +189,16 @@ impl Reader<'_, '_> {
             earlier.arguments.extend(action.arguments);
             return Ok(true);
         }
-        std::iter::repeat_n(action, repeats).for_each(|action| self.call(action, pending));
+        // `Then I cannot buy it` is about the purchase just tried.
+        let last = self.plot.calls.last().and_then(|turn| turn.action.as_ref());
+        let is_the_same = self.stage == Stage::Then
+            && clause.verb.as_ref().is_some_and(|verb| verb.able && verb.negated)
+            && pending.is_open
+            && action.arguments.is_empty()
+            && last.is_some_and(|last| last.verb == action.verb && clause.complements.len() <= 1);
+        if !is_the_same {
+            std::iter::repeat_n(action, repeats).for_each(|action| self.call(action, pending));
+        }
         if let Some(verb) = clause.verb.as_ref().filter(|_| self.stage == Stage::Then) {
             pending.is_open = false;
             if verb.able {
@@ -326,37 +335,6 @@ impl Reader<'_, '_> {
                 .at(scenario.span, "")
                 .hint("add a `When` step, or tag it as a declaration: `@types`, `@initial` or `@invariant`");
             self.plot.errors.push((usize::MAX, error));
-        }
-    }
-
-    fn report(&self, problem: Problem) -> Diagnostic {
-        let story = self.plot.story;
-        let mut error =
-            Diagnostic::error(problem.message).at(story.span(self.line, problem.range), "");
-        error.hints.extend(problem.hint);
-        if !problem.is_formless {
-            return error;
-        }
-        let entry = Vocabulary::suggest(story.lines()[self.line].written);
-        error
-            .hint(format!("the nearest form is `{}`", self.nearest_form()))
-            .hint(format!("or keep your wording, with this in gherkinz.toml:\n{entry}"))
-    }
-
-    fn nearest_form(&self) -> &'static str {
-        let clauses = self.sentence().statement.iter().flat_map(Statement::clauses);
-        let verb = clauses.map(Clause::base).next().unwrap_or_default();
-        match (self.stage, verb) {
-            _ if self.step().table.is_some() => {
-                "these accounts:, with a table whose first column names them"
-            }
-            (Stage::When, _) => "the customer withdraws 20",
-            (Stage::Declaration(DeclarationKind::Types), _) => "the credit is between 1 and 20",
-            (Stage::Then, "add" | "subtract" | "set" | "remove") => "add 5 to the balance",
-            (Stage::Then, "have" | "contain") => "the basket should have 8 cucumbers",
-            (Stage::Then, _) => "the balance should be 80",
-            (_, "have" | "contain") => "the basket has 8 cucumbers",
-            (Stage::Given | Stage::Declaration(_), _) => "the balance is 100",
         }
     }
 }

@@ -5,10 +5,9 @@ use gherkinz_scenario::sentence::{
     Clause, Comparison, Complement, Determiner, Expression, Item, Phrase, Problem, Verb,
 };
 use gherkinz_z::Op;
-use itertools::Itertools;
+
 
 use super::count::Count;
-use super::phrase::implied;
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::{Expr, Node, Time};
 use crate::resolve::label::Label;
@@ -25,17 +24,27 @@ impl Reader<'_, '_> {
         } else {
             self.time()
         };
+        if let Some(idiom) = self.attempt(|reader| reader.idiom(clause, verb, time))? {
+            return Ok(idiom);
+        }
         let mut complements = clause.complements.clone();
         let is_numeric = subject
             .as_phrase()
             .is_some_and(|s| self.known.is_numeric(words_of(s)) || words_of(s).head().is("total"));
+        // `the game has started` says that it is started.
+        let is_done = verb.past
+            && complements.is_empty()
+            && self.stage == Stage::Given
+            && subject
+                .as_phrase()
+                .is_some_and(|s| !self.is_person(s) && s.determiner == Determiner::Definite);
         let is_display = is_among(&verb.base, SHOWING)
             && !verb.passive
             && subject.as_phrase().is_some_and(|subject| !self.is_person(subject))
             && matches!(&complements[..], [only] if only.value.as_ref().and_then(Expression::as_phrase).is_some_and(|value| value.items.len() == 1 && value.determiner == Determiner::Bare && value.is_simple()));
         match (verb.base.as_str(), complements.first_mut()) {
             ("be", _) => {}
-            ("set", Some(first)) if verb.passive && first.preposition == "to" => {
+            ("set", Some(first)) if verb.passive && is_among(&first.preposition, "to at for") => {
                 first.preposition.clear()
             }
             ("exceed", Some(Complement { value: Some(value), .. })) => {
@@ -71,8 +80,15 @@ impl Reader<'_, '_> {
             {
                 "at".clone_into(&mut first.preposition)
             }
+            ("move" | "go" | "travel" | "arrive", Some(first))
+                if is_among(&first.preposition, "to at")
+                    && self.stage == Stage::Then
+                    && !verb.passive =>
+            {
+                "at".clone_into(&mut first.preposition)
+            }
             _ if is_display => {}
-            _ if verb.passive => {
+            _ if verb.passive || is_done => {
                 return self.described(
                     subject,
                     verb.range.end - verb.written.len()..clause.range.end,
@@ -115,6 +131,11 @@ impl Reader<'_, '_> {
                 return Ok(located);
             }
             return self.described(subject, whole, verb, time);
+        }
+        if rest.is_empty()
+            && let Some(extent) = self.attempt(|reader| reader.extent(subject, value, time))?
+        {
+            return Ok(extent);
         }
         if let Some(phrase) = value.as_phrase().filter(|p| p.is_all_words()) {
             if let Some(member) =
@@ -298,26 +319,6 @@ impl Reader<'_, '_> {
         })
     }
 
-    fn known_set(&mut self, expression: &Expression) -> Read<Expr> {
-        match expression.as_phrase() {
-            Some(phrase) if phrase.determiner == Determiner::Definite => {
-                self.members(phrase, self.time())
-            }
-            _ => formless(&expression.range()),
-        }
-    }
-
-    /// A collection with exactly these members. Numbers in a row are a sequence.
-    pub(super) fn whole(&mut self, place: Expr, members: Vec<Expr>) -> Expr {
-        let has_numbers = members.iter().any(|member| matches!(member.node, Node::Number(_)));
-        let repeats =
-            !members.iter().filter_map(Expr::as_value).map(|member| member.key).all_unique();
-        let is_queue =
-            self.shape_of(&place).map_or(has_numbers || repeats, |shape| shape == Shape::Queue);
-        self.shape_as(&place, if is_queue { Shape::Queue } else { Shape::Set });
-        Expr::equal(place, Expr::op(if is_queue { Op::SeqOf } else { Op::SetOf }, members))
-    }
-
     /// `the basket is empty` speaks of what the basket holds, and `full` of its capacity too.
     pub(super) fn filled(&mut self, place: Expr, word: &Phrase) -> Read<Expr> {
         let is_full = words_of(word).is("full");
@@ -343,117 +344,6 @@ impl Reader<'_, '_> {
             .map(|noun| Expr::equal(self.noun(*noun, holder.time, &place.range), level.clone()));
         Ok(Expr::all(each.collect()))
     }
-
-    /// `X is in S`, `the lift is at floor 3`, `the level is at 5`.
-    fn located(
-        &mut self,
-        subject: &Expression,
-        first: &Complement,
-        rest: &[Complement],
-        time: Time,
-    ) -> Read<Expr> {
-        let (Some(subject), Some(value), true) =
-            (subject.as_phrase(), &first.value, is_among(&first.preposition, "in on at inside"))
-        else {
-            return formless(&first.range);
-        };
-        let Some(place) = value.as_phrase().filter(|_| rest.is_empty()) else {
-            return formless(&first.range);
-        };
-        let name = self.aliases.noun(words_of(place));
-        let is_set =
-            self.known.is_collection(name) || self.known.shape(name) == Some(Shape::Relation);
-        let is_named =
-            matches!(subject.items[..], [.., Item::Quoted(_)]) && first.preposition == "in";
-        let is_plain = place.is_all_words();
-        if is_plain && (is_set || is_named && place.determiner != Determiner::Bare) {
-            let member = self.element(&Expression::Phrase(subject.clone()))?;
-            let set = self.place(place, time)?;
-            return Ok(self.member_of(member, set));
-        }
-        let (mut noun, value) = match &place.items[..] {
-            [Item::Number(_)] => (subject.clone(), value.clone()),
-            [Item::Word(_), .., last @ Item::Number(_)]
-                if place.is_simple() && place.numbers().count() == 1 =>
-            {
-                let value = Phrase {
-                    items: vec![last.clone()],
-                    range: place.range.clone(),
-                    ..Phrase::default()
-                };
-                (implied(name, &place.range), Expression::Phrase(value))
-            }
-            _ if self.individual(subject).is_some() && self.entity(place).is_some() => {
-                (implied(Label::new("location"), &first.range), value.clone())
-            }
-            _ if place.determiner == Determiner::Definite
-                || !is_adjective(value) && place.determiner == Determiner::Bare =>
-            {
-                let noun = self.aspect_of(subject, "location", time)?;
-                return Ok(Expr::equal(noun, self.word_in(place)?));
-            }
-            _ => return formless(&first.range),
-        };
-        if noun != *subject {
-            noun.qualifiers.push(("of".to_owned(), Expression::Phrase(subject.clone())));
-        }
-        let noun = self.place(&noun, time)?;
-        self.related(noun, &value)
-    }
-
-    /// `"Ada" is a member`.
-    fn one_of_the(
-        &mut self,
-        subject: &Expression,
-        kind: &Phrase,
-        rest: &[Complement],
-        time: Time,
-    ) -> Read<Expr> {
-        let name = self.aliases.noun(words_of(kind));
-        let is_set =
-            self.known.is_collection(name) || self.known.shape(name) == Some(Shape::Relation);
-        if kind.determiner != Determiner::Indefinite || !rest.is_empty() {
-            return formless(&kind.range);
-        }
-        let of_set =
-            kind.qualifier("of").and_then(Expression::as_phrase).filter(|_| name.is("member"));
-        let set = match of_set {
-            _ if is_set => self.place(kind, time)?,
-            Some(set) => self.place(set, time)?,
-            None => return formless(&kind.range),
-        };
-        let member = self.element(subject)?;
-        Ok(self.member_of(member, set))
-    }
-
-    pub(super) fn member_of(&mut self, mut member: Expr, set: Expr) -> Expr {
-        self.join_kind(&mut member, &set);
-        self.shape_as(&set, Shape::Set);
-        let set = match self.shape_of(&set) {
-            Some(Shape::Queue) => Expr::op(Op::Ran, [set]),
-            Some(Shape::Function) => Expr::op(Op::Dom, [set]),
-            _ => set,
-        };
-        if let [relation, owners] = &set.operands[..]
-            && set.is_op(Op::Image)
-            && let [owner] = &owners.operands[..]
-        {
-            return Expr::op(
-                Op::In,
-                [Expr::op(Op::Tuple, [owner.clone(), member]), relation.clone()],
-            );
-        }
-        Expr::op(Op::In, [member, set])
-    }
-
-    /// A member is of its collection's kind.
-    pub(super) fn join_kind(&mut self, member: &mut Expr, set: &Expr) {
-        let kind = set.as_noun().and_then(|set| self.known.member_kind(set.label));
-        if let Node::Word(value) = &mut member.node {
-            value.kind = value.kind.or(kind);
-        }
-        self.individualise(member);
-    }
 }
 
 pub(super) fn comparison(way: Comparison) -> Op {
@@ -468,7 +358,7 @@ pub(super) fn comparison(way: Comparison) -> Op {
     }
 }
 
-fn is_adjective(expression: &Expression) -> bool {
+pub(super) fn is_adjective(expression: &Expression) -> bool {
     expression.as_phrase().is_some_and(|phrase| {
         phrase.determiner == Determiner::Bare
             && phrase.items.iter().all(|item| matches!(item, Item::Word(word) if word.text.starts_with(char::is_lowercase)))
