@@ -226,7 +226,7 @@ impl Declared {
             (Op::In, Some(name)) if is_declaring && !self.sets.contains_key(name.base()) => {
                 self.sets.insert(name.base(), (value.clone(), condition.span)).is_none()
             }
-            (Op::Eq, Some(name)) if !self.values.contains_key(&name) => {
+            (Op::Eq, Some(name)) if is_constant(name) && !self.values.contains_key(&name) => {
                 self.values.insert(name, (value.clone(), Some(condition.span))).is_none()
             }
             _ => false,

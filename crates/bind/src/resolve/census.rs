@@ -63,7 +63,8 @@ impl Census {
                 census.note(&claim.expr, stage, plot.story.lines()[claim.line].in_background);
             }
         }
-        let actions =
+        census.mark_constants(plots);
+let actions =
             plots.iter().flat_map(|plot| &plot.calls).filter_map(|turn| turn.action.as_ref());
         for action in actions {
             let objects = action.objects.iter().map(|(_, object)| *object);
@@ -79,6 +80,22 @@ impl Census {
 
     pub fn get(&self, key: Key) -> Option<&Usage> {
         self.places.get(&key).map(|at| &self.nouns[*at])
+    }
+
+    /// A constant is equal to something made of values and other constants.
+    fn mark_constants(&mut self, plots: &[Plot]) {
+        let types = plots.iter().filter(|plot| plot.story.declares == Some(DeclarationKind::Types));
+        let mut open: Vec<(&Expr, &Expr)> = types.flat_map(|plot| &plot.given).filter_map(|claim| claim.expr.as_equation()).collect();
+        loop {
+            let is_fixed = |noun: &Mention| self.get(noun.label.key).is_some_and(|usage| usage.ways.fixed);
+            let settled: Vec<_> = open.extract_if(.., |(_, value)| value.mentions().iter().all(is_fixed)).collect();
+            if settled.is_empty() {
+                return;
+            }
+            for (place, _) in settled {
+                self.mark(place.as_noun().map(|noun| noun.label), |ways| ways.fixed = true);
+            }
+        }
     }
 
     fn count(&mut self, expr: &Expr, plot: &Plot, origin: (usize, usize)) {
@@ -127,11 +144,8 @@ impl Census {
                     ways.declared = true
                 });
             }
-            Stage::Declaration(DeclarationKind::Types) => {
-                let constant = claim.as_equation().and_then(|(place, _)| place.as_noun());
-                self.mark(constant.map(|noun| noun.label), |ways| ways.fixed = true);
-            }
-            Stage::Declaration(_) => {
+            Stage::Declaration(DeclarationKind::Types) => {}
+Stage::Declaration(_) => {
                 claim
                     .mentions()
                     .iter()

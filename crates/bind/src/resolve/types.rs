@@ -37,6 +37,8 @@ struct Class {
     is_passed: bool,
     is_named_in_property: bool,
     is_kept: bool,
+    /// Some `Then` names one of its words.
+    is_observed: bool,
     /// Some call leaves an output of this type unmentioned.
     needs_none: bool,
 }
@@ -262,7 +264,9 @@ impl Class {
             && !self.is_named_in_property
             && !self.words.iter().any(|word| word.is_nothing());
         self.words.is_empty()
-            || has_individuals && is_open && (self.is_declared_kind || self.is_passed)
+            || has_individuals
+                && is_open
+                && (self.is_declared_kind || self.is_passed || self.is_kind && !self.is_observed)
     }
 }
 
@@ -330,6 +334,13 @@ fn gather(plots: &mut [Plot], typing: &Typing, variables: &Variables) -> Classes
             });
         }
         for turn in &plot.calls {
+            for claim in &turn.expected {
+                claim.expr.visit(&mut |part| {
+                    if part.as_value().is_some() && is_entity(part.sort) {
+                        classes.at(sorts.root(part.sort)).is_observed = true;
+                    }
+                });
+            }
             let outputs = variables.operations[turn.operation]
                 .outputs
                 .iter()

@@ -65,10 +65,16 @@ impl Reader<'_, '_> {
         {
             return self.thing_having(holder, thing, &rest[..at], &rest[at..]);
         }
-        if thing.determiner == Determiner::Some && thing.is_all_words() && let Some(none) = Count::of(&Expression::Phrase(Phrase { determiner: Determiner::No, ..thing.clone() })) {
-return Ok(self.counted(holder, none, rest)?.negated_if(true));
-}
-if let Some(member) = self.attempt(|reader| reader.held_member(holder, thing, rest))? {
+        if thing.determiner == Determiner::Some
+            && thing.is_all_words()
+            && let Some(none) = Count::of(&Expression::Phrase(Phrase {
+                determiner: Determiner::No,
+                ..thing.clone()
+            }))
+        {
+            return Ok(self.counted(holder, none, rest)?.negated_if(true));
+        }
+        if let Some(member) = self.attempt(|reader| reader.held_member(holder, thing, rest))? {
             return Ok(member);
         }
         let is_thing = thing.determiner == Determiner::Indefinite

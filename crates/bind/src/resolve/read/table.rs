@@ -9,10 +9,10 @@ use gherkinz_z::Op;
 use itertools::Itertools;
 
 use super::{Read, Reader, formless, words_of};
-use crate::resolve::claim::{Expr, Node, Time};
+use crate::resolve::claim::{Expr, Node};
 use crate::resolve::label::Label;
 use crate::resolve::lexicon::{Lesson, Shape};
-use crate::resolve::plot::{Action, Stage};
+use crate::resolve::plot::Action;
 
 /// Words that introduce a table without naming it.
 const INTRODUCING: &str = "following table exactly as follows below";
@@ -35,8 +35,10 @@ impl Reader<'_, '_> {
             .map(|phrase| (words_of(phrase), phrase));
         let named: Vec<_> =
             named.filter(|(label, _)| !label.without(INTRODUCING).is_empty()).collect();
-        let introduced =
-            named.iter().find(|(label, _)| label.words().any(|word| word == "following"));
+        let introduced = named.iter().find(|(label, phrase)| {
+            label.words().any(|word| word == "following")
+                || self.step().text[phrase.range.clone()].starts_with("these ")
+        });
         let Some((label, phrase)) = introduced.or(named.first()) else { return formless(&whole) };
         if phrases.iter().any(|phrase| phrase.quoted().next().is_some()) {
             return formless(&whole);
@@ -240,13 +242,12 @@ impl Reader<'_, '_> {
     pub(super) fn table_arguments(&mut self, table: &Table, action: &mut Action) -> Read<()> {
         let rows: Rows = table.rows.iter().map(|row| row.cells.as_slice()).collect();
         let whole = 0..self.step().text.len();
-        let Some(fields) =
-            fields(&rows).filter(|_| self.stage != Stage::Then || self.time() == Time::After)
-        else {
+        let Some(fields) = fields(&rows) else {
             return Err(Problem::new("a table under a call must hold one record", whole)
                 .hint("write one step for each row, or use a Scenario Outline"));
         };
         for (field, cell) in fields {
+            action.objects.retain(|(_, object)| object.head().key != field.head().key);
             let value = self.cell(cell, &(0..0));
             action.arguments.push(self.argument(field.text(), value, Some(field)));
         }

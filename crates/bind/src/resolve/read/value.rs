@@ -6,7 +6,6 @@ use gherkinz_scenario::sentence::{
 };
 use gherkinz_z::Op;
 
-
 use super::count::Count;
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::{Expr, Node, Time};
