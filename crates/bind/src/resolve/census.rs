@@ -64,7 +64,7 @@ impl Census {
             }
         }
         census.mark_constants(plots);
-let actions =
+        let actions =
             plots.iter().flat_map(|plot| &plot.calls).filter_map(|turn| turn.action.as_ref());
         for action in actions {
             let objects = action.objects.iter().map(|(_, object)| *object);
@@ -85,10 +85,15 @@ let actions =
     /// A constant is equal to something made of values and other constants.
     fn mark_constants(&mut self, plots: &[Plot]) {
         let types = plots.iter().filter(|plot| plot.story.declares == Some(DeclarationKind::Types));
-        let mut open: Vec<(&Expr, &Expr)> = types.flat_map(|plot| &plot.given).filter_map(|claim| claim.expr.as_equation()).collect();
+        let mut open: Vec<(&Expr, &Expr)> = types
+            .flat_map(|plot| &plot.given)
+            .filter_map(|claim| claim.expr.as_equation())
+            .collect();
         loop {
-            let is_fixed = |noun: &Mention| self.get(noun.label.key).is_some_and(|usage| usage.ways.fixed);
-            let settled: Vec<_> = open.extract_if(.., |(_, value)| value.mentions().iter().all(is_fixed)).collect();
+            let is_fixed =
+                |noun: &Mention| self.get(noun.label.key).is_some_and(|usage| usage.ways.fixed);
+            let settled: Vec<_> =
+                open.extract_if(.., |(_, value)| value.mentions().iter().all(is_fixed)).collect();
             if settled.is_empty() {
                 return;
             }
@@ -145,7 +150,7 @@ let actions =
                 });
             }
             Stage::Declaration(DeclarationKind::Types) => {}
-Stage::Declaration(_) => {
+            Stage::Declaration(_) => {
                 claim
                     .mentions()
                     .iter()

@@ -1,8 +1,11 @@
 //! Phrases with what does not matter about them taken out.
 
+use std::cell::RefCell;
+
 use gherkinz_scenario::english::{self, name_parts};
 use gherkinz_z::Name;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 /// What all spellings of a phrase share.
 pub type Key = Name;
@@ -16,13 +19,25 @@ pub struct Label {
 
 impl Label {
     pub fn new(text: &str) -> Self {
-        Self::of([text])
+        thread_local! {
+            // The same few phrases come up in every step, and taking one apart is slow.
+            static KNOWN: RefCell<FxHashMap<String, Label>> = RefCell::default();
+        }
+        KNOWN.with_borrow_mut(|known| {
+            known.get(text).copied().unwrap_or_else(|| {
+                let parts = name_parts(text);
+                let key: String = parts.iter().map(|part| english::singular(part)).collect();
+                let label = Self { key: Name::new(&key), text: Name::new(&parts.join(" ")) };
+                known.insert(text.to_owned(), label);
+                label
+            })
+        })
     }
 
     pub fn of<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> Self {
-        let parts: Vec<String> = words.into_iter().flat_map(|w| name_parts(w.as_ref())).collect();
-        let key: String = parts.iter().map(|part| english::singular(part)).collect();
-        Self { key: Name::new(&key), text: Name::new(&parts.join(" ")) }
+        let mut text = String::with_capacity(64);
+        words.into_iter().for_each(|word| text.extend([word.as_ref(), " "]));
+        Self::new(&text)
     }
 
     /// In lower case, with single spaces.
@@ -55,7 +70,7 @@ impl Label {
     /// Its last word, which says what kind of thing it is.
     #[must_use]
     pub fn head(self) -> Label {
-        self.endings().last().unwrap_or(self)
+        self.text().rsplit_once(' ').map_or(self, |(_, last)| Label::new(last))
     }
 
     /// The shorter phrases that it ends in, the longest first.

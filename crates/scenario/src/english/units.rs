@@ -1,4 +1,6 @@
-use super::is_among;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 /// A unit of measurement.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,15 +60,22 @@ const OTHER: [(&str, &str); 22] = [
     ("GB", "gb gigabytes"),
 ];
 
+static BY_SPELLING: LazyLock<FxHashMap<&str, Measure>> = LazyLock::new(|| {
+    let time = TIME.iter().map(|&(name, words, length)| (name, words, Some(length), false));
+    let money = MONEY.iter().map(|&(name, words)| (name, words, None, true));
+    let other = OTHER.iter().map(|&(name, words)| (name, words, None, false));
+    let units = time.chain(money).chain(other);
+    units
+        .flat_map(|(name, words, milliseconds, is_money)| {
+            words.split(' ').map(move |word| (word, Measure { name, milliseconds, is_money }))
+        })
+        .collect()
+});
+
 impl Measure {
     /// The unit that a lower-case word or a sign spells.
     pub fn spelled(word: &str) -> Option<Measure> {
-        let time = TIME.iter().map(|&(name, words, length)| (name, words, Some(length), false));
-        let money = MONEY.iter().map(|&(name, words)| (name, words, None, true));
-        let other = OTHER.iter().map(|&(name, words)| (name, words, None, false));
-        let (name, _, milliseconds, is_money) =
-            time.chain(money).chain(other).find(|(_, words, ..)| is_among(word, words))?;
-        Some(Measure { name, milliseconds, is_money })
+        BY_SPELLING.get(word).copied()
     }
 
     pub fn is_percent(self) -> bool {

@@ -44,7 +44,9 @@ pub(super) fn check(tokens: &[Token]) -> Result<(), Problem> {
             .flat_map(|(_, words, _)| words.split(' '))
             .chain(["is", "are"].into_iter().filter(|form| is_shuffled(word, form)))
             .find(|form| {
-                form.len().abs_diff(word.len()) <= 1 && strsim::osa_distance(word, form) == 1
+                form.len().abs_diff(word.len()) <= 1
+                    && word.chars().filter(|letter| !form.contains(*letter)).count() <= 1
+                    && strsim::osa_distance(word, form) == 1
             });
         let is_real = || is_fixed_word(word) || is_known_verb(word) || is_among(word, INNOCENT);
         if let Some(meant) = meant.filter(|_| !is_real()) {

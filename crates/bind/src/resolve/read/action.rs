@@ -255,10 +255,17 @@ fn name_field(action: &mut Action) {
 }
 
 /// A clause without its closing `twice` or `3 times`, and how often it is done.
-pub(super) fn repetition(clause: &Clause) -> Read<(Clause, usize)> {
+pub(super) fn repetition(clause: &Clause) -> Read<Option<(Clause, usize)>> {
+    let last = clause
+        .complements
+        .last()
+        .and_then(|part| part.value.as_ref()?.as_phrase()?.words().next_back());
+    if !last.is_some_and(|word| is_among(&word.text, "once twice time times")) {
+        return Ok(None);
+    }
     let mut once = clause.clone();
     let last = once.complements.last_mut().and_then(|part| part.value.as_mut());
-    let Some(Expression::Phrase(last)) = last else { return Ok((once, 1)) };
+    let Some(Expression::Phrase(last)) = last else { return Ok(None) };
     let (repeats, length) = match &last.items[..] {
         [.., Item::Word(word)] if word.text == "once" => (1, 1),
         [.., Item::Word(word)] if word.text == "twice" => (2, 1),
@@ -267,7 +274,7 @@ pub(super) fn repetition(clause: &Clause) -> Read<(Clause, usize)> {
         {
             (count.digits, 2)
         }
-        _ => return Ok((once, 1)),
+        _ => return Ok(None),
     };
     let Some(repeats) =
         usize::try_from(repeats).ok().filter(|repeats| (1..=MAX_REPEATS).contains(repeats))
@@ -283,5 +290,5 @@ pub(super) fn repetition(clause: &Clause) -> Read<(Clause, usize)> {
         part.value = None;
         once.complements.pop_if(|part| part.preposition.is_empty());
     }
-    Ok((once, repeats))
+    Ok(Some((once, repeats)))
 }

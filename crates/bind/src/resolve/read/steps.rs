@@ -96,7 +96,10 @@ impl Reader<'_, '_> {
         if let Some(text) = &step.doc_string {
             return self.read_with_text(&text.text, pending);
         }
-        if Label::new(&step.text).is("nootherscenarioapply") && self.stage != Stage::Then {
+        if self.sentence().negations.len() == 1
+            && Label::new(&step.text).is("nootherscenarioapply")
+            && self.stage != Stage::Then
+        {
             let open = self.plot.calls.last_mut().filter(|_| pending.is_open);
             open.unwrap_or(&mut pending.turn).otherwise = Some(self.line);
             return Ok(());
@@ -174,8 +177,10 @@ impl Reader<'_, '_> {
     }
 
     fn read_call_or_verdict(&mut self, clause: &Clause, pending: &mut Pending) -> Read<bool> {
-        let (once, repeats) = repetition(clause)?;
-        let Some(action) = self.call_in(&once)? else {
+        let repeated = repetition(clause)?;
+        let (once, repeats) =
+            repeated.as_ref().map_or((clause, 1), |(once, repeats)| (once, *repeats));
+        let Some(action) = self.call_in(once)? else {
             let verdict = self.verdict(clause).filter(|_| self.stage == Stage::Then);
             return Ok(verdict.map(|verdict| self.judge(verdict, pending)).is_some());
         };
