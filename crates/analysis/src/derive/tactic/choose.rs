@@ -5,7 +5,10 @@ use gherkinz_z::{Kind, Op, Term, Type};
 use itertools::Itertools;
 
 use super::custom::Wishes;
-use super::{Partition, binary, boundary, dnf, extension, free_type, quantifier, ranges, standard};
+use super::{
+    Class, Partition, Tactic, binary, boundary, dnf, extension, free_type, quantifier, ranges,
+    standard,
+};
 use crate::derive::branch::Space;
 use crate::derive::fold::{display, is_constant};
 
@@ -17,7 +20,7 @@ const MAX_CLASSES: usize = 32;
 pub struct Material {
     /// Predicates that hold in it.
     pub guards: Vec<Term>,
-    /// The same, where only their boundaries are of interest.
+    /// The same, where only their boundaries and instances are of interest.
     pub limits: Vec<Term>,
     /// Expressions that it computes.
     pub effects: Vec<Term>,
@@ -57,12 +60,15 @@ impl Chooser<'_> {
         let mut partitions = Vec::new();
         let mut plain = Vec::new();
         for guard in guards {
-            let inner = |guards| self.partitions(&Material { guards, ..Material::default() });
+            let inner = |guards| self.inside(guards);
             match dnf::partition(&guard).or_else(|| quantifier::partition(&guard, inner)) {
                 Some(partition) => partitions.push(partition),
                 None => plain.push(guard),
             }
         }
+        partitions.extend(
+            limits.iter().filter_map(|it| quantifier::partition(it, |guards| self.inside(guards))),
+        );
         partitions.extend(self.boundaries(&plain.iter().chain(limits).collect_vec()));
         partitions.extend(plain.iter().filter_map(extension::partition));
         let mut parts = Vec::new();
@@ -84,6 +90,22 @@ impl Chooser<'_> {
             }
         }
         partitions
+    }
+
+    /// The classes of one instance of a quantifier. No tree grows there, so each choice is split here.
+    fn inside(&mut self, guards: Vec<Term>) -> Vec<Class> {
+        let mut classes = Vec::new();
+        for partition in self.partitions(&Material { guards, ..Material::default() }) {
+            for class in partition.classes {
+                let guards = class.summary.clone().filter(|_| partition.tactic == Tactic::Dnf);
+                let parts = guards.map(|guards| self.inside(guards)).unwrap_or_default();
+                let within =
+                    |part: &Class| Class::new([&class.conditions[..], &part.conditions].concat());
+                classes.extend(parts.iter().map(within));
+                classes.extend(parts.is_empty().then_some(class));
+            }
+        }
+        classes
     }
 
     /// Comparisons of one number with constants make one partition, so that a range has one middle.

@@ -2,12 +2,12 @@
 
 use gherkinz_z::{Binder, Kind, Op, Scope, Term};
 
-use super::{Partition, Tactic, binary};
+use super::{Class, Partition, Tactic, binary};
 
-/// For a quantified predicate that holds. `inner` partitions predicates that hold of an instance.
+/// For a quantified predicate that holds. `inner` splits predicates that hold of an instance.
 pub fn partition(
     predicate: &Term,
-    inner: impl FnOnce(Vec<Term>) -> Vec<Partition>,
+    inner: impl FnOnce(Vec<Term>) -> Vec<Class>,
 ) -> Option<Partition> {
     let (quantified, holds) = match predicate.as_op() {
         Some((Op::Not, [quantified])) => (quantified, false),
@@ -33,8 +33,7 @@ pub fn partition(
     } else {
         vec![some(body.negated()).negated(), some(body.negated())]
     };
-    let inside = inner([filter.conjuncts(), body.conjuncts()].concat());
-    let inside = inside.into_iter().flat_map(|partition| partition.classes);
+    let inside = inner([filter.conjuncts(), body.conjuncts()].concat()).into_iter();
     classes
         .extend(inside.map(|it| some(Term::and([body.clone()].into_iter().chain(it.conditions)))));
     Some(Partition::new(Tactic::Quantifier, classes.into_iter().map(|class| vec![class])))
