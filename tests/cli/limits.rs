@@ -40,6 +40,7 @@ fn configuration() {
     let steps = (0..5_001).map(|n| format!("'step {n}' = []")).join("\n");
     for (text, message) in [
         (format!("[vocabulary.steps]\n{steps}"), "limited to 5000 steps"),
+        ("#".repeat((2 << 20) + 1), "limit of 2 MiB"),
         ("[models.m]\npaths = 'f.feature'\nset-size = 10001".into(), "from 1 to 10000"),
     ] {
         refused("gherkinz.toml", &text, "generate f.feature", message);
