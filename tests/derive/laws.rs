@@ -48,6 +48,32 @@ fn scenarios_pass_on_a_draft_and_keep_its_wording() {
 }
 
 #[test]
+fn steps_of_the_vocabulary_are_written_as_the_team_writes_them() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "gherkinz.toml",
+        r#"[vocabulary.steps]
+           "the till shows {int}" = "the total is {1}"
+           "she rings up {int}" = "the clerk enters {1}""#,
+    );
+    let sale = |before: u32, amount: u32| {
+        let after = before + amount;
+        format!(
+            "Scenario: From {before}\nGiven the till shows {before}\nWhen she rings up {amount}\nThen the till shows {after}\n"
+        )
+    };
+    scratch.write("till.feature", format!("Feature: Till\n{}{}", sale(5, 3), sale(1, 6)));
+    scratch.run("generate till.feature -o till.tex").exits(0);
+    let gherkin = verified(&scratch, "till.feature", "till.tex");
+    let steps = gherkin.lines().filter(|line| line.starts_with("    "));
+    let shapes = steps.map(|step| step.trim().trim_end_matches(char::is_numeric)).unique();
+    assert_eq!(
+        shapes.collect_vec(),
+        ["Given the till shows ", "When she rings up ", "Then the till shows "]
+    );
+}
+
+#[test]
 fn a_loose_result_is_listed_or_described() {
     let gherkin = verified(&Scratch::with("tests/derive/loose.tex"), "loose.tex", "loose.tex");
     for step in [

@@ -32,6 +32,7 @@ pub struct Wording {
     operations: Vec<OperationWords>,
     outcome: Option<Outcome>,
     by_member: bool,
+    spelled_out: bool,
     /// What traces must read back on.
     machine: Option<Arc<Machine>>,
 }
@@ -123,6 +124,13 @@ impl Wording {
     #[must_use]
     pub fn checked_on(self, machine: &Machine) -> Self {
         Self { machine: Some(Arc::new(machine.clone())), ..self }
+    }
+
+    /// Gives each value in the team's `Then` steps, where there are any, and not `nothing changes`,
+    /// for which a test runner has no step definition.
+    #[must_use]
+    pub fn spelled_out(self) -> Self {
+        Self { spelled_out: self.state.list.iter().any(|entry| entry.then.is_some()), ..self }
     }
 
     /// Words a change to a collection by the members that it touches, as a team does.

@@ -120,7 +120,8 @@ impl Teller<'_> {
         // A refusal in words already says that the rest is unchanged.
         let is_implied = is_refused && self.style < Style::Formal;
         if !is_implied && (is_last || steps.is_empty()) {
-            if kept.len() == state.list.len() && self.style < Style::Formal {
+            let may_sum_up = self.style < Style::Formal && !self.wording.spelled_out;
+            if kept.len() == state.list.len() && may_sum_up {
                 steps.push("nothing changes".to_owned());
             } else {
                 let step =

@@ -153,6 +153,7 @@ impl Args {
         let Bound { model, diagnostics, .. } =
             parsed.bind(gherkinz_bind::Options { specification, units, ..Default::default() });
         loaded.parsed.sources = parsed.sources;
+        loaded.parsed.features.extend(parsed.features);
         if diagnostics.iter().any(|diagnostic| diagnostic.severity > Severity::Warning) {
             return Err(loaded.reject(diagnostics));
         }

@@ -9,6 +9,7 @@ use gherkinz_z::{Machine, Name, Op, Term, Type, Variable};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::own_steps::OwnSteps;
 use super::{Suite, plain};
 
 /// Marks a test of a call that no case of the specification allows.
@@ -37,6 +38,7 @@ pub struct Writer<'a> {
     wording: Wording,
     /// The wording of scenarios from outside a hand-written model, and the operations it suffices for.
     borrowed: Option<(Wording, Vec<Name>)>,
+    own_steps: OwnSteps<'a>,
 }
 
 impl Suite<'_> {
@@ -81,9 +83,12 @@ impl<'a> Writer<'a> {
         let machine = suite.loaded.machine();
         let others = suite.others.filter(|_| suite.loaded.drafted().is_none());
         let others = others.filter(|_| suite.machine.state.variables == machine.state.variables);
-        let borrowed =
-            others.map(|it| (Wording::of_model(it).checked_on(machine), worded(it, machine)));
-        Self { suite, wording: suite.loaded.wording().checked_on(machine), borrowed }
+        let borrowed = others.map(|it| {
+            (Wording::of_model(it).checked_on(machine).spelled_out(), worded(it, machine))
+        });
+        let parsed = &suite.loaded.parsed;
+        let own_steps = OwnSteps::new(&parsed.settings.vocabulary, &parsed.features);
+        Self { suite, wording: suite.loaded.wording().spelled_out(), borrowed, own_steps }
     }
 
     /// The case as a `Scenario:` block, named for the objective at this place.
@@ -113,6 +118,8 @@ impl<'a> Writer<'a> {
         if expected.depends_on_sizes {
             steps.given.push(in_z(&self.sizes()));
         }
+        let calls = steps.calls.iter_mut().flat_map(|(when, then)| when.iter_mut().chain(then));
+        steps.given.iter_mut().chain(calls).for_each(|step| self.own_steps.restore(step));
         steps
     }
 

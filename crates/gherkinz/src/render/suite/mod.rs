@@ -2,6 +2,7 @@
 
 mod gherkin;
 mod latex;
+mod own_steps;
 
 use std::borrow::Cow;
 
