@@ -67,14 +67,6 @@ fn fold_into_next(plot: &mut Plot, at: usize) {
     let turn = plot.calls.remove(at);
     let next = &mut plot.calls[at];
     let (Some(step), Some(action)) = (turn.action, &mut next.action) else { return };
-    plot.assumptions.push(Assumption {
-        text: format!(
-            "to `{}` is to give an input to `{}`, and no operation of its own",
-            step.verb, action.verb
-        ),
-        confirmation: "Then the entry should be 5".to_owned(),
-        span: Some(plot.story.line_span(turn.line)),
-    });
     let field = Label::of(step.objects.iter().map(|(_, object)| object.head().text()));
     let mut arguments = step.arguments;
     if arguments.is_empty() && !field.is_empty() {
@@ -84,6 +76,24 @@ fn fold_into_next(plot: &mut Plot, at: usize) {
             ..Argument::new("", Expr::word(&said, 0..0), turn.line)
         });
     }
+    let as_input = |argument: &Argument| {
+        let name = argument.names().next().unwrap_or(Label::new("entry"));
+        let written = plot.story.lines()[turn.line]
+            .step
+            .text
+            .get(argument.value.range.clone())
+            .filter(|text| !text.is_empty());
+        let value = written.or(argument.value.as_value().map(|word| word.text.as_str()));
+        format!("When the {name} is {}", value.unwrap_or("1"))
+    };
+    plot.assumptions.push(Assumption {
+        text: format!(
+            "`{}` only gives an input to `{}`, and is no operation of its own",
+            step.verb, action.verb
+        ),
+        confirmation: arguments.iter().map(as_input).join("\n"),
+        span: Some(plot.story.line_span(turn.line)),
+    });
     for argument in &mut arguments {
         argument.role =
             format!("{} {} {}", step.verb, argument.role, argument.noun.unwrap_or(field));

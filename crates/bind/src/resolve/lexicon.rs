@@ -50,6 +50,8 @@ pub enum Lesson {
     Links(Label, Label, Label),
     /// Some scenario tells people apart by name.
     NamesMatter,
+    /// A capitalised name in quotes does something.
+    Actor(Key),
     Refusal,
 }
 
@@ -73,6 +75,7 @@ pub struct Lexicon {
     prior_values: FxHashSet<Key>,
     spellings: FxHashMap<Key, BTreeSet<Name>>,
     actions: FxHashSet<Key>,
+    actors: FxHashSet<Key>,
     counted: FxHashSet<(Key, Key)>,
     descriptions: FxHashMap<Key, BTreeSet<Key>>,
     links: FxHashMap<(Key, Key), BTreeSet<Label>>,
@@ -80,7 +83,7 @@ pub struct Lexicon {
     pub has_refusals: bool,
 }
 
-fn with_endings(label: Label) -> impl Iterator<Item = Key> {
+pub fn with_endings(label: Label) -> impl Iterator<Item = Key> {
     std::iter::once(label).chain(label.endings()).map(|label| label.key)
 }
 
@@ -134,6 +137,7 @@ impl Lexicon {
             Lesson::Links(relation, from, to) => {
                 self.links.entry((from.key, to.key)).or_default().extend([relation])
             }
+            Lesson::Actor(name) => self.actors.extend([name]),
             Lesson::NamesMatter => self.names_matter = true,
             Lesson::Refusal => self.has_refusals = true,
         }
@@ -240,6 +244,15 @@ impl Lexicon {
     /// Whether quoted texts differ only in case or spacing, so that the difference is meant.
     pub fn is_spelled_apart(&self, key: Key) -> bool {
         self.spellings.get(&key).is_some_and(|spellings| spellings.len() > 1)
+    }
+
+    pub fn has_several_actors(&self) -> bool {
+        self.actors.len() > 1
+    }
+
+    /// The label of an attribute, which a specification may call `nameOf`.
+    pub fn attribute(&self, label: Label) -> Label {
+        Some(label.then(Label::new("of"))).filter(|of| self.shape(*of).is_some()).unwrap_or(label)
     }
 
     pub fn is_action(&self, verb: Label) -> bool {

@@ -144,6 +144,12 @@ impl Sorts {
             Body::Tuple(parts) => {
                 parts.iter().map(|part| self.describe(*part)).collect::<Vec<_>>().join(" with ")
             }
+            Body::Set(element)
+                if matches!(self.body(*element), Body::Tuple(_))
+                    && *self.body(self.innermost(sort)) == Body::Unknown =>
+            {
+                "a table".to_owned()
+            }
             Body::Set(element) if *self.body(*element) == Body::Unknown => {
                 "a collection".to_owned()
             }

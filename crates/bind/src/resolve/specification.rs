@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::census::Census;
 use super::claim::{Source, Value};
 use super::label::{Key, Label};
-use super::lexicon::{Lesson, Shape};
+use super::lexicon::{Lesson, Shape, with_endings};
 use super::names::variable_names;
 use super::plot::Plot;
 use super::sorts::Body;
@@ -94,6 +94,9 @@ impl<'a> Specification<'a> {
             Type::Named(name) => Some(phrase(*name)),
             _ => None,
         };
+        // `maxAmount` must not make a number of an `amount` that takes words.
+        let worded = self.machine.state.variables.iter().filter(|v| matches!(v.ty, Type::Named(_)));
+        let worded = worded.map(|variable| self.label(variable.name).key).collect_vec();
         for variable in self.variables().unique_by(|variable| self.label(variable.name).key) {
             let label = self.label(variable.name);
             let shape = self.shapes.get(&variable.name).copied();
@@ -116,7 +119,8 @@ impl<'a> Specification<'a> {
             lessons.extend(shape.map(|shape| Lesson::Shaped(label, shape)));
             lessons.extend(
                 (*value == Type::Int && shape.is_none_or(|s| s == Shape::Function))
-                    .then_some(Lesson::Numeric(label)),
+                    .then_some(Lesson::Numeric(label))
+                    .filter(|_| !with_endings(label).any(|key| worded.contains(&key))),
             );
             if let Some(owner) = index.and_then(kind).filter(|_| shape == Some(Shape::Function)) {
                 lessons.push(Lesson::Attribute(owner, label));

@@ -37,8 +37,21 @@ pub(super) fn statement(tokens: &[Token], length: usize) -> Built<Statement> {
         Err(error) => {
             let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
             let token = tokens.get(builder.index(at)).or(tokens.last());
-            Err(Problem::formless(token.map_or(0..length, |token| token.range.clone())))
+            let range = token.map_or(0..length, |token| token.range.clone());
+            Err(unfinished(tokens)
+                .map_or(Problem::formless(range.clone()), |message| Problem::new(message, range)))
         }
+    }
+}
+
+/// A step that starts a form and breaks off must not pass for a fact.
+fn unfinished(tokens: &[Token]) -> Option<&'static str> {
+    let count =
+        |names| tokens.iter().filter(|token| is_among(terminal(token.class), names)).count();
+    if count("open begin") != count("close end") {
+        Some("the brackets in this step do not match")
+    } else {
+        (count("if") > 0).then_some("a condition is written `if FACT then FACT`")
     }
 }
 

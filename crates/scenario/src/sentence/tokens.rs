@@ -70,7 +70,7 @@ pub(super) fn cut(text: &str) -> Result<Vec<Token>, Problem> {
     let mut tokens = Vec::new();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
-        if tokens.len() > MAX_TOKENS {
+        if tokens.len() >= MAX_TOKENS && !first.is_whitespace() {
             let message = format!("this step has more than {MAX_TOKENS} words");
             return Err(Problem::new(message, 0..text.len()).hint("split it into several steps"));
         }

@@ -60,6 +60,14 @@ impl Reader<'_, '_> {
         noun: Option<Label>,
     ) -> Read<()> {
         let mut object = Label::new("");
+        if let (ACTOR, [Item::Quoted(name)]) = (role, &phrase.items[..])
+            && name.text.starts_with(char::is_uppercase)
+        {
+            let key = value_key(&name.text);
+            self.learn(Lesson::Actor(key));
+            self.lessons
+                .extend(self.known.has_several_actors().then_some(Lesson::Individual(key, None)));
+        }
         if let Some(named) = self.individual_passed(phrase) {
             action.arguments.push(self.argument(role, named, None));
         } else if self.is_bare_value(role, phrase) {

@@ -247,9 +247,9 @@ impl Reader<'_, '_> {
         }
         if is_plain
             && let Some(owner) = holder.and_then(|holder| self.entity(holder))
-            && self.known.shape(label) == Some(Shape::Function)
+            && self.known.shape(self.known.attribute(label)) == Some(Shape::Function)
         {
-            let function = self.noun(label, self.time(), &thing.range);
+            let function = self.noun(self.known.attribute(label), self.time(), &thing.range);
             return Ok(Expr::op(Op::In, [owner, Expr::op(Op::Dom, [function])]));
         }
         let is_described = |noun: &Label| {

@@ -88,7 +88,8 @@ impl Reader<'_, '_> {
         let each = objects.iter().map(|one| {
             let phrase = one.as_phrase().filter(|one| {
                 verb.base != "have"
-                    || self.known.shape(words_of(one)) != Some(Shape::Function)
+                    || self.known.shape(self.known.attribute(words_of(one)))
+                        != Some(Shape::Function)
                         && (one.items.len() == 1 || self.known.is_kind(words_of(one)))
             });
             match phrase.and_then(|one| self.entity(one).or_else(|| self.capitalised(one))) {

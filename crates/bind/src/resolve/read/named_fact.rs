@@ -51,7 +51,7 @@ impl Reader<'_, '_> {
             self.refuse_variables(&words, is_holding, &subject)?;
         }
         let label = Label::of(words.iter().map(|word| &word.text));
-        if label.is_empty()
+        if label.without("the a an").is_empty()
             || !self.bound.is_empty()
             || self.stage == Stage::Declaration(crate::DeclarationKind::Types)
         {

@@ -71,6 +71,7 @@ impl Reader<'_, '_> {
             [only] if only.is_plural() && label.head().is_among("size length") => only,
             _ => label,
         };
+        let label = if indices.is_empty() { label } else { self.known.attribute(label) };
         let noun = self.timed_noun(label, time, &phrase.range);
         Ok(self.indexed(noun, indices))
     }

@@ -69,7 +69,8 @@ impl Reader<'_, '_> {
                 |p: &Phrase| matches!(p.determiner, Determiner::Indefinite | Determiner::No);
             let is_held = |p: &Phrase| {
                 clause.base() == "have"
-                    && (self.known.shape(words_of(p)).is_some() || clause.after("with").is_some())
+                    && (self.known.shape(self.known.attribute(words_of(p))).is_some()
+                        || clause.after("with").is_some())
             };
             !is_there
                 && !phrase.is_some_and(|p| {
