@@ -3,6 +3,8 @@
 //! Each `text` block of the reference and of the files here is a feature, with the reading of each
 //! step after an arrow. A block with no error must also draft, and bind to the Z that it gives.
 
+#[path = "../common/mod.rs"]
+pub mod common;
 mod properties;
 
 use std::fmt::Write;
@@ -113,4 +115,37 @@ fn a_specification_keeps_its_units() {
     );
     assert_eq!(read("the balance is 12 EUR"), "`EUR` and `$` do not convert into each other");
     assert_eq!(read("the fund is $12"), "the specification has no variable for `fund`");
+}
+
+#[test]
+fn a_vocabulary_makes_another_dialect_usable() {
+    let folder = common::Scratch::new();
+    folder.write(
+        "gherkinz.toml",
+        r#"
+        [vocabulary.steps]
+        "le solde est de {int} euro(s)" = "the balance is {1} EUR"
+        "je retire {int} euro(s)" = "I withdraw {1} EUR"
+        "le retrait est refusé" = "it should be refused"
+        "#,
+    );
+    folder.write(
+        "compte.feature",
+        "# language: fr
+        Fonctionnalité: Compte
+          Scénario: Retrait
+            Soit le solde est de 10 euros
+            Quand je retire 4 euros
+            Alors le solde est de 6 euros
+          Scénario: Découvert
+            Soit le solde est de 1 euro
+            Quand je retire 2 euros
+            Alors le retrait est refusé
+        ",
+    );
+    folder
+        .run("generate compte.feature --format text")
+        .exits(0)
+        .prints("balance' = balance - amount?")
+        .prints("amount? > balance");
 }

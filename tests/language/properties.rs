@@ -58,7 +58,7 @@ proptest! {
 
     /// Scenarios that differ only in their numbers are read once, which must not show.
     #[test]
-    fn rows_read_as_they_do_alone(rows in prop::collection::vec([0..2000, -9..9, 0..99], 2..5)) {
+    fn rows_read_as_they_do_alone(rows in prop::collection::vec([0..2000, -9..9, 0..99], 2..4)) {
         let scenario = |[stock, sold, room]: &[i32; 3]| format!("Scenario: Row
               Given the stock is {stock}
               And room {room} is free

@@ -4,6 +4,7 @@ use gherkinz_z::Op;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::census::Census;
 use super::claim::{Expr, Mention, Node, Source, Value};
 use super::label::{Key, Label};
 use super::lexicon::{Lesson, Lexicon, Shape};
@@ -31,6 +32,7 @@ pub fn split(
     is_apart: &dyn Fn(Label, Label) -> Option<bool>,
 ) {
     let mut words: FxHashMap<Key, Vec<Value>> = FxHashMap::default();
+    let census = Census::take(plots);
     let mut overlapping = FxHashSet::default();
     for plot in plots.iter() {
         for (_, expr) in plot.exprs() {
@@ -50,6 +52,9 @@ pub fn split(
     for expr in plots.iter_mut().flat_map(|plot| plot.exprs_mut().map(|(_, expr)| expr)) {
         expr.visit_mut(&mut |part| {
             let Some((noun, place, word)) = description(part) else { return };
+            if census.get(noun.label.key).is_some_and(|usage| usage.ways.number) {
+                return;
+            }
             let all = words.get(&noun.label.key).map_or(&[][..], Vec::as_slice);
             let affirmative =
                 |word: &Value| all.iter().find(|other| is_opposite(other.key, word.key)).copied();

@@ -1,6 +1,7 @@
 //! Finds the phrases that name one noun.
 
 use gherkinz_diagnostic::Diagnostic;
+use gherkinz_scenario::english::is_among;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,9 +12,11 @@ use super::lexicon::Lexicon;
 use super::plot::{Plot, Stage};
 use crate::Assumption;
 
-/// Words that say when or how a quantity is taken, rather than which it is.
-const MOMENTS: &str = "remaining left remainder count new final updated resulting initial starting \
-    opening closing balance level available size length value points status state";
+/// Words that say when a quantity is taken, rather than which it is.
+const MOMENTS: &str =
+    "remaining remainder new final updated resulting initial starting opening closing available";
+/// Words that say what is measured of a thing, and can be left out where there is no other.
+const ASPECTS: &str = "count balance level size length value points status state";
 
 /// Somewhere that two nouns cannot both stand unless they differ.
 type Spot = (usize, usize, usize);
@@ -194,12 +197,17 @@ impl Joiner<'_> {
 
     /// `the counter` and `the counter value`; `the order` and `the order status`.
     fn join_paraphrases(&mut self, nouns: &[&Usage]) {
-        let mut by_gist: FxHashMap<(Key, bool), &Usage> = FxHashMap::default();
-        for noun in nouns.iter().filter(|noun| noun.ways.number != noun.ways.word) {
-            let gist = self.name(noun.label).without(MOMENTS);
-            let first = *by_gist.entry((gist.key, noun.ways.number)).or_insert(noun);
-            if !gist.is_empty()
-                && self.name(first.label).key != self.name(noun.label).key
+        let typed = nouns.iter().filter(|noun| noun.ways.number != noun.ways.word);
+        let keyed = typed.map(|noun| ((gist(self.name(noun.label)), noun.ways.number), *noun));
+        let keyed: Vec<_> = keyed
+            .filter(|((gist, _), _)| !gist.is_empty())
+            .map(|((gist, number), noun)| ((gist.key, number), noun))
+            .collect();
+        let groups = keyed.iter().copied().into_group_map();
+        for (key, noun) in keyed {
+            let (group, first) = (&groups[&key], groups[&key][0]);
+            if self.name(first.label).key != self.name(noun.label).key
+                && group.iter().filter_map(|one| aspect(one.label)).all_equal()
                 && !self.differ(first, noun)
             {
                 self.assume_same(first, noun);
@@ -260,12 +268,23 @@ fn is_limit_of(long: Label, short: Label) -> bool {
     is_sum || long.without(LIMITS) != long && short.without(LIMITS) == short
 }
 
+/// What a phrase is about, whenever and however that is measured.
+fn gist(label: Label) -> Label {
+    let label = if label.head().is("left") { label.without("left") } else { label };
+    label.without(MOMENTS).without(ASPECTS)
+}
+
+fn aspect(label: Label) -> Option<&'static str> {
+    let word = label.words().rfind(|word| is_among(word, ASPECTS))?;
+    Some(if word == "state" { "status" } else { word })
+}
+
 fn is_remainder(label: Label) -> bool {
     label.is_among("remaining remainder left")
 }
 
 fn is_about(result: Label, state: Label, lexicon: &Lexicon) -> bool {
-    let [one, other] = [result, state].map(|label| label.without(MOMENTS));
+    let [one, other] = [result, state].map(gist);
     let ends_in = |long: Label, short: Label| long.endings().any(|ending| ending.key == short.key);
     let is_all_it_holds = lexicon.holdings(one).iter().any(|held| held.key == state.key);
     match (one.is_empty(), other.is_empty()) {
@@ -276,6 +295,7 @@ fn is_about(result: Label, state: Label, lexicon: &Lexicon) -> bool {
         }
         (false, true) => false,
         _ if is_limit_of(state, result) || is_limit_of(result, state) => false,
+        _ if aspect(result).zip(aspect(state)).is_some_and(|(one, other)| one != other) => false,
         _ => is_all_it_holds || ends_in(one, other) && result != one || ends_in(other, one),
     }
 }

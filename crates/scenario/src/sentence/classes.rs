@@ -99,6 +99,7 @@ const FIXED: &[(Class, &str)] = &[
     (Class::Comparison(Comparison::Subset), "a subset of"),
     (Class::Postfix(Comparison::AtLeast), "or more|or above|or higher|or greater|or over"),
     (Class::Postfix(Comparison::AtMost), "or less|or fewer|or below|or lower|or under"),
+    (Class::Word, "the same as before|the same as it was"),
     (Class::Between, "between"),
     (Class::OneOf, "one of|either"),
     (Class::Operator(Operator::Plus), "+|plus"),

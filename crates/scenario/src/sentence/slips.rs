@@ -3,7 +3,7 @@
 use super::Problem;
 use super::classes::{Class, is_fixed_word};
 use super::tokens::Token;
-use crate::english::{is_among, is_known_verb};
+use crate::english::{Measure, is_among, is_known_verb};
 
 /// Each form's words, with the words that must stand before and after them; empty for any.
 /// `^` and `$` are the ends of the step, and `#` is a number.
@@ -36,6 +36,14 @@ pub(super) fn check(tokens: &[Token]) -> Result<(), Problem> {
     };
     for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.class == Class::Word) {
         let word = token.lower.as_str();
+        let has_decimal_comma =
+            word.contains(',') && word.starts_with(|c: char| c.is_ascii_digit());
+        if has_decimal_comma
+            && tokens.get(at + 1).is_some_and(|next| Measure::spelled(&next.lower).is_some())
+        {
+            return Err(Problem::new(format!("`{word}` is not a number"), token.range.clone())
+                .hint("write decimals with a point, and thousands as `1,000`"));
+        }
         let (before, after) = (spelling(at.checked_sub(1), "^"), spelling(Some(at + 1), "$"));
         let fits = |word: &str, list: &str| list.is_empty() || is_among(word, list);
         let meant = FORMS

@@ -202,10 +202,16 @@ fn number(text: &str, at: usize, signed: bool) -> Option<(Result<Number, Problem
         negative = true;
         start += skip(&text[start..], true);
     }
-    if !text[start..].starts_with(|c: char| c.is_ascii_digit()) {
+    let unsigned = &text[start..];
+    if !unsigned
+        .strip_prefix('.')
+        .filter(|_| signed)
+        .unwrap_or(unsigned)
+        .starts_with(|c: char| c.is_ascii_digit())
+    {
         return None;
     }
-    let word = &text[start..][..word_length(&text[start..])];
+    let word = &unsigned[..word_length(unsigned)];
     let figures = &word[..word.find(|c: char| !"0123456789.,".contains(c)).unwrap_or(word.len())];
     let (whole, fraction) = figures.split_once('.').unwrap_or((figures, ""));
     let mut groups = whole.split(',');

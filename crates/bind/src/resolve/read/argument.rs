@@ -43,11 +43,13 @@ impl Reader<'_, '_> {
                 let value = self.quantity(expression)?;
                 action.arguments.push(self.argument(role, value, noun));
             }
-            Expression::Between(from, to) => {
+            Expression::Between(from, to) if Count::of(from).is_none() => {
                 self.take(action, "from", from, None)?;
                 self.take(action, "to", to, None)?;
             }
-            Expression::Choice(_) => return formless(&expression.range()),
+            Expression::Choice(_) | Expression::Between(..) => {
+                return formless(&expression.range());
+            }
         }
         Ok(())
     }

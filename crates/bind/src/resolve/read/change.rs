@@ -36,6 +36,17 @@ impl Reader<'_, '_> {
         if is_nothing && is_among(&verb.base, "change happen") && clause.complements.is_empty() {
             return Ok(Some(Expr::leaf(Node::Frame, clause.range.clone())));
         }
+        if let Some(subject) = clause
+            .subject_phrase()
+            .filter(|one| clause.complements.is_empty() && self.known.is_numeric(words_of(one)))
+            && is_among(&verb.base, "increase decrease")
+        {
+            let place = self.place(subject, Time::After)?;
+            let way = if verb.base == "increase" { Op::Gt } else { Op::Lt };
+            return Ok(Some(
+                Expr::op(way, [place.clone(), place.at(Time::Before)]).negated_if(verb.negated),
+            ));
+        }
         let Some((target, edit)) = edit_in(clause, verb) else { return Ok(None) };
         let targets = match &target {
             Expression::List(targets) => targets.as_slice(),
@@ -238,7 +249,10 @@ fn edit_in(clause: &Clause, verb: &Verb) -> Option<(Expression, Edit)> {
     let stays = match (base, &clause.complements[..]) {
         ("change" | "affect" | "alter" | "modify", []) => verb.negated,
         ("unchange" | "unaffect" | "untouch", []) => !verb.negated,
-        ("be", [_]) => !verb.negated && said.is_some_and(|word| word.is("same")),
+        ("be", [_]) => {
+            !verb.negated
+                && said.is_some_and(|word| word.is_among("same thesameasbefore thesameasitwa"))
+        }
         _ => false,
     };
     if stays || verb.written == "unchanged" && !verb.negated && clause.complements.is_empty() {

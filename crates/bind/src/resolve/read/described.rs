@@ -251,7 +251,9 @@ impl Reader<'_, '_> {
         let done = if verb.base == "die" { "dead".to_owned() } else { participle(&verb.base) };
         let word =
             [&verb.base, &done].into_iter().find(|word| self.known.is_value(value_key(word)));
-        match word.or((is_among(&verb.base, EVENTS) || done == "dead").then_some(&done)) {
+        match word
+            .or((is_among(&verb.base, EVENTS) || is_among(&done, "dead failed")).then_some(&done))
+        {
             Some(word) => self.said_of(
                 thing,
                 Expr::word(word, verb.range.clone()),

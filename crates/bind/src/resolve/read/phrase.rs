@@ -234,6 +234,7 @@ impl Reader<'_, '_> {
         match expression {
             Expression::Phrase(phrase) => match self.number_in(phrase)? {
                 Some(number) => Ok(number),
+                None if words_of(phrase).is_among("half third quarter") => formless(&phrase.range),
                 None if words_of(phrase).is_among("none nothing") => Ok(self.word_in(phrase)?),
                 None => self.place(phrase, Time::Before),
             },

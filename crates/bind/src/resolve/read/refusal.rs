@@ -35,7 +35,9 @@ impl Reader<'_, '_> {
                 Some(word.clone()).filter(|word| !is_success && word != "refused"),
             );
         }
-        if let Some(error) = phrases.iter().find(|phrase| self.is_error(phrase)) {
+        let is_described = verb.base == "be"
+            && (self.known.is_prior(subject) || subject.head().is_among("status state mode"));
+        if let Some(error) = phrases.iter().find(|phrase| self.is_error(phrase) && !is_described) {
             let is_denied = verb.negated != (error.determiner == Determiner::No);
             let is_without = clause.after("without").is_some();
             let is_empty = said.is_some_and(|word| words_of(word).is_among("empty none null nil"));
@@ -60,6 +62,13 @@ impl Reader<'_, '_> {
             || deed_in(subject).is_some_and(|deed| self.known.is_action(Label::new(&deed)));
         let is_refusal = match word {
             _ if is_state || self.is_staged(subject, word) => return None,
+            // A part that fails is no refusal.
+            _ if word.is("fail")
+                && !is_call
+                && (self.known.is_prior(subject) || said.is_some()) =>
+            {
+                return None;
+            }
             _ if word.is_among(REFUSING) || word.is("unsuccessful") => true,
             _ if word.is_among(ALLOWING)
                 || word.is("successful")

@@ -307,6 +307,14 @@ impl Reader<'_, '_> {
             {
                 self.filled(place, phrase)?
             }
+            Expression::Phrase(sign)
+                if sign.is_simple()
+                    && words_of(sign).is_among("positive negative")
+                    && place.place_noun().is_some_and(|noun| self.known.is_numeric(noun.label)) =>
+            {
+                let way = if words_of(sign).is("positive") { Op::Gt } else { Op::Lt };
+                Expr::op(way, [place, Expr::word("none", sign.range.clone())])
+            }
             Expression::Phrase(_) | Expression::Arithmetic(..) | Expression::Rounded(..) => {
                 let value = self.value_for(&place, value)?;
                 if place.is_literal() {
