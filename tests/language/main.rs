@@ -3,8 +3,10 @@
 //! Each `text` block of the reference and of the files here is a feature, with the reading of each
 //! step after an arrow. A block with no error must also draft, and bind to the Z that it gives.
 
+#![cfg(test)]
+
 #[path = "../common/mod.rs"]
-pub mod common;
+mod common;
 mod properties;
 
 use std::fmt::Write;
