@@ -9,7 +9,7 @@ use gherkinz_scenario::{Vocabulary, read_feature};
 use gherkinz_z::{Machine, Type};
 
 use crate::examples::REASONS;
-use crate::truth::{Operation, Point, System};
+use crate::truth::{Operation, Point};
 
 pub struct Drafted {
     pub model: Model,
@@ -115,19 +115,17 @@ impl Drafted {
         point
     }
 
-    /// A point at which the draft and the truth differ.
+    /// A point at which an operation of the draft differs from the truth.
     pub fn difference(
         &self,
-        system: &System,
+        at: usize,
+        truth: &Operation,
         samples: usize,
         rng: &mut Rng,
-    ) -> Option<(usize, Point)> {
-        system.operations.iter().enumerate().find_map(|(at, truth)| {
-            let operation = &self.machine.operations[at];
-            let stepper = Stepper::new(&self.machine, operation);
-            let mut points = std::iter::repeat_with(|| Point::random(rng)).take(samples);
-            points.find(|point| !self.agrees(&stepper, at, truth, *point)).map(|point| (at, point))
-        })
+    ) -> Option<Point> {
+        let stepper = Stepper::new(&self.machine, &self.machine.operations[at]);
+        let mut points = std::iter::repeat_with(|| Point::random(rng)).take(samples);
+        points.find(|point| !self.agrees(&stepper, at, truth, *point))
     }
 
     fn agrees(&self, stepper: &Stepper<'_>, at: usize, truth: &Operation, point: Point) -> bool {
@@ -147,7 +145,10 @@ impl Drafted {
         let found = stepper
             .transitions(&self.world, &before, &inputs.collect(), 2, Budget::default())
             .transitions;
-        let [step] = &found[..] else { return false };
+        // No scenario shows two guards failing at once, so there the call may simply be impossible.
+        let [step] = &found[..] else {
+            return found.is_empty() && truth.run(point).is_err_and(|failed| failed.len() > 1);
+        };
         let outcome = self.model.outcome.as_ref().and_then(|outcome| {
             Some((&outcome.variable.ty, step.outputs.get(outcome.variable.name)?))
         });

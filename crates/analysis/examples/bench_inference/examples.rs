@@ -18,12 +18,19 @@ fn draw(rng: &mut Rng, wanted: impl Fn(Point) -> bool) -> Option<Point> {
 /// Three successes, and examples on both sides of each boundary.
 pub fn around_boundaries(operation: &Operation, rng: &mut Rng) -> Vec<Point> {
     let within = |point: Point| operation.formula.excess(point).is_none_or(|excess| excess < 0);
+    // A loan that no guard asks about goes unmentioned, so the example must not have one.
+    let is_shown = |point: Point| {
+        !point.linked || operation.guards.iter().any(|guard| matches!(guard, Guard::Linked(_)))
+    };
     let mut points: Vec<Point> = (0..3)
-        .filter_map(|_| draw(rng, |point| operation.run(point).is_ok() && within(point)))
+        .filter_map(|_| {
+            draw(rng, |point| operation.run(point).is_ok() && within(point) && is_shown(point))
+        })
         .collect();
     for guard in &operation.guards {
         let others_hold = |point: Point| {
-            operation.guards.iter().all(|other| other == guard || other.slack(point) >= 0)
+            is_shown(point)
+                && operation.guards.iter().all(|other| other == guard || other.slack(point) >= 0)
         };
         points.extend([0, -1].into_iter().filter_map(|slack| {
             draw(rng, |point| others_hold(point) && guard.slack(point) == slack)

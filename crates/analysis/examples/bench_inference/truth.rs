@@ -133,7 +133,7 @@ impl Guard {
             Guard::Member(wanted) => is(point.member == wanted),
             Guard::Stocked(wanted) => is(point.stocked == wanted),
             Guard::Linked(wanted) => is(point.linked == wanted),
-            Guard::HoldsAtMost(most) => most - point.others_held,
+            Guard::HoldsAtMost(most) => most - point.others_held - i64::from(point.linked),
         }
     }
 }

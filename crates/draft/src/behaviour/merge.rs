@@ -7,7 +7,8 @@ use super::{Behaviour, SEPARATION, general_clauses};
 use crate::budget::Budget;
 use crate::cost::Cost;
 use crate::evidence::Observation;
-use crate::{context, place};
+use crate::guard::{same_stem, words};
+use crate::{context, place, shown};
 
 /// What one formula may cost extra for contexts that words already tell apart.
 const SHARING: Cost = 20;
@@ -90,14 +91,43 @@ fn reaches(source: &Behaviour, silent: &Behaviour, all: &[Observation<'_>]) -> b
             .iter()
             .map(|&at| &all[at])
             .filter(|speaker| speaker.targets().contains(target));
-        let contexts =
-            speakers.map(|speaker| general_context(speaker, source)).unique().collect_vec();
-        source.refusal.is_none()
-            && silent
-                .members
-                .iter()
-                .all(|&at| contexts.iter().any(|context| context::all_hold_at(&all[at], context)))
+        let speakers = speakers
+            .map(|speaker| (general_context(speaker, source), speaker))
+            .unique_by(|(context, _)| context.clone())
+            .collect_vec();
+        let is_reached = |listener: &Observation<'_>| {
+            speakers.iter().any(|(context, speaker)| {
+                let excludes_speaker = |term: &Term| {
+                    context::is_rule(term) && context::holds_at(speaker, term) == Some(false)
+                };
+                context::all_hold_at(listener, context)
+                    && !context::terms(&listener.context).any(excludes_speaker)
+                    && !is_occasion(speaker, listener, target)
+            })
+        };
+        source.refusal.is_none() && silent.members.iter().all(|&at| is_reached(&all[at]))
     })
+}
+
+/// Whether a word changes in an example whose title is about that change, and another example
+/// starts from the same word with other numbers, and makes nothing of it.
+pub fn is_occasion(speaker: &Observation<'_>, listener: &Observation<'_>, target: &Term) -> bool {
+    let Some(after) = speaker.after(target).filter(|_| matches!(target.ty(), Type::Named(_)))
+    else {
+        return false;
+    };
+    let word = words(&shown(&speaker.setting().world.literal(&after, target.ty())));
+    let is_announced = |example: &Observation<'_>| {
+        words(&example.heading.title)
+            .iter()
+            .any(|said| word.iter().any(|word| same_stem(said, word)))
+    };
+    speaker.value(target).is_some()
+        && speaker.numbers.iter().any(|number| {
+            listener.number(number).is_some_and(|value| Some(value) != speaker.number(number))
+        })
+        && is_announced(speaker)
+        && !is_announced(listener)
 }
 
 fn general_context(observation: &Observation<'_>, behaviour: &Behaviour) -> Vec<Term> {

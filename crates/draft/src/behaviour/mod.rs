@@ -100,6 +100,18 @@ impl Behaviour {
                 .all(|clause| observation.value(&clause.term) != Some(Value::Bool(false)))
     }
 
+    /// Whether it explains an observation of another behaviour, and may be extended to it.
+    pub fn admits(&self, observation: &Observation<'_>, all: &[Observation<'_>]) -> bool {
+        let is_occasion = |target: &Term| {
+            self.members.iter().any(|&at| merge::is_occasion(&all[at], observation, target))
+        };
+        self.explains(observation)
+            && !self
+                .altered(observation)
+                .filter(|target| !observation.targets().contains(target))
+                .any(is_occasion)
+    }
+
     /// Whether the effects make a predicate on the results true for the observed call.
     pub fn meets(&self, predicate: &Term, observation: &Observation<'_>) -> bool {
         let before = place::replace(predicate, &|part| {

@@ -54,7 +54,7 @@ fn doubts_of(inquiry: &Inquiry<'_, '_>, rule: &Rule, test: &Term) -> Option<Vec<
     let disagreement = (!rivals.is_empty())
         .then(|| Term::or(rivals.iter().map(|rival| part(test, rival, (inside.1, outside.1)))));
     let is_open = (inside.0 - outside.0).abs() > 1 && !matches!(op, Op::Eq | Op::Neq);
-    let mut asked = Vec::new();
+    let (mut asked, mut least) = (Vec::new(), Vec::new());
     match case::bound(test).and(right.as_int()).map(i128::from) {
         Some(limit) => {
             // There is no point in narrowing a limit before it is known to be the cause.
@@ -76,6 +76,21 @@ fn doubts_of(inquiry: &Inquiry<'_, '_>, rule: &Rule, test: &Term) -> Option<Vec<
             // Where a subtraction would go below zero, the call cannot succeed anyway.
             let rest = effect::summands(&Term::op(Op::Sub, [right.clone(), left.clone()]));
             let is_floor = inquiry.subtractions().any(|formula| effect::summands(formula) == rest);
+            // Asked at the smallest values, it also shows whether the rule holds down there.
+            least.extend(is_floor.then(|| {
+                Term::op(
+                    Op::Le,
+                    [
+                        left.clone(),
+                        Term::int(
+                            effect::summands(left)
+                                .iter()
+                                .map(|(part, _)| part.as_int().unwrap_or(1))
+                                .sum(),
+                        ),
+                    ],
+                )
+            }));
             let edges = edges.filter(|(edge, _)| !is_floor || *edge <= 0);
             asked.extend(edges.filter_map(|(edge, _)| Some((DoubtKind::Boundary, at(edge)?))));
         }
@@ -100,7 +115,11 @@ fn doubts_of(inquiry: &Inquiry<'_, '_>, rule: &Rule, test: &Term) -> Option<Vec<
     let kept = base.1.equations().sorted_by_key(|equation| {
         (equation.mentions(&|name| tested.contains(&name)), !equation.mentions(&Name::is_input))
     });
-    let preferred = inquiry.keeps_types().chain(kept).collect_vec();
+    let preferred = inquiry
+        .keeps_types()
+        .chain(least.iter().cloned())
+        .chain(kept.filter(|_| least.is_empty()))
+        .collect_vec();
     let doubts = asked.into_iter().map(|(kind, situation)| {
         let required = context::terms(&rule.group.context)
             .cloned()

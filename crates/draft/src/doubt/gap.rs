@@ -33,7 +33,7 @@ pub(super) fn uncovered(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
                 DoubtKind::Uncovered,
                 Some(guard[at].negated()),
                 required,
-                guard[at + 1..].to_vec(),
+                guard[at + 1..].iter().cloned().chain(inquiry.keeps_types()).collect(),
             )
         });
         doubts.collect_vec()

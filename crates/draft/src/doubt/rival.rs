@@ -11,6 +11,8 @@ use crate::cost::Cost;
 use crate::effect::{self, Effect};
 
 const MARGIN: Cost = 32;
+/// A formula that has survived this many examples needs a closer rival to be doubted.
+const WELL_SHOWN: usize = 4;
 const MOST_RIVALS: usize = 6;
 
 pub(super) fn doubts(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
@@ -34,9 +36,14 @@ fn doubt(inquiry: &Inquiry<'_, '_>, case: &Case, effect: &Effect) -> Option<Doub
         let rivals = Vec::from_iter(effect::silence(&effect.target, inquiry.setting));
         return Some(between(inquiry, (behaviour, effect), &rivals, required, Vec::new()));
     }
-    let rivals = effect::formulas(&effect.target, &members, MARGIN, &Budget::default())
-        .into_iter()
-        .map(|formula| formula.term);
+    let rivals = effect::formulas(
+        &effect.target,
+        &members,
+        if members.len() < WELL_SHOWN { MARGIN } else { MARGIN / 2 },
+        &Budget::default(),
+    )
+    .into_iter()
+    .map(|formula| formula.term);
     let rivals = rivals.filter(|rival| *rival != effect.formula).take(MOST_RIVALS).collect_vec();
     let differs = |rival: &Term| {
         Term::and(inquiry.defined([Term::op(Op::Neq, [effect.formula.clone(), rival.clone()])]))

@@ -1,5 +1,7 @@
 //! Proposes comparisons that some of a group's observations pass and none of its opponents do.
 
+use std::ops::RangeInclusive;
+
 use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -16,17 +18,18 @@ const BORROWED: Cost = 23;
 const AGAINST_LIMIT: Cost = 20;
 const RELATED: Cost = 27;
 const THRESHOLD: Cost = 32;
-const OF_NEW_VALUE: Cost = 4;
-const OF_SUM: Cost = 16;
+/// What an operation adds up is more likely limited as a sum than compared part with part.
+const ADDED: Cost = 42;
+const OF_NEW_VALUE: Cost = 0;
+const OF_SUM: Cost = 24;
 const LOWER_BOUND: Cost = 2;
+const OF_STATE: Cost = 3;
 const EXACT_VALUE: Cost = 58;
 const UNRELATED: Cost = 52;
 const LEFT_OUT: Cost = 8;
 /// Authors put examples on both sides of a boundary, and chance rarely does.
-const TIGHT: Cost = 11;
-/// The wider the examples spread, the less likely it is chance.
-const TIGHT_AND_SPREAD: Cost = 17;
-const WIDE_SPREAD: i128 = 8;
+/// The wider they spread, the more it counts.
+const TIGHT: RangeInclusive<Cost> = 10..=24;
 
 #[derive(Debug, Clone)]
 pub struct Test {
@@ -50,6 +53,8 @@ struct Proposer<'a, 's> {
     members: usize,
     /// Whether the group is a refusal, and whether all its opponents are.
     refused: (bool, bool),
+    /// Whether the group's behaviour changes more than its first opponent's does.
+    is_exception: bool,
     description: Description,
     tests: Vec<Test>,
 }
@@ -62,7 +67,10 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
         (members[0].refusal.is_some(), others.iter().all(|other| other.refusal.is_some()));
     let description =
         Description::of(if refused == (false, true) { others } else { members }.iter().copied());
+    let changes = |row: &Observation<'_>| row.targets().filter(|target| row.alters(target)).count();
+    let is_exception = others.first().is_some_and(|other| changes(members[0]) > changes(other));
     let mut proposer = Proposer {
+        is_exception,
         separator,
         members: members.len(),
         refused,
@@ -75,7 +83,7 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
         quantities.iter().partition(|quantity| separator.clues.is_fixed(&quantity.term));
     proposer.borrow(&quantities);
     for quantity in &quantities {
-        proposer.thresholds(quantity, 0);
+        proposer.thresholds(quantity);
         proposer.exact_values(quantity);
     }
     let new_values = proposer.new_values();
@@ -91,7 +99,7 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
         });
     let sums = sums.map(|term| proposer.column(term, OF_SUM)).collect_vec();
     for formula in new_values.iter().chain(&sums) {
-        proposer.thresholds(formula, 0);
+        proposer.thresholds(formula);
         for limit in
             quantities.iter().filter(|limit| !formula.term.any(&mut |part| *part == limit.term))
         {
@@ -145,6 +153,14 @@ impl Proposer<'_, '_> {
             && (both_inputs || self.separator.clues.are_related(&one.term, &other.term))
     }
 
+    fn are_added(&self, one: &Column, other: &Column) -> bool {
+        let mut effects = self.separator.behaviours.iter().flat_map(|behaviour| &behaviour.effects);
+        effects.any(|effect| {
+            let summands = effect::summands(unlimited(&effect.formula));
+            [one, other].iter().all(|column| summands.contains(&(column.term.clone(), false)))
+        })
+    }
+
     /// The values that successes compute, with the tests that keep them from going below zero.
     fn new_values(&mut self) -> Vec<Column> {
         let effects = self.separator.behaviours.iter().flat_map(|behaviour| &behaviour.effects);
@@ -193,6 +209,7 @@ impl Proposer<'_, '_> {
         let fixed = [one, other].iter().filter(|column| clues.is_fixed(&column.term)).count();
         let cost = match (setting.same_unit(&one.term, &other.term), fixed) {
             (true, 1) => AGAINST_LIMIT,
+            (true, _) if self.are_added(one, other) => ADDED,
             (true, _) if self.may_meet(one, other) => RELATED,
             (true, _) => UNRELATED,
             (false, _) if clues.are_related(&one.term, &other.term) => RELATED,
@@ -207,7 +224,7 @@ impl Proposer<'_, '_> {
         let [mine, theirs] = [one, other].map(|column| words(&setting.phrase(&column.term)));
         let namesakes = mine.iter().any(|word| theirs.iter().any(|other| same_stem(word, other)));
         let matching = if namesakes && !clues.are_related(&one.term, &other.term) {
-            -TIGHT_AND_SPREAD - 1
+            -TIGHT.end() - 1
         } else {
             12
         };
@@ -224,7 +241,7 @@ impl Proposer<'_, '_> {
     }
 
     /// One-sided tests against a number. The boundary lies at the success nearest to a refusal.
-    fn thresholds(&mut self, column: &Column, extra: Cost) {
+    fn thresholds(&mut self, column: &Column) {
         let (members, opponents) = column.values.split_at(self.members);
         let setting = self.rows[0].setting();
         let discount = self.description.discount(&column.term, setting) / 2;
@@ -247,11 +264,20 @@ impl Proposer<'_, '_> {
                 }
                 (true, false) => true,
                 (false, true) => false,
-                _ => cost::literal(theirs) < cost::literal(mine),
+                // A round example is likely the limit itself. Failing that, the exception reaches no further than it is shown.
+                _ => {
+                    let roundness = |value: i128| {
+                        if value != 0 && value % 5 == 0 { cost::literal(value) } else { Cost::MAX }
+                    };
+                    (roundness(theirs), self.is_exception) < (roundness(mine), true)
+                }
             };
             let (op, limit) = if beyond_theirs { (strict, theirs) } else { (inclusive, mine) };
             let lower = (sign < 0) != (self.refused == (false, true));
-            let cost = THRESHOLD + extra + if lower { LOWER_BOUND } else { 0 } - discount;
+            let is_state = place::classify(&column.term).is_some()
+                && place::root(&column.term).is_some_and(|root| !root.is_input());
+            let subject = if is_state { OF_STATE } else { 0 };
+            let cost = THRESHOLD + subject + if lower { LOWER_BOUND } else { 0 } - discount;
             self.against(column, op, sign * limit, cost);
             for bound in declared_bounds(column, self.rows[0])
                 .filter(|bound| (theirs..mine).contains(&(sign * bound)))
@@ -318,13 +344,11 @@ impl Proposer<'_, '_> {
             .iter()
             .cartesian_product(near(opponents, false))
             .any(|(mine, theirs)| (mine - theirs).abs() == 1);
-        let bonus = match (
-            tight && !matches!(op, Op::Eq | Op::Neq),
-            gaps.iter().flatten().any(|gap| gap.abs() >= WIDE_SPREAD),
-        ) {
-            (true, true) => TIGHT_AND_SPREAD,
-            (true, false) => TIGHT,
-            (false, _) => 0,
+        let spread = gaps.iter().flatten().map(|gap| gap.abs()).max().unwrap_or(0);
+        let bonus = match tight && !matches!(op, Op::Eq | Op::Neq) {
+            true => (2 * (spread + 1).saturating_pow(2).ilog2() as Cost + 2)
+                .clamp(*TIGHT.start(), *TIGHT.end()),
+            false => 0,
         };
         let cost = cost + left.cost + right.cost - bonus;
         self.tests.push(Test {

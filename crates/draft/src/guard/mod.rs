@@ -46,6 +46,25 @@ pub struct Rule {
     pub opponents: Vec<usize>,
 }
 
+impl Group {
+    fn states_rule(&self) -> bool {
+        context::terms(&self.context).any(context::is_rule)
+    }
+
+    fn is_wider_than(&self, other: &Group) -> bool {
+        self.behaviour == other.behaviour
+            && self.context.len() < other.context.len()
+            && context::terms(&self.context)
+                .all(|term| context::terms(&other.context).contains(term))
+    }
+}
+
+impl Rule {
+    fn plain(group: Group) -> Rule {
+        Rule { group, tests: Vec::new(), exact: false, opponents: Vec::new() }
+    }
+}
+
 pub struct Separator<'a, 's> {
     pub all: &'a [Observation<'s>],
     pub behaviours: &'a [Behaviour],
@@ -70,39 +89,35 @@ impl Separator<'_, '_> {
         let mut partial_tests = 0;
         while !open.is_empty() {
             let opponents = open.iter().map(|group| self.opponents(group, &open)).collect_vec();
-            let alone = opponents
-                .iter()
-                .positions(|opponents| opponents.certain.is_empty() && opponents.silent.is_empty())
+            let is_alone =
+                |at: &usize| opponents[*at].certain.is_empty() && opponents[*at].silent.is_empty();
+            // A wider group goes first, as its rule may account for the narrower one's examples too.
+            let ready = (0..open.len())
+                .filter(|&at| !open.iter().any(|other| other.is_wider_than(&open[at])))
                 .collect_vec();
-            if !alone.is_empty() {
-                let taken = alone.into_iter().rev().map(|at| open.remove(at)).collect_vec();
-                rules.extend(taken.into_iter().rev().map(|group| Rule {
-                    group,
-                    tests: Vec::new(),
-                    exact: false,
-                    opponents: Vec::new(),
-                }));
-                continue;
-            }
-            let options = |partial: bool| {
-                let options = (0..open.len()).filter(|&at| !self.is_look_up(&open[at], &open));
-                let options = options.filter_map(|at| {
-                    Some((at, self.cheapest(&open[at], &opponents[at], partial)?))
-                });
-                options.min_by_key(|(_, (cost, _))| *cost)
+            let mut chosen = ready
+                .iter()
+                .copied()
+                .filter(is_alone)
+                .map(|at| Rule::plain(open[at].clone()))
+                .collect_vec();
+            chosen.sort_by_key(|rule| !rule.group.states_rule());
+            let best = |partial: bool| {
+                let options = ready.iter().filter(|&&at| !self.is_look_up(&open[at], &open));
+                let options =
+                    options.filter_map(|&at| self.cheapest(&open[at], &opponents[at], partial));
+                options.min_by_key(|(cost, _)| *cost).map(|(_, rule)| rule)
             };
-            let chosen = options(false).or_else(|| {
-                partial_tests += 1;
-                (partial_tests <= MOST_PARTIAL_TESTS).then(|| options(true))?
-            });
-            match chosen {
-                Some((at, (_, rule))) => {
-                    open[at].members.retain(|member| !rule.group.members.contains(member));
-                    open.retain(|group| !group.members.is_empty());
-                    rules.push(rule);
-                }
-                None => rules.extend(self.keep_examples(&mut open, &opponents)?),
+            if chosen.is_empty() {
+                chosen.extend(best(false).or_else(|| {
+                    partial_tests += 1;
+                    (partial_tests <= MOST_PARTIAL_TESTS).then(|| best(true))?
+                }));
             }
+            if chosen.is_empty() {
+                rules.extend(self.keep_examples(&mut open, &opponents)?);
+            }
+            rules.extend(chosen.into_iter().map(|rule| self.take(rule, &mut open)));
         }
         if let Some((one, other)) = last
             .iter()
@@ -111,54 +126,56 @@ impl Separator<'_, '_> {
         {
             return Err(conflict::between(&self.all[one.members[0]], &self.all[other.members[0]]));
         }
-        rules.extend(last.into_iter().map(|group| Rule {
-            group,
-            tests: Vec::new(),
-            exact: false,
-            opponents: Vec::new(),
-        }));
+        rules.extend(last.into_iter().map(Rule::plain));
         Ok(rules)
     }
 
-    /// One group for each context of each behaviour. An observation that lies in another context
-    /// of its behaviour joins that, if it is wider or states a rule.
+    /// Removes from the open groups the rule's own observations, and those of narrower groups that it captures.
+    fn take(&self, mut rule: Rule, open: &mut Vec<Group>) -> Rule {
+        let tests = (!rule.tests.is_empty()).then(|| Term::or(rule.tests.clone()));
+        let own = rule.group.clone();
+        for group in open.iter_mut().filter(|group| group.behaviour == own.behaviour) {
+            let is_narrower = own.is_wider_than(group);
+            group.members.retain(|&member| {
+                let captured = is_narrower && context::all_hold_at(&self.all[member], &tests);
+                rule.group.members.extend(captured.then_some(member));
+                !captured && own.members.binary_search(&member).is_err()
+            });
+        }
+        open.retain(|group| !group.members.is_empty());
+        rule.group.members.sort_unstable();
+        rule
+    }
+
+    /// One group for each context of each behaviour. An example that a stated rule of its behaviour
+    /// covers joins that rule's group.
     fn groups(&self) -> Vec<Group> {
         let mut groups = Vec::new();
         for (at, behaviour) in self.behaviours.iter().enumerate() {
             let clauses = |member: usize| behaviour::general_clauses(&self.all[member], behaviour);
-            let contexts = behaviour
-                .members
-                .iter()
-                .map(|&member| (self.all[member].call.otherwise, clauses(member)));
-            let mut contexts = contexts
-                .unique_by(|(otherwise, clauses)| (*otherwise, context::key(clauses)))
-                .collect_vec();
-            contexts.sort_by_key(|(_, clauses)| {
-                (!context::terms(clauses).any(context::is_rule), clauses.len())
+            let by_context = behaviour.members.iter().copied().into_group_map_by(|&member| {
+                (self.all[member].call.otherwise, context::key(&clauses(member)))
             });
-            let mut own = contexts
-                .iter()
-                .map(|(_, context)| Group {
-                    behaviour: at,
-                    context: context.clone(),
-                    members: Vec::new(),
-                })
-                .collect_vec();
-            for &member in &behaviour.members {
-                let observation = &self.all[member];
-                let fits = |(otherwise, clauses): &(bool, Vec<Clause>)| {
-                    *otherwise == observation.call.otherwise
-                        && (contexts.len() == 1
-                            || context::all_hold_at(observation, context::terms(clauses)))
-                };
-                let same = || {
-                    contexts.iter().position(|(_, other)| {
-                        context::key(other) == context::key(&clauses(member))
-                    })
-                };
-                own[contexts.iter().position(fits).or_else(same).unwrap_or(0)].members.push(member);
+            let own = by_context.into_values().sorted().map(|members| Group {
+                behaviour: at,
+                context: clauses(members[0]),
+                members,
+            });
+            let (mut stated, mut others): (Vec<Group>, Vec<Group>) =
+                own.partition(Group::states_rule);
+            for group in &mut others {
+                group.members.retain(|&member| {
+                    let example = &self.all[member];
+                    let covering = stated.iter_mut().find(|rule| {
+                        !example.call.otherwise
+                            && context::all_hold_at(example, context::terms(&rule.context))
+                    });
+                    covering.map(|rule| rule.members.push(member)).is_none()
+                });
             }
-            groups.extend(own.into_iter().filter(|group| !group.members.is_empty()));
+            stated.iter_mut().for_each(|group| group.members.sort_unstable());
+            groups
+                .extend(stated.into_iter().chain(others).filter(|group| !group.members.is_empty()));
         }
         groups.sort_by_key(|group| group.members[0]);
         groups
@@ -182,7 +199,7 @@ impl Separator<'_, '_> {
                     .map(|term| (term, context::holds_at(observation, term)))
                     .collect_vec();
                 if truths.iter().any(|(_, truth)| *truth == Some(false))
-                    || behaviour.explains(observation)
+                    || behaviour.admits(observation, self.all)
                 {
                     continue;
                 }
@@ -226,8 +243,7 @@ impl Separator<'_, '_> {
             if self.behaviours[group.behaviour].refusal.is_some() { 0 } else { SUCCESS_FIRST };
         let options =
             std::iter::once((0, everyone)).chain(assuming).filter_map(|(extra, opponents)| {
-                let mut rule =
-                    Rule { group: group.clone(), tests: Vec::new(), exact: false, opponents };
+                let mut rule = Rule { opponents, ..Rule::plain(group.clone()) };
                 if rule.opponents.is_empty() {
                     return Some((extra + order, rule));
                 }
@@ -260,7 +276,7 @@ impl Separator<'_, '_> {
         let needed = group
             .members
             .iter()
-            .map(|&at| !rivals.iter().all(|rival| rival.explains(&self.all[at])))
+            .map(|&at| !rivals.iter().all(|rival| rival.admits(&self.all[at], self.all)))
             .collect_vec();
         if needed.contains(&true) { needed } else { vec![true; needed.len()] }
     }

@@ -63,7 +63,9 @@ impl Extents {
         let declared =
             setting.model.declarations.iter().map(|declaration| &declaration.condition.term);
         let rules = stated.chain(declared).unique().filter(|term| context::is_rule(term));
-        for (names, ends) in rules.map(|rule| extents.reach_of(rule, setting)).collect_vec() {
+        // An input may be compared with state that another rule pushes up, so inputs come last.
+        for rule in rules.sorted_by_key(|rule| rule.mentions(&Name::is_input)) {
+            let (names, ends) = extents.reach_of(rule, setting);
             names
                 .into_iter()
                 .cartesian_product(ends)

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::{Basis, Builder, Site, distinct};
 use crate::evidence::Knowledge;
 use crate::setting::Setting;
-use crate::{SectionKind, place};
+use crate::{SectionKind, case, place};
 
 /// One line of `Init`, over the unprimed state.
 pub struct Start {
@@ -28,6 +28,8 @@ enum Source {
     Initial,
     Background,
     FirstGiven,
+    /// Only scenarios that are refused give this word.
+    Refused,
     Nothing,
 }
 
@@ -39,15 +41,18 @@ pub fn start<'m>(setting: &Setting<'m>) -> Vec<Start> {
         .declared(DeclarationKind::Initial)
         .map(|declaration| (Source::Initial, &declaration.condition, &declaration.heading));
     let given = setting.model.scenarios.iter().flat_map(|scenario| {
-        let source = |at: usize| {
-            if at < scenario.from_background { Source::Background } else { Source::FirstGiven }
+        let is_refused = scenario.script.calls.first().is_some_and(|call| call.expects_refusal);
+        let source = move |at: usize, condition: &Condition| match case::choice(&condition.term) {
+            _ if at < scenario.from_background => Source::Background,
+            Some(_) if is_refused => Source::Refused,
+            _ => Source::FirstGiven,
         };
         scenario
             .script
             .given
             .iter()
             .enumerate()
-            .map(move |(at, condition)| (source(at), condition, &scenario.heading))
+            .map(move |(at, condition)| (source(at, condition), condition, &scenario.heading))
     });
     let mut values: FxHashMap<Name, (Source, Vec<Step<'m>>)> = FxHashMap::default();
     let mut rules = Vec::new();
@@ -80,6 +85,14 @@ pub fn start<'m>(setting: &Setting<'m>) -> Vec<Start> {
                 Some(from_steps(noun, steps, Source::Initial, setting))
             }
             _ if ruled.contains(&noun.variable.name) => None,
+            Some((Source::Refused, steps)) if !place::is_collection(&noun.variable.ty) => {
+                let refused = from_steps(noun, steps, Source::Refused, setting);
+                let other = least(noun, refused.term.negated(), setting);
+                Some(other.map_or_else(
+                    || from_steps(noun, steps, Source::FirstGiven, setting),
+                    |term| Start { term, ..refused },
+                ))
+            }
             Some((source, steps))
                 if *source == Source::Background || !place::is_collection(&noun.variable.ty) =>
             {
@@ -136,17 +149,22 @@ fn atoms_in(term: &Term) -> Vec<Term> {
 /// The emptiest value of a variable that no step gives one.
 fn blank(noun: &Noun, setting: &Setting<'_>) -> Option<Start> {
     let variable = noun.variable.term();
-    let least = || {
-        let types = setting
-            .declared(DeclarationKind::Types)
-            .map(|declaration| declaration.condition.term.clone());
-        let own = types.filter(|term| term.mentions(&|name| name == noun.variable.name));
-        let values = setting
-            .witness(own.chain([Term::equal(variable.clone(), variable.clone())]).collect())?;
-        Some(setting.world.literal(values.get(noun.variable.name)?, variable.ty()))
-    };
-    let value = noun.absent.clone().or_else(least)?;
-    Some(Start { term: Term::equal(variable, value), source: Source::Nothing, step: None })
+    let absent = noun.absent.clone().map(|absent| Term::equal(variable.clone(), absent));
+    let term = absent.or_else(|| least(noun, Term::equal(variable.clone(), variable), setting))?;
+    Some(Start { term, source: Source::Nothing, step: None })
+}
+
+/// That the variable has the least value of its type that meets a condition.
+fn least(noun: &Noun, condition: Term, setting: &Setting<'_>) -> Option<Term> {
+    let types = setting
+        .declared(DeclarationKind::Types)
+        .map(|declaration| declaration.condition.term.clone());
+    let own = types.filter(|term| term.mentions(&|name| name == noun.variable.name));
+    let values = setting.witness(own.chain([condition]).collect())?;
+    Some(Term::equal(
+        noun.variable.term(),
+        setting.world.literal(values.get(noun.variable.name)?, &noun.variable.ty),
+    ))
 }
 
 impl Builder<'_> {
@@ -171,6 +189,9 @@ impl Builder<'_> {
             let reason = match group.iter().map(|line| line.source).max() {
                 Some(Source::Background) => Some("as the Background says"),
                 Some(Source::FirstGiven) => Some("as first given"),
+                Some(Source::Refused) => {
+                    Some("since every scenario that says otherwise is refused")
+                }
                 Some(Source::Nothing) => Some("since no step says otherwise"),
                 Some(Source::Initial) | None => None,
             };

@@ -1,0 +1,97 @@
+//! Generated inputs of any size. Names are made of syllables, so that no word means anything.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+/// File names with their contents.
+pub type Files = Vec<(String, String)>;
+
+fn word(number: usize) -> String {
+    const SYLLABLES: [&str; 16] = [
+        "ba", "do", "fu", "gi", "ka", "lo", "mu", "ni", "po", "ra", "tu", "vo", "za", "bri", "klo",
+        "dru",
+    ];
+    [number / 256, number / 16, number].map(|digit| SYLLABLES[digit % 16]).join("") + "n"
+}
+
+fn one_file(text: String) -> Files {
+    vec![("model.feature".to_owned(), text)]
+}
+
+/// One example of an operation that takes from a number, and is refused if that is too small.
+fn example(title: usize, noun: &str, rng: &mut Rng) -> String {
+    let (before, amount) =
+        (rng.i64(100..1000), rng.i64(1..=if title.is_multiple_of(4) { 1500 } else { 100 }));
+    let result = match before - amount {
+        ..0 => "it should be refused".to_owned(),
+        after => format!("the {noun} should be {after}"),
+    };
+    format!(
+        "\n  Scenario: Example {title}\n    Given the desk is open\n    And the {noun} is {before}\n    When the clerk takes {amount}\n    Then {result}\n"
+    )
+}
+
+/// One operation a file, over `variables` numbers in all.
+pub fn scenarios(files: usize, each: usize, variables: usize) -> Files {
+    let rng = &mut Rng::with_seed(7);
+    let file = |at: usize| {
+        let examples = (0..each).map(|title| example(title, &word(at % variables), rng)).join("");
+        (
+            format!("part{at:05}.feature"),
+            format!("@operation:Take{at}\nFeature: Part {at}\n{examples}"),
+        )
+    };
+    (0..files).map(file).collect()
+}
+
+/// An outline whose rows follow a rule, or are pure noise.
+pub fn outline(rows: usize, noisy: bool) -> Files {
+    let rng = &mut Rng::with_seed(11);
+    let row = |before: usize| {
+        let amount = rng.usize(1..500);
+        format!(
+            "      | {before} | {amount} | {} |\n",
+            if noisy { rng.usize(0..100_000) } else { before + 3 * amount }
+        )
+    };
+    one_file(format!(
+        "Feature: Rows\n  Scenario Outline: Rows\n    Given the level is <before>\n    When the clerk pours <amount>\n    Then the level should be <after>\n    Examples:\n      | before | amount | after |\n{}",
+        (0..rows).map(row).join("")
+    ))
+}
+
+/// One scenario with this many calls, each with its `Then`.
+pub fn steps(calls: usize) -> Files {
+    let totals = (1..=calls).scan(0, |total, call| {
+        *total += call % 7 + 1;
+        Some(format!(
+            "    When the clerk pours {}\n    Then the level should be {total}\n",
+            call % 7 + 1
+        ))
+    });
+    one_file(format!(
+        "Feature: Steps\n  Scenario: A long day\n    Given the level is 0\n{}",
+        totals.format("")
+    ))
+}
+
+/// A constant table, and a rule that looks it up.
+pub fn table(rows: usize) -> Files {
+    let rows =
+        (0..rows).map(|at| format!("      | \"{}\" | {} |\n", word(at), at % 90 + 1)).join("");
+    one_file(format!(
+        "Feature: Table\n  @types\n  Scenario: Prices\n    * these products:\n      | product | price |\n{rows}\n  Scenario: Selling\n    When the clerk sells a product\n    Then add the price of the product to the takings\n"
+    ))
+}
+
+/// A hand-written counter with this many operations.
+pub fn specification(operations: usize) -> Files {
+    let operation = |at: usize| {
+        format!(
+            "Prose about step {at}.\n\\begin{{schema}}{{Step{at}}}\n  \\Delta Counter \\\\ by? : 1 \\upto 3\n\\where\n  value + by? \\leq {} \\\\ value' = value + by?\n\\end{{schema}}\n",
+            at % 9 + 1
+        )
+    };
+    let start = "\\begin{schema}{Counter}\n  value : 0 \\upto 9\n\\end{schema}\n\\begin{zed}\n  Init \\defs [Counter' | value' = 0] \\also\n  Reset \\defs [\\Delta Counter | value' = 0]\n\\end{zed}\n";
+    vec![("model.tex".to_owned(), start.to_owned() + &(0..operations).map(operation).join(""))]
+}
