@@ -48,6 +48,17 @@ fn scenarios_pass_on_a_draft_and_keep_its_wording() {
 }
 
 #[test]
+fn a_call_with_no_place_for_its_value_keeps_its_step() {
+    let scratch = Scratch::with("features/infusion-pump.feature");
+    scratch.run("generate infusion-pump.feature -o pump.tex").exits(0);
+    let gherkin = verified(&scratch, "infusion-pump.feature --operation RequestDose", "pump.tex");
+    assert!(
+        gherkin.contains("When the patient requests a dose\n    And the dose is 1\n"),
+        "{gherkin}"
+    );
+}
+
+#[test]
 fn steps_of_the_vocabulary_are_written_as_the_team_writes_them() {
     let scratch = Scratch::new();
     scratch.write(

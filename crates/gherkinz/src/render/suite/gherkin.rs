@@ -9,7 +9,7 @@ use gherkinz_z::{Machine, Name, Op, Term, Type, Variable};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::own_steps::OwnSteps;
+use super::own_steps::{self, OwnSteps};
 use super::{Suite, plain};
 
 /// Marks a test of a call that no case of the specification allows.
@@ -83,12 +83,14 @@ impl<'a> Writer<'a> {
         let machine = suite.loaded.machine();
         let others = suite.others.filter(|_| suite.loaded.drafted().is_none());
         let others = others.filter(|_| suite.machine.state.variables == machine.state.variables);
-        let borrowed = others.map(|it| {
-            (Wording::of_model(it).checked_on(machine).spelled_out(), worded(it, machine))
-        });
+        let borrowed = others.map(|it| (own_steps::wording(it, suite.loaded), worded(it, machine)));
         let parsed = &suite.loaded.parsed;
         let own_steps = OwnSteps::new(&parsed.settings.vocabulary, &parsed.features);
-        Self { suite, wording: suite.loaded.wording().spelled_out(), borrowed, own_steps }
+        let wording = match suite.loaded.drafted() {
+            Some(drafted) => own_steps::wording(&drafted.model, suite.loaded),
+            None => suite.loaded.wording(),
+        };
+        Self { suite, wording, borrowed, own_steps }
     }
 
     /// The case as a `Scenario:` block, named for the objective at this place.

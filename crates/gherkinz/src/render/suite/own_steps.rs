@@ -1,11 +1,38 @@
-//! Turns sentences back into the steps that a team's vocabulary reads as them.
+//! Keeps derived scenarios to the steps that a team has step definitions for.
 
+use gherkinz_bind::wording::Wording;
+use gherkinz_bind::{Model, Noun, Part, Phrasing};
 use gherkinz_scenario::{Feature, Step, Vocabulary};
 use itertools::Itertools;
+
+use crate::input::Loaded;
 
 /// Each sentence is tried against each example, so only this many are kept.
 const MAX_EXAMPLES: usize = 2_000;
 
+/// The model's wording. A call that has no place for its values, such as `sets a route`, is kept,
+/// and followed by a step for each input.
+pub fn wording(model: &Model, loaded: &Loaded) -> Wording {
+    let mut operations = model.operations.clone();
+    for signature in operations.iter_mut().filter(|it| it.phrasing.is_empty()) {
+        let mut calls = model.scenarios.iter().flat_map(|scenario| &scenario.script.calls);
+        let Some(call) = calls.find(|call| call.operation == signature.name) else { continue };
+        let step = Phrasing(vec![Part::Text(loaded.sources().text(call.span).to_owned())]);
+        let value = |input: &Noun| {
+            Phrasing(vec![
+                Part::Text(format!("the {} is ", input.phrase)),
+                Part::Slot(input.variable.name),
+            ])
+        };
+        signature.phrasing = [step].into_iter().chain(signature.inputs.iter().map(value)).collect();
+    }
+    let Model { state, constants, outcome, .. } = model;
+    let (state, constants, outcome) = (state.clone(), constants.clone(), outcome.clone());
+    let words = Model { state, constants, outcome, operations, ..Model::default() };
+    Wording::of_model(&words).checked_on(loaded.machine()).spelled_out()
+}
+
+/// Turns sentences back into the steps that a team's vocabulary reads as them.
 pub struct OwnSteps<'a> {
     vocabulary: &'a Vocabulary,
     /// Steps of the features, each with the one sentence that it stands for.
