@@ -145,8 +145,8 @@ fn with_curl_a_failed_check_or_a_missing_base_fails_the_job() {
     api.run(scratch.commit(), "write").exits(1);
     assert!(text(&api.comments()[0]["body"]).contains("❌ gherkinz check"));
 
-    let clone = Scratch::new();
-    clone.git(&format!("clone -q --depth 1 --no-local {} .", pull_request().path("").display()));
+    let (origin, clone) = (pull_request(), Scratch::new());
+    clone.git(&format!("clone -q --depth 1 --no-local {} .", origin.path("").display()));
     api.run(&clone, "write").exits(1);
     assert!(text(&api.comments()[0]["body"]).contains("fetch-depth"));
 }

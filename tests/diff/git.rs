@@ -48,7 +48,8 @@ fn a_changed_limit() {
 
 #[test]
 fn a_new_refusal_of_what_was_allowed() {
-    let refusal = "Then add the amount to the balance\n\n  @T-4\n  Scenario: Too much cash\n    \
+    let refusal = "And the amount is at most 7\n    Then add the amount to the balance\n\
+        \n  @T-4\n  Scenario: Too much cash\n    \
         When the customer deposits an amount\n    And the amount is more than 7\n    \
         Then she should get a \"too much\" error";
     let report = edited("Then add the amount to the balance", refusal);

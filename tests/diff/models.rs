@@ -125,7 +125,9 @@ fn numbers_are_compared_in_the_same_units() {
     assert_eq!(kinds(&report["changes"]), NONE);
     assert!(kinds(&report["notes"]).contains(&"units".to_owned()));
 
-    assert_eq!(kinds(&features(TILL, &[("at most 5", "at most 5.5")])["changes"]), NONE);
+    let report = features(TILL, &[("at most 5", "at most 5.5")]);
+    assert_eq!(kinds(&report["changes"]), ["Withdraw finer-rule"]);
+    assert!(text(&report["changes"][0]["message"]).contains("now the amount is at most 5.5"));
     let report = features(TILL, &[("at most 5", "at most 4.5")]);
     assert_eq!(kinds(&report["changes"]), ["Withdraw no-longer-allows"]);
     assert!(text(&report["changes"][0]["message"]).contains("the amount is 5"), "{report:#}");

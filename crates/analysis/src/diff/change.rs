@@ -31,6 +31,8 @@ pub enum Kind {
     OperationAdded,
     OperationRemoved,
     Predicate(Subject, Shift),
+    /// A rule differs only for values that one version's units cannot express.
+    FinerRule,
     /// A state variable, input or output is new, gone or measures something else.
     Variable,
     /// A `Reachable…` schema is new or gone.

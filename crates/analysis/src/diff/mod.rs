@@ -7,6 +7,7 @@ mod align;
 mod change;
 mod declarations;
 mod example;
+mod finer;
 mod formula;
 mod reach;
 mod search;
@@ -23,7 +24,6 @@ use itertools::Itertools;
 
 use self::align::Aligned;
 pub use self::change::{Change, Detail, Example, Kind, Reach, Shift, Subject};
-pub use self::reach::{MAX_SOLVED_STEPS, MAX_STATES, MAX_TRANSITIONS};
 use self::search::{About, Difference};
 
 /// One of the two things compared.
@@ -111,6 +111,7 @@ pub fn compare(versions: [Version; 2]) -> Comparison {
         }
     }
     let mut changes = clearest(changes);
+    changes.extend(finer::changes(&aligned, &versions, &differences));
 
     let declared = declarations::changes(&aligned, &versions);
     let has_changed = !changes.is_empty()

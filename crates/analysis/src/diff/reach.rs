@@ -18,10 +18,12 @@ use super::{Reach, Refinement, Side, Subject};
 use crate::find::{Goal, unroll};
 
 /// The longest run that is solved for, whatever the number of states.
-pub const MAX_SOLVED_STEPS: usize = 6;
+const MAX_SOLVED_STEPS: usize = 6;
 /// The most states and transitions that are searched one by one for a longer run.
-pub const MAX_STATES: u64 = 20_000;
-pub const MAX_TRANSITIONS: u64 = 200_000;
+const MAX_STATES: u64 = 20_000;
+const MAX_TRANSITIONS: u64 = 200_000;
+/// A step costs about this many times more if the state has a collection.
+const COLLECTION_COST: u64 = 8;
 /// The most differences of one version for which runs are solved. The rest rely on the search.
 const MAX_SOLVED_RUNS: usize = 24;
 const RUN_BUDGET: Budget = Budget { conflicts: 3_000, ..BUDGET };
@@ -201,9 +203,11 @@ fn explore_for(aligned: &Aligned, machine: &Machine, probes: Vec<Operation>) -> 
             case.conjuncts.splice(..0, [is(&flag, 0), is(&flag.primed(), number)].map(conjunct));
         }
     }
+    let has_collection = machine.state.variables.iter().any(|it| it.ty.element().is_some());
+    let cost = if has_collection { COLLECTION_COST } else { 1 };
     let options = Options {
-        max_states: Some(MAX_STATES),
-        max_transitions: Some(MAX_TRANSITIONS),
+        max_states: Some(MAX_STATES / cost),
+        max_transitions: Some(MAX_TRANSITIONS / cost),
         budget: BUDGET,
         targets: (1..=count).map(|number| is(&flag, number)).collect(),
         stop_at_targets: true,

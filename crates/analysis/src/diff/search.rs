@@ -48,6 +48,11 @@ pub enum Run {
 pub struct Undecided;
 
 impl About {
+    pub fn all(aligned: &Aligned) -> impl Iterator<Item = About> + use<> {
+        let subjects = [Subject::State, Subject::Init, Subject::Invariant, Subject::Always];
+        (0..aligned.actions.len()).map(About::Step).chain(subjects.map(About::Predicate))
+    }
+
     pub fn name(self, aligned: &Aligned) -> Name {
         match self {
             About::Step(at) => {
@@ -64,8 +69,7 @@ impl About {
 
 /// All the differences, and what could not be compared in full.
 pub fn differences(aligned: &Aligned) -> (Vec<Difference>, Vec<About>) {
-    let subjects = [Subject::State, Subject::Init, Subject::Invariant, Subject::Always];
-    let all = (0..aligned.actions.len()).map(About::Step).chain(subjects.map(About::Predicate));
+    let all = About::all(aligned);
     let found: Vec<_> = (all.cartesian_product(Side::BOTH).collect_vec().into_par_iter())
         .flat_map_iter(|(about, side)| {
             let search = Search { aligned, side, about };

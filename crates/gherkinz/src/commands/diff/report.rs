@@ -158,20 +158,14 @@ impl Body {
             ));
         }
         if parts.is_empty() {
-            let sizes =
-                self.set_sizes.iter().map(|(set, size)| format!("{set} = {size}")).join(", ");
-            parts.push(match self.schemas.len() {
-                0 => "No change in behaviour: the Z is the same.".to_owned(),
-                changed => {
-                    let sizes =
-                        if sizes.is_empty() { sizes } else { format!(" at set sizes {sizes}") };
-                    format!(
-                        "No change in behaviour{sizes}, though the text of {} differs.",
-                        count(changed, "schema")
-                    )
-                }
-            });
+            if self.schemas.is_empty() && self.notes.is_empty() {
+                return "No change in behaviour: the Z is the same.".to_owned();
+            }
+            let schemas = count(self.schemas.len(), "schema");
+            parts.push(format!("No change in behaviour, with {schemas} written differently."));
         }
+        let sizes = self.set_sizes.iter().map(|(set, size)| format!("{set} = {size}")).join(", ");
+        parts.extend((!sizes.is_empty()).then(|| format!("Compared at set sizes {sizes}.")));
         parts.join(" ")
     }
 
@@ -266,6 +260,7 @@ fn kind_name(kind: Kind) -> String {
         Kind::NoLongerRefuses => "no-longer-refuses",
         Kind::OperationAdded => "operation-added",
         Kind::OperationRemoved => "operation-removed",
+        Kind::FinerRule => "finer-rule",
         Kind::Variable => "variable",
         Kind::Goal => "goal",
         Kind::Constant => "constant",

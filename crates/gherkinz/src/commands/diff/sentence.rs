@@ -27,7 +27,7 @@ pub fn reach(reach: Reach) -> String {
             format!("The {} model gets there in {}.", side.name(), count(calls, "call"))
         }
         Reach::Unknown => "Not known to be reachable.".to_owned(),
-        Reach::Unreachable => "Not reachable from the start.".to_owned(),
+        Reach::Unreachable => "Not reachable within the bounds.".to_owned(),
     }
 }
 
@@ -44,7 +44,7 @@ impl Compared<'_> {
             false => {
                 let instance = self.call(example, |it| it.ty.element().is_none());
                 let instance = instance.trim_start_matches(A_CALL).trim_start();
-                let joint = if instance.is_empty() { "" } else { ", such as " };
+                let joint = if instance.is_empty() { "" } else { ", for example " };
                 format!("{A_CALL}{}{joint}{instance}", clause(" where ", &conditions))
             }
         };
@@ -77,10 +77,7 @@ impl Compared<'_> {
             }
             _ => {
                 let (old, new) = (result(Side::Old), result(Side::New));
-                format!(
-                    "{name} now gives another result for {}: {new}, where before {old}.",
-                    call()
-                )
+                format!("{name} now gives another result for {}: now {new}; before, {old}.", call())
             }
         }
     }
@@ -89,21 +86,27 @@ impl Compared<'_> {
         let side = example.side;
         let machine = self.versions[side].machine();
         let opposed = self.versions[side.other()].machine();
-        let (name, thing, schemas): (_, _, Vec<&Schema>) = match subject {
-            Subject::State => ("The state invariant", "a state", Vec::new()),
-            Subject::Init => ("Init", "a start", Vec::new()),
-            Subject::Invariant => ("The invariant", "a state", opposed.invariant.iter().collect()),
-            Subject::Always => ("What must always hold", "a step", opposed.always.iter().collect()),
+        let (name, thing, schemas) = match subject {
+            Subject::State => {
+                ("The state invariant", "a state", std::slice::from_ref(&opposed.state))
+            }
+            Subject::Init => ("Init", "a start", std::slice::from_ref(&opposed.init)),
+            Subject::Invariant => ("The invariant", "a state", opposed.invariant.as_slice()),
+            Subject::Always => ("What must always hold", "a step", &opposed.always[..]),
         };
         let shift = match shift {
             Shift::Weaker => "is weaker",
             Shift::Stronger => "is stronger",
             Shift::Changed => "has changed",
         };
-        let matters = |name| {
-            schemas.is_empty()
-                || schemas.iter().any(|it| it.predicate().mentions(&|other| other == name))
-        };
+        let (world, there) =
+            (&self.found.worlds[side.other()], &example.traces[side.other()].start);
+        let unmet =
+            schemas.iter().flat_map(Schema::terms).filter(|it| holds(it, world, there) != Ok(true));
+        let names = unmet.flat_map(|it| it.free_names()).collect_vec();
+        let is_known =
+            state(machine).any(|it| names.contains(&it.name) || names.contains(&it.name.primed()));
+        let matters = |name| !is_known || names.contains(&name);
         let values = example.traces[side].start.with(&example.after);
         let variables = state(machine).flat_map(|it| [it.clone(), it.primed()]);
         let variables = variables.filter(|it| matters(it.name)).collect_vec();

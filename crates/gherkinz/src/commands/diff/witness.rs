@@ -3,12 +3,12 @@
 use gherkinz_analysis::diff::{Change, Example, Kind, Side, Subject};
 use gherkinz_analysis::find::{Request, equations, find};
 use gherkinz_analysis::verify::{initial_mismatches, verify};
-use gherkinz_bind::wording::Steps;
+use gherkinz_bind::wording::{Steps, in_z};
 use gherkinz_bind::{Bound, Options};
 use gherkinz_diagnostic::Severity;
 use gherkinz_engine::Trace;
 use gherkinz_engine::replay::Verdict;
-use gherkinz_z::Term;
+use gherkinz_z::{Term, Variable};
 use itertools::Itertools;
 
 use super::{Compared, sentence};
@@ -42,11 +42,7 @@ impl Compared<'_> {
             Kind::Predicate(Subject::Invariant | Subject::Always, _) => return None,
             Kind::Predicate(Subject::Init, _) => self.starts(example),
             Kind::Predicate(Subject::State, _) => self.calls_from(example),
-            _ => [Side::New, Side::Old]
-                .into_iter()
-                .filter(|&side| !example.traces[side].steps.is_empty())
-                .map(|side| (side, self.steps(side, &example.traces[side])))
-                .collect(),
+            _ => self.calls(example),
         };
         let tried = candidates.into_iter().map(|(side, steps)| {
             let scenario = steps.to_gherkin(&title(change, side));
@@ -56,6 +52,7 @@ impl Compared<'_> {
             };
             (other, side, scenario)
         });
+        let tried = tried.take_while_inclusive(|(trial, ..)| *trial != Trial::Fails);
         let (trial, side, scenario) = tried.min_by_key(|(trial, ..)| *trial)?;
         let (own, other) = (side.name(), side.other().name());
         let mut comments = vec![match trial {
@@ -83,6 +80,26 @@ impl Compared<'_> {
 
     pub fn steps(&self, side: Side, trace: &Trace) -> Steps {
         self.wordings[side].steps(trace, &self.found.worlds[side])
+    }
+
+    /// Each version's step, and then each with its result in Z: a refusal in words also passes
+    /// where the call has no outcome at all.
+    fn calls(&self, example: &Example) -> Vec<(Side, Steps)> {
+        let versions = [Side::New, Side::Old].into_iter().filter_map(|side| {
+            let (machine, trace) = (self.versions[side].machine(), &example.traces[side]);
+            let step = trace.steps.first()?;
+            let state = machine.state.variables.iter().map(Variable::primed);
+            let results = machine.operation(step.operation)?.outputs.iter().cloned().chain(state);
+            let values = step.outputs.with(&step.after.renamed(|name| Some(name.primed())));
+            let result =
+                Term::and(equations(&self.found.worlds[side], &results.collect_vec(), &values));
+            let worded = self.steps(side, trace);
+            let mut formal = worded.clone();
+            formal.calls.last_mut()?.1 = vec![in_z(&result)];
+            Some(((side, worded), (side, formal)))
+        });
+        let (worded, formal): (Vec<_>, Vec<_>) = versions.unzip();
+        [worded, formal].concat()
     }
 
     /// That one version starts in this state, or that the other never does.
