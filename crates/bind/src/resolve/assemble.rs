@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use gherkinz_diagnostic::{Diagnostic, Span};
+use gherkinz_engine::replay::Condition;
+use gherkinz_scenario::Step;
 use gherkinz_z::{Arrow, Kind, Name, Op, Term, Type};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -77,7 +79,7 @@ impl Piece<'_> {
     /// One for each step as it is written.
     pub fn readings(&self) -> Vec<Reading> {
         let errors: Vec<_> = self.errors().collect();
-        let of_step = |step: &gherkinz_scenario::Step| {
+        let of_step = |step: &Step| {
             let is_its = |line: usize| {
                 self.telling.lines.get(line).is_some_and(|line| std::ptr::eq(line.written, step))
             };
@@ -150,19 +152,12 @@ pub fn assemble(plots: &[Plot], pieces: Vec<Piece>, resolved: &Resolved) -> Mode
     for plot in plots {
         let mut lowerer = Lowerer::new(resolved, plot, plot.story.first());
         for claim in plot.given.iter().filter(|claim| plot.story.layer(claim.line).is_some()) {
-            let entry =
-                claim.expr.topic().and_then(|noun| resolved.variables.global(noun.label.key));
-            if let Some(entry) = entry.filter(|entry| {
-                resolved.background_constants.contains(&entry.name)
-                    && !declared.values.contains_key(&entry.name)
-            }) {
+            if let Some(name) =
+                resolved.constant_set_by(claim).filter(|name| !declared.values.contains_key(name))
+            {
                 lowerer.line = claim.line;
-                declared.values.extend(
-                    lowerer
-                        .term(&claim.expr.operands[1])
-                        .ok()
-                        .map(|value| (entry.name, (value, None))),
-                );
+                let value = lowerer.term(&claim.expr.operands[1]).ok();
+                declared.values.extend(value.map(|value| (name, (value, None))));
             }
         }
     }
@@ -202,12 +197,7 @@ pub fn assemble(plots: &[Plot], pieces: Vec<Piece>, resolved: &Resolved) -> Mode
 
 impl Declared {
     /// Says whether the condition is all taken up as one noun's set or value.
-    fn take(
-        &mut self,
-        condition: &gherkinz_engine::replay::Condition,
-        plot: &Plot,
-        resolved: &Resolved,
-    ) -> bool {
+    fn take(&mut self, condition: &Condition, plot: &Plot, resolved: &Resolved) -> bool {
         let is_declaring = plot.given.iter().any(|claim| {
             claim.expr.node == Node::Declared && plot.story.line_span(claim.line) == condition.span
         });

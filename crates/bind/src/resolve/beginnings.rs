@@ -1,9 +1,10 @@
 //! What `a new account` starts with, and running totals that no `Given` starts off.
 
+use gherkinz_z::Op;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::census::Census;
+use super::census::{Census, Ways};
 use super::claim::{Expr, Mention, Node, Source, Time};
 use super::label::{Key, Label};
 use super::lexicon::Lexicon;
@@ -23,7 +24,7 @@ pub fn start_empty(plots: &mut [Plot], lexicon: &Lexicon, specification: Option<
     let may_be_state = |label| specification.is_none_or(|known| known.has_in_state(label));
     let census = Census::take(plots);
     let can_start = |noun: &Mention| {
-        let is_countable = |ways: super::census::Ways| {
+        let is_countable = |ways: Ways| {
             (ways.number || lexicon.shape(noun.label).is_some())
                 && !ways.in_property
                 && !ways.fixed
@@ -84,7 +85,7 @@ fn observed(turn: &Turn) -> impl Iterator<Item = Mention> {
         claim
             .expr
             .as_equation()
-            .is_some_and(|(place, value)| value.is_literal() && !place.is_op(gherkinz_z::Op::Apply))
+            .is_some_and(|(place, value)| value.is_literal() && !place.is_op(Op::Apply))
     };
     turn.expected.iter().filter(is_whole).filter_map(|claim| claim.expr.topic())
 }

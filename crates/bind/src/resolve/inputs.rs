@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::Census;
-use super::claim::{Mention, Node, Port};
+use super::claim::{Mention, Node, Port, Source};
 use super::label::{Key, Label};
 use super::lexicon::Lexicon;
 use super::plot::{ACTOR, Argument, Plot, Turn};
@@ -25,16 +25,16 @@ struct Slot<'a> {
 }
 
 pub struct Inputs<'a> {
-    pub typing: &'a mut Typing,
-    pub lexicon: &'a Lexicon,
-    pub census: &'a Census,
-    pub roles: &'a FxHashMap<Key, Role>,
+    typing: &'a mut Typing,
+    lexicon: &'a Lexicon,
+    census: &'a Census,
+    roles: &'a FxHashMap<Key, Role>,
     /// The sorts that each word is a value of.
-    pub homes: FxHashMap<Key, Vec<Sort>>,
+    homes: FxHashMap<Key, Vec<Sort>>,
 }
 
 /// An individual of no known kind that does things is a person.
-pub fn take_actors_for_people(plots: &[Plot], typing: &mut Typing) {
+fn take_actors_for_people(plots: &[Plot], typing: &mut Typing) {
     let arguments = plots.iter().flat_map(|plot| &plot.calls).flat_map(Turn::arguments);
     for actor in arguments.filter(|one| {
         one.role == ACTOR && one.value.as_value().is_some_and(|value| value.is_individual)
@@ -46,7 +46,7 @@ pub fn take_actors_for_people(plots: &[Plot], typing: &mut Typing) {
     }
 }
 
-pub fn homes(plots: &[Plot], typing: &Typing) -> FxHashMap<Key, Vec<Sort>> {
+fn homes(plots: &[Plot], typing: &Typing) -> FxHashMap<Key, Vec<Sort>> {
     let mut homes: FxHashMap<Key, Vec<Sort>> = FxHashMap::default();
     for (_, claim) in plots.iter().flat_map(Plot::claims) {
         claim.expr.visit(&mut |expr| {
@@ -62,7 +62,18 @@ pub fn homes(plots: &[Plot], typing: &Typing) -> FxHashMap<Key, Vec<Sort>> {
     homes
 }
 
-impl Inputs<'_> {
+impl<'a> Inputs<'a> {
+    pub fn new(
+        plots: &[Plot],
+        typing: &'a mut Typing,
+        lexicon: &'a Lexicon,
+        census: &'a Census,
+        roles: &'a FxHashMap<Key, Role>,
+    ) -> Self {
+        take_actors_for_people(plots, typing);
+        Self { homes: homes(plots, typing), typing, lexicon, census, roles }
+    }
+
     /// `calls` are the operation's, each as a plot and a place in it.
     pub fn fill(
         &mut self,
@@ -221,9 +232,7 @@ impl Inputs<'_> {
                     .is_some_and(|sort| self.typing.sorts.innermost(*sort) == home)
             };
             let noun = self.census.nouns.iter().find(|noun| {
-                noun.source == super::claim::Source::Written
-                    && noun.ways.before
-                    && is_there(&noun.label.key)
+                noun.source == Source::Written && noun.ways.before && is_there(&noun.label.key)
             });
             noun.map(|noun| noun.label)
         };

@@ -5,7 +5,7 @@ use gherkinz_scenario::english::is_among;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::census::{Census, Usage};
+use super::census::{Census, Usage, Ways};
 use super::claim::{Node, Source};
 use super::label::{Key, Label, listing};
 use super::lexicon::Lexicon;
@@ -102,7 +102,7 @@ impl Joiner<'_> {
             _ => false,
         };
         let (a, b) = (one.ways, other.ways);
-        let is_stored = |ways: super::census::Ways| ways.given || ways.in_background || ways.after;
+        let is_stored = |ways: Ways| ways.given || ways.in_background || ways.after;
         together
             || a.number && b.word
             || a.word && b.number

@@ -14,6 +14,7 @@ use super::plot::Plot;
 use super::story::Telling;
 use super::types::unknown_word;
 use super::variables::{Entry, Role};
+use crate::DeclarationKind;
 
 pub type Lowered<T> = Result<T, Diagnostic>;
 
@@ -162,7 +163,7 @@ impl<'a> Lowerer<'a> {
     fn noun(&self, mention: Mention, expr: &Expr) -> Lowered<Term> {
         let entry = self.model.variables.find(mention, self.operation);
         let is_shared = |entry: &&Entry| matches!(entry.role, Role::State | Role::Constant);
-        let is_types = self.plot.story.declares == Some(crate::DeclarationKind::Types);
+        let is_types = self.plot.story.declares == Some(DeclarationKind::Types);
         let Some(entry) =
             entry.filter(|entry| self.operation.is_some() || is_shared(entry) || is_types)
         else {

@@ -2,19 +2,71 @@
 
 use gherkinz_diagnostic::{Diagnostic, Span};
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::claim::{Mention, Port, Source, Time};
 use super::label::{Key, Label, listing, nearest};
+use super::lexicon::Lexicon;
 use super::names::variable_names;
-use super::operations::Naming;
-use super::plot::{Action, Argument, Plot};
+use super::operations::{Naming, name_calls};
+use super::plot::{Action, Argument, Plot, Turn};
 use super::sorts::Body;
 use super::types::Types;
 use super::typing::Typing;
-use super::variables::{Entry, Operation, Variables};
+use super::variables::{Entry, Operation, Role, Variables};
+use super::{folding, placing};
+use crate::DeclarationKind;
+
+/// Gives each call its operation. A scenario with a call that has none loses all its calls.
+pub fn match_calls(plots: &mut [Plot], lexicon: &Lexicon, variables: &mut Variables) {
+    let is_state = |key| variables.global(key).is_some_and(|entry| entry.role == Role::State);
+    let starts_operation = |verb: Label| {
+        variables.operations.iter().any(|one| one.label.key.as_str().starts_with(verb.key.as_str()))
+    };
+    folding::fold(plots, &is_state, &starts_operation);
+    let inputs = only_inputs(variables);
+    let namings = name_calls(plots, lexicon, &|label| inputs.contains(&label.key));
+    for (plot, namings) in plots.iter_mut().zip(namings) {
+        let found = plot.calls.iter().zip(&namings).map(|(turn, naming)| {
+            let at = plot.story.line_span(turn.line);
+            operation(variables, naming, turn.action.as_ref(), at).map_err(|why| (turn.line, why))
+        });
+        let (found, errors): (Vec<usize>, Vec<_>) = found.partition_result();
+        if !errors.is_empty() {
+            plot.calls.clear();
+            plot.errors.extend(errors);
+        }
+        for (turn, at) in plot.calls.iter_mut().zip(found) {
+            turn.operation = at;
+            variables.operations[at].is_refusable |= turn.is_refused();
+            placing::mark_supplied(turn, &|key| variables.operations[at].takes(key));
+        }
+        let takes = |turn: &Turn, key| variables.operations[turn.operation].takes(key);
+        placing::move_input_conditions(plot, &|key| inputs.contains(&key), &takes);
+    }
+}
+
+/// The nouns that are inputs and no part of the state.
+fn only_inputs(variables: &Variables) -> FxHashSet<Key> {
+    let inputs = variables.operations.iter().flat_map(|operation| &operation.inputs);
+    inputs.map(|input| input.label.key).filter(|key| variables.global(*key).is_none()).collect()
+}
+
+/// A specification has its own types. Of the features' `@types`, only those of inputs add to them.
+pub fn keep_ranges_of_inputs(plots: &mut [Plot], variables: &Variables) {
+    let inputs = only_inputs(variables);
+    for plot in plots.iter_mut().filter(|plot| plot.story.declares == Some(DeclarationKind::Types))
+    {
+        plot.given.retain(|claim| {
+            let nouns = claim.expr.mentions();
+            nouns.iter().all(|noun| variables.find(*noun, None).is_some())
+                && nouns.iter().any(|noun| inputs.contains(&noun.label.key))
+        });
+    }
+}
 
 /// The operation that a call names, by its tag, its verb and the words after that.
-pub fn operation(
+fn operation(
     variables: &Variables,
     naming: &Naming,
     action: Option<&Action>,

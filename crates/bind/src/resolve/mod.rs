@@ -67,7 +67,8 @@ pub fn bind(features: &[Feature], vocabulary: &Vocabulary, options: Options<'_>)
     let mut stories = story::stories(features, vocabulary);
     let mut bound = Bound::default();
     let mut left_out = Vec::new();
-    // A scenario with an error must leave no trace in the model, so the rest are read again without it.
+    // A scenario with an error must leave no trace in the model, so the rest are read again without
+    // it.
     loop {
         let wants_readings = options.readings && left_out.is_empty();
         match pass(&stories, &aliases, specification.as_ref(), wants_readings, &mut bound) {

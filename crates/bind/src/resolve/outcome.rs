@@ -1,7 +1,7 @@
 //! The output that tells a refusal from a success.
 
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_z::{Branch, Name, Op, Term, Type, TypeDefinition, Variable};
+use gherkinz_z::{Branch, Name, Notation, Op, Term, Type, TypeDefinition, Variable, print_term};
 use itertools::Itertools;
 
 use super::label::{Key, Label, listing, value_key};
@@ -84,9 +84,9 @@ impl Outcomes {
             return Ok(Term::op(op, [self.variable.term(), self.success.clone()]));
         };
         let constant = self.constant(reason).ok_or_else(|| {
-            let known = listing(self.reasons.iter().map(|(_, constant)| {
-                gherkinz_z::print_term(constant, gherkinz_z::Notation::Unicode)
-            }));
+            let known = listing(
+                self.reasons.iter().map(|(_, constant)| print_term(constant, Notation::Unicode)),
+            );
             Diagnostic::error(format!("`{}` has no value for `{reason}`", self.variable.name))
                 .at(at, "")
                 .hint(format!("give one of {known} as the reason, or write `it should be refused`"))

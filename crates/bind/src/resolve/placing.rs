@@ -4,7 +4,7 @@ use gherkinz_diagnostic::Diagnostic;
 use gherkinz_scenario::sentence::Number;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::census::Census;
+use super::census::{Census, Usage};
 use super::claim::{Expr, Node, Port, Source, Time};
 use super::label::{Key, Label, nearest};
 use super::operations::Naming;
@@ -38,7 +38,8 @@ pub fn move_input_conditions(
     }
 }
 
-/// With no action to describe, `When the tier is gold` gives an input, even if the state has a tier.
+/// With no action to describe, `When the tier is gold` gives an input, even if the state has a
+/// tier.
 pub fn mark_supplied(turn: &mut Turn, is_input: &dyn Fn(Key) -> bool) {
     let has_action = turn.action.as_ref().is_some_and(|action| !action.is_exact);
     for claim in turn.conditions.iter_mut().filter(|claim| claim.expr.as_equation().is_some()) {
@@ -103,13 +104,12 @@ pub fn refuse_missing_calls(plot: &mut Plot, namings: &[Naming], roles: &FxHashM
 /// A noun that is used once, and is one letter from another, is a slip.
 pub fn refuse_slips(plots: &mut [Plot], census: &Census) {
     const SHORTEST: usize = 5;
-    let is_written = |noun: &&super::census::Usage| {
+    let is_written = |noun: &&Usage| {
         noun.source == Source::Written
             && noun.label.key.as_str().len() >= SHORTEST
             && noun.label.key.as_str().chars().all(char::is_alphabetic)
     };
-    let mut by_letters: FxHashMap<(Option<char>, usize), Vec<&super::census::Usage>> =
-        FxHashMap::default();
+    let mut by_letters: FxHashMap<(Option<char>, usize), Vec<&Usage>> = FxHashMap::default();
     for noun in census
         .nouns
         .iter()
@@ -140,7 +140,7 @@ pub fn refuse_slips(plots: &mut [Plot], census: &Census) {
             .get(&(noun.label.text().chars().next(), noun.label.words().count()))
             .into_iter()
             .flatten();
-        let is_slip = |other: &&&super::census::Usage| {
+        let is_slip = |other: &&&Usage| {
             noun.label
                 .words()
                 .zip(other.label.words())

@@ -32,16 +32,11 @@ impl Teller<'_> {
         let plot = self.lowerer.plot;
         let mut given = Vec::new();
         for claim in &plot.given {
-            given.extend(
-                self.conditions(claim).into_iter().map(|one| (plot.story.layer(claim.line), one)),
-            );
+            let (layer, conditions) = (plot.story.layer(claim.line), self.conditions(claim));
+            if layer.is_none() || self.lowerer.model.constant_set_by(claim).is_none() {
+                given.extend(conditions.into_iter().map(|condition| (layer, condition)));
+            }
         }
-        let is_constant = |term: &Term| {
-            term.as_binary(Op::Eq)
-                .and_then(|(place, _)| place.as_var())
-                .is_some_and(|name| self.lowerer.model.background_constants.contains(&name))
-        };
-        given.retain(|(layer, condition)| layer.is_none() || !is_constant(&condition.term));
         let given = background::replace(given);
         self.told.from_background = given.iter().filter(|(layer, _)| layer.is_some()).count();
         self.told.script.given = given.into_iter().map(|(_, condition)| condition).collect();
@@ -223,10 +218,16 @@ impl Teller<'_> {
 }
 
 fn stance(claim: &Expr, term: &Term) -> Stance {
-    let is_example = claim.as_equation().zip(term.as_binary(Op::Eq)).is_some_and(|((_, written), (place, value))| {
-        let is_table = matches!(value.kind(), Kind::Op(Op::SetOf | Op::SeqOf, members) if !members.is_empty());
-        let is_place = matches!(place.kind(), Kind::Var(_) | Kind::Op(Op::Apply | Op::Card, _));
-        is_place && written.is_literal() && (*value.ty() == Type::Int || is_table || place.as_var().is_some_and(Name::is_input))
-    });
-    if is_example { Stance::Example } else { Stance::Rule }
+    let is_literal = claim.as_equation().is_some_and(|(_, value)| value.is_literal());
+    let Some((place, value)) = term.as_binary(Op::Eq).filter(|_| is_literal) else {
+        return Stance::Rule;
+    };
+    let is_place = matches!(place.kind(), Kind::Var(_) | Kind::Op(Op::Apply | Op::Card, _));
+    let is_table = value.as_op().is_some_and(|(_, members)| !members.is_empty());
+    let is_input = place.as_var().is_some_and(Name::is_input);
+    if is_place && (*value.ty() == Type::Int || is_table || is_input) {
+        Stance::Example
+    } else {
+        Stance::Rule
+    }
 }

@@ -92,7 +92,8 @@ impl Sorts {
         }
     }
 
-    /// Says whether the two can be one type. The older sort becomes the root, which keeps paths short.
+    /// Says whether the two can be one type. The older sort becomes the root, which keeps paths
+    /// short.
     pub fn unify(&mut self, one: Sort, other: Sort) -> bool {
         let (one, other) = (self.root(one), self.root(other));
         let (older, newer) = (one.min(other), one.max(other));

@@ -5,7 +5,7 @@ use gherkinz_z::{Machine, Name, Op, Term, Type, TypeDefinition, Variable};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::census::Census;
+use super::census::{Census, Usage};
 use super::claim::{Source, Value};
 use super::label::{Key, Label};
 use super::lexicon::{Lesson, Shape, with_endings};
@@ -174,7 +174,7 @@ impl<'a> Specification<'a> {
             let shorter = label.endings().filter_map(|ending| self.exact(ending)).take(1);
             longer.chain(shorter).filter(|found| !is_spoken(found)).exactly_one().ok()
         };
-        let found = |noun: &super::census::Usage| {
+        let found = |noun: &Usage| {
             self.exact(noun.label)
                 .or_else(|| by_ending(noun.label).filter(|_| noun.source != Source::Fact))
         };

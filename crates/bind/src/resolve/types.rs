@@ -1,17 +1,17 @@
 //! Turns the sorts of words and individuals into free types and given sets.
 
 use gherkinz_diagnostic::Diagnostic;
-use gherkinz_z::{Branch, Name, Term, Type, TypeDefinition};
+use gherkinz_z::{Branch, Kind, Name, Term, Type, TypeDefinition};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::claim::{Expr, Node, Value};
 use super::label::{Key, Label, listing, nearest, value_key};
 use super::names::{Namer, type_names, word_names};
-use super::plot::{Plot, Stage};
+use super::plot::{Claim, Plot, Stage};
 use super::sorts::{Body, Sort, Sorts};
 use super::typing::Typing;
-use super::variables::{Role, Variables};
+use super::variables::{Entry, Role, Variables};
 use crate::DeclarationKind;
 
 #[derive(Debug, Default)]
@@ -243,8 +243,7 @@ impl Types {
 
     /// For a yes/no type and its like, the value that this one is not.
     pub fn opposite(&self, value: &Term) -> Option<Term> {
-        let (gherkinz_z::Kind::Atom { index, .. }, Type::Named(ty)) = (value.kind(), value.ty())
-        else {
+        let (Kind::Atom { index, .. }, Type::Named(ty)) = (value.kind(), value.ty()) else {
             return None;
         };
         let other = 1_u32.checked_sub(*index).filter(|_| self.binary.contains(ty))?;
@@ -278,7 +277,7 @@ fn gather(plots: &mut [Plot], typing: &Typing, variables: &Variables) -> Classes
         let class = classes.at(sorts.root(*sort));
         (class.label, class.is_kind) = (class.label.or(Some(*kind)), true);
     }
-    let is_plain = |entry: &&super::variables::Entry| is_entity(entry.sort);
+    let is_plain = |entry: &&Entry| is_entity(entry.sort);
     for entry in variables.entries().filter(is_plain).chain(variables.entries()) {
         classes.label_within(sorts, entry.sort, entry.label);
         if is_entity(sorts.innermost(entry.sort)) {
@@ -346,7 +345,7 @@ fn gather(plots: &mut [Plot], typing: &Typing, variables: &Variables) -> Classes
                 .iter()
                 .filter(|output| is_entity(output.sort));
             for output in outputs {
-                let is_fixed = |(stage, claim): (Stage, &super::plot::Claim)| {
+                let is_fixed = |(stage, claim): (Stage, &Claim)| {
                     stage == Stage::Then
                         && claim
                             .expr

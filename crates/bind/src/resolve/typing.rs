@@ -181,7 +181,7 @@ impl Typer<'_> {
             Node::Scaled(..) => {
                 let [left, right, product] = [(); 3].map(|()| self.fresh(Body::Number));
                 self.each(operands, &[left, right])?;
-                let is_share = matches!(&operands[1].node, Node::Number(n) if n.measure.is_some_and(|m| m.is_percent()));
+                let is_share = matches!(&operands[1].node, Node::Number(n) if n.is_percent());
                 if is_share { left } else { product }
             }
             Node::Becomes => self.operator(Op::Eq, operands)?,

@@ -2,14 +2,15 @@
 
 use gherkinz_diagnostic::Span;
 use gherkinz_z::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::{Census, Usage};
-use super::claim::{Mention, Port, Time};
+use super::claim::{Mention, Node, Port, Time};
 use super::label::{Key, Label};
 use super::lexicon::Lexicon;
 use super::plot::{Plot, Stage};
 use super::sorts::Sort;
+use crate::DeclarationKind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -65,12 +66,34 @@ impl Operation {
             is_refusable: false,
         }
     }
+
+    pub fn takes(&self, key: Key) -> bool {
+        self.inputs.iter().any(|input| input.label.key == key)
+    }
 }
 
 impl Variables {
     pub fn add_global(&mut self, entry: Entry) {
         self.places.entry(entry.label.key).or_insert(self.globals.len());
         self.globals.push(entry);
+    }
+
+    /// Adds every noun that is no operation's input or output.
+    pub fn add_globals(
+        &mut self,
+        census: &Census,
+        roles: &FxHashMap<Key, Role>,
+        mut sort_of: impl FnMut(Label) -> Sort,
+    ) {
+        let ports: FxHashSet<Key> = self.entries().map(|entry| entry.label.key).collect();
+        for noun in &census.nouns {
+            let role = match roles[&noun.label.key] {
+                Role::Input | Role::Output if ports.contains(&noun.label.key) => continue,
+                Role::Constant => Role::Constant,
+                Role::State | Role::Input | Role::Output => Role::State,
+            };
+            self.add_global(Entry::new(noun.label, role, sort_of(noun.label), noun.first));
+        }
     }
 
     pub fn global(&self, key: Key) -> Option<&Entry> {
@@ -151,7 +174,7 @@ fn steady_numbers(plots: &[Plot]) -> FxHashMap<Key, bool> {
     let mut numbers = FxHashMap::default();
     let mut steady = FxHashMap::default();
     for plot in plots {
-        let is_initial = plot.story.declares == Some(crate::DeclarationKind::Initial);
+        let is_initial = plot.story.declares == Some(DeclarationKind::Initial);
         for (_, claim) in
             plot.claims().filter(|(_, claim)| is_initial || plot.story.layer(claim.line).is_some())
         {
@@ -161,9 +184,7 @@ fn steady_numbers(plots: &[Plot]) -> FxHashMap<Key, bool> {
                 .as_equation()
                 .filter(|(place, _)| place.as_noun().is_some() && !is_initial);
             let number = value.and_then(|(_, value)| match &value.node {
-                super::claim::Node::Number(number) => {
-                    Some((number.digits, number.decimals, number.measure))
-                }
+                Node::Number(number) => Some((number.digits, number.decimals, number.measure)),
                 _ => None,
             });
             let is_same =

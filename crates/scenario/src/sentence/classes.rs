@@ -82,11 +82,13 @@ const FIXED: &[(Class, &str)] = &[
         |equals|equal"),
     (Class::Have, "has|have|had|has got|have got"),
     (Class::Do, "do|does|did"),
-    (Class::Should, "should|must|will|shall|would|ought to|have to|has to|need to|needs to|want to|wants to|wish to|wishes to"),
+    (Class::Should, "should|must|will|shall|would|ought to|have to|has to|need to|needs to\
+        |want to|wants to|wish to|wishes to"),
     (Class::Can, "can|could|may|able to|allowed to|permitted to"),
     (Class::Not, "not|never|no longer"),
     (Class::Filler, "already|still|now|just|also|currently|successfully|again|yet|initially\
-        |immediately|automatically|previously|always|please|anymore|in total|finally|correctly|together"),
+        |immediately|automatically|previously|always|please|anymore\
+        |in total|finally|correctly|together"),
     (Class::Comparison(Comparison::Equal), "=|==|equal to|exactly|the same as"),
     (Class::Comparison(Comparison::Unequal), "!=|<>|≠|different from|other than"),
     (Class::Comparison(Comparison::Less), "<|less than|fewer than|lower than|smaller than|below"),

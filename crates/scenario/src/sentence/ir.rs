@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::english::Measure;
+use crate::english::{Measure, is_among};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Statement {
@@ -153,6 +153,29 @@ pub struct Number {
     pub range: Range<usize>,
 }
 
+impl Number {
+    pub fn is_percent(&self) -> bool {
+        self.measure.is_some_and(Measure::is_percent)
+    }
+}
+
+impl Item {
+    /// Whether it is a plain word in a list written with spaces between.
+    pub fn is_word_among(&self, list: &str) -> bool {
+        matches!(self, Item::Word(word) if is_among(&word.text.to_lowercase(), list))
+    }
+}
+
+impl From<Item> for Expression {
+    fn from(item: Item) -> Self {
+        let range = match &item {
+            Item::Word(word) | Item::Quoted(word) => word.range.clone(),
+            Item::Number(number) => number.range.clone(),
+        };
+        Expression::Phrase(Phrase { items: vec![item], range, ..Phrase::default() })
+    }
+}
+
 impl Expression {
     pub fn as_phrase(&self) -> Option<&Phrase> {
         if let Expression::Phrase(phrase) = self { Some(phrase) } else { None }
@@ -247,6 +270,11 @@ impl Phrase {
         self.items
             .iter()
             .filter_map(|item| if let Item::Quoted(word) = item { Some(word) } else { None })
+    }
+
+    #[must_use]
+    pub fn with_determiner(&self, determiner: Determiner) -> Phrase {
+        Phrase { determiner, ..self.clone() }
     }
 
     /// Whether it has no number or quoted text of its own.

@@ -158,7 +158,10 @@ fn mark_verb(tokens: &mut [Token], least_score: u32) -> Option<usize> {
     let is_sign = |token: &Token| {
         matches!(token.class, Class::Comparison(_)) && !token.text.starts_with(char::is_alphabetic)
     };
-    let follows_pronoun = matches!(tokens, [first, second, ..] if matches!(first.class, Class::Pronoun(_)) && second.class == Class::Word);
+    let follows_pronoun = matches!(
+        tokens,
+        [Token { class: Class::Pronoun(_), .. }, Token { class: Class::Word, .. }, ..]
+    );
     let fixed = tokens.iter().position(|t| is_auxiliary(t) || t.class == Class::Verb || is_sign(t));
     let at = match fixed {
         _ if follows_pronoun => 1,

@@ -1,5 +1,6 @@
 //! Steps that call an operation.
 
+use gherkinz_scenario::Keyword;
 use gherkinz_scenario::english::{inflection, is_among, is_known_verb, third_person};
 use gherkinz_scenario::sentence::{
     Clause, Determiner, Expression, Item, Phrase, Problem, Statement, Verb,
@@ -76,7 +77,7 @@ impl Reader<'_, '_> {
     fn has_when_action(&self) -> bool {
         let story = self.plot.story;
         story.lines().iter().zip(&story.sentences).any(|(line, sentence)| {
-            line.step.keyword == gherkinz_scenario::Keyword::When
+            line.step.keyword == Keyword::When
                 && sentence
                     .statement
                     .iter()

@@ -2,11 +2,10 @@
 
 use gherkinz_scenario::english::is_among;
 use gherkinz_scenario::sentence::{
-    Clause, Complement, Determiner, Expression, Item, Operator, Phrase, Problem, Verb,
+    Clause, Complement, Determiner, Expression, Item, Number, Operator, Phrase, Problem, Verb,
 };
 use gherkinz_z::Op;
 
-use super::phrase::is_percent;
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::{Expr, Node, Time};
 use crate::resolve::label::Label;
@@ -134,7 +133,7 @@ impl Reader<'_, '_> {
             _ => (None, amount),
         };
         let by_share = bare.as_phrase().is_some_and(|share| {
-            share.is_simple() && matches!(&share.items[..], [Item::Number(n)] if is_percent(n))
+            share.is_simple() && matches!(&share.items[..], [Item::Number(n)] if n.is_percent())
         });
         let mut amount = self.quantity(amount)?;
         if by_share && matches!(operator, Operator::Plus | Operator::Minus) {
@@ -271,16 +270,8 @@ fn edit_in(clause: &Clause, verb: &Verb) -> Option<(Expression, Edit)> {
         _ => Operator::Modulo,
     };
     let count = |digits| {
-        let number = gherkinz_scenario::sentence::Number {
-            digits,
-            range: verb.range.clone(),
-            ..Default::default()
-        };
-        Expression::Phrase(Phrase {
-            items: vec![Item::Number(number)],
-            range: verb.range.clone(),
-            ..Phrase::default()
-        })
+        let number = Number { digits, range: verb.range.clone(), ..Default::default() };
+        Expression::from(Item::Number(number))
     };
     let is_order = clause.subject.is_none();
     let parts = parts(clause, verb)?;

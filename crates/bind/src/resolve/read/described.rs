@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use gherkinz_scenario::english::{Form, inflection, is_among, participle};
-use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Item, Phrase, Verb};
+use gherkinz_scenario::sentence::{
+    Clause, Complement, Determiner, Expression, Item, Phrase, Verb, Word,
+};
 use gherkinz_z::Op;
 
 use super::count::Count;
@@ -39,7 +41,7 @@ impl Reader<'_, '_> {
         let Some(phrase) = part.value.as_ref().and_then(Expression::as_phrase) else {
             return Ok(None);
         };
-        let is_state = |item: &Item| matches!(item, Item::Word(word) if is_among(&word.text, "state status mode"));
+        let is_state = |item: &Item| item.is_word_among("state status mode");
         match &phrase.items[..] {
             [one, other]
                 if part.preposition == "in"
@@ -59,17 +61,18 @@ impl Reader<'_, '_> {
             return formless(&said.range);
         };
         let is_someone = self.is_nobody(subject) && self.individual(subject).is_none();
-        let (aspect, word) = match &said.items[..] {
-            [Item::Word(first), word]
-                if inflection(&first.text).1 == Form::Gerund
-                    && said.determiner == Determiner::Bare
-                    && !matches!(word, Item::Number(_))
-                    && !is_someone
-                    && !matches!(word, Item::Word(w) if w.text.starts_with(char::is_lowercase) && !is_among(&first.text, "facing heading moving going pointing")) =>
+        let takes_value = |verb: &Word, value: &Word| {
+            let is_name = !value.text.starts_with(char::is_lowercase);
+            is_among(&verb.text, "facing heading moving going pointing")
+                || is_name && inflection(&verb.text).1 == Form::Gerund
+        };
+        let (aspect, word) = match (said.determiner, &said.items[..]) {
+            (Determiner::Bare, [Item::Word(verb), word @ Item::Word(value)])
+                if !is_someone && takes_value(verb, value) =>
             {
-                (first.text.as_str(), self.value_of(word, None))
+                (verb.text.as_str(), self.value_of(word, None))
             }
-            _ if is_someone && said.determiner == Determiner::Indefinite => {
+            (Determiner::Indefinite, _) if is_someone => {
                 ("role", self.word_over(said.range.clone())?)
             }
             _ => return formless(&said.range),

@@ -16,7 +16,8 @@ use crate::resolve::lexicon::Shape;
 use crate::resolve::plot::Stage;
 
 /// Nouns for what is said of a thing, which are no things themselves.
-const ATTRIBUTES: &str = "string word input sentence expression name title id code status state type role password email address colour color value message text description";
+const ATTRIBUTES: &str = "string word input sentence expression name title id code status state \
+    type role password email address colour color value message text description";
 
 impl Reader<'_, '_> {
     pub(super) fn holding(&mut self, holder: Option<&Phrase>, clause: &Clause) -> Read<Expr> {
@@ -38,21 +39,7 @@ impl Reader<'_, '_> {
         rest: &[Complement],
     ) -> Read<Expr> {
         if let Expression::List(things) = thing {
-            if things[1..].iter().any(|one| {
-                one.as_phrase().is_some_and(|one| {
-                    matches!(one.items[..], [Item::Number(_)]) && one.is_simple()
-                })
-            }) {
-                return self.numbers_in_a_row(holder, things, rest);
-            }
-            let applies = |at: usize| {
-                at + 1 == things.len() || rest.iter().all(|part| part.preposition != "with")
-            };
-            let each = things.iter().enumerate();
-            let each = each.map(|(at, one)| {
-                self.thing_with(holder, one, if applies(at) { rest } else { &[] })
-            });
-            return Ok(Expr::all(each.collect::<Read<_>>()?));
+            return self.things_with(holder, things, rest);
         }
         if let Some(count) = Count::of(thing) {
             return self.counted(holder, count, rest);
@@ -60,74 +47,91 @@ impl Reader<'_, '_> {
         let Some(thing) = thing.as_phrase().filter(|thing| thing.relative.is_none()) else {
             return formless(&thing.range());
         };
-        if let Some(at) =
-            rest.iter().position(|part| part.preposition == "with" || part.preposition == "at")
-        {
+        if let Some(at) = rest.iter().position(|part| is_among(&part.preposition, "with at")) {
             return self.thing_having(holder, thing, &rest[..at], &rest[at..]);
         }
         if thing.determiner == Determiner::Some
-            && thing.is_all_words()
-            && let Some(none) = Count::of(&Expression::Phrase(Phrase {
-                determiner: Determiner::No,
-                ..thing.clone()
-            }))
+            && let Some(none) =
+                Count::of(&Expression::Phrase(thing.with_determiner(Determiner::No)))
         {
             return Ok(self.counted(holder, none, rest)?.negated_if(true));
         }
         if let Some(member) = self.attempt(|reader| reader.held_member(holder, thing, rest))? {
             return Ok(member);
         }
-        let is_thing = thing.determiner == Determiner::Indefinite
-            && rest.is_empty()
-            && !words_of(thing).head().is_among(ATTRIBUTES)
-            && !self.known.has_noun(words_of(thing))
-            || self.known.is_kind(words_of(thing));
-        if is_thing
-            && rest.is_empty()
-            && self.name_in(thing).is_some()
-            && holder.is_none_or(|holder| self.individual(holder).is_none())
-        {
+        if rest.is_empty() && self.is_introduced(holder, thing) {
             return self.exists(thing);
         }
-        // `a balance of 200`, `a balance between 1 and 5`, `quantity 2`, `status "open"`.
-        let mut noun = Phrase { determiner: Determiner::Definite, ..thing.clone() };
-        noun.items.pop_if(|last| {
-            matches!(last, Item::Word(word) if word.text == "set") && !rest.is_empty()
-        });
-        let mut rest = rest;
-        let is_value =
-            |value: &Expression| value.as_phrase().is_none_or(|value| !value.is_all_words());
-        let value = if let Some((_, value)) =
-            noun.qualifiers.pop_if(|(of, value)| of == "of" && is_value(value))
-        {
-            value
-        } else if let [Complement { preposition, value: Some(value), .. }, others @ ..] = rest
-            && is_among(preposition, "as to") | preposition.is_empty()
-            && is_value(value)
-        {
-            rest = others;
-            value.clone()
-        } else if noun.items.len() > 1
-            && (holder.is_some()
-                || noun.numbers().next().is_some()
-                || !self.known.is_kind(words_of(&noun)))
-            && let Some(last) = noun.items.pop_if(|last| !matches!(last, Item::Word(_)))
-        {
-            Expression::Phrase(Phrase {
-                items: vec![last],
-                range: thing.range.clone(),
-                ..Phrase::default()
-            })
-        } else if let [Item::Number(_), Item::Word(_), ..] = noun.items[..] {
-            return formless(&thing.range);
-        } else {
-            return self.described_thing(holder, thing, rest);
-        };
-        let place = self.held_place(noun, holder, rest)?;
-        self.related(place, &value)
+        match self.attribute_in(holder, thing, rest) {
+            Some((noun, value, rest)) => {
+                let place = self.held_place(noun, holder, rest)?;
+                self.related(place, &value)
+            }
+            None => self.described_thing(holder, thing, rest),
+        }
     }
 
-    /// `sides 3, 4 and 5` are a first, a second and a third side; `a list containing 1 and 2` is a sequence.
+    fn things_with(
+        &mut self,
+        holder: Option<&Phrase>,
+        things: &[Expression],
+        rest: &[Complement],
+    ) -> Read<Expr> {
+        let is_bare_number =
+            |one: &Phrase| matches!(one.items[..], [Item::Number(_)]) && one.is_simple();
+        if things[1..].iter().filter_map(Expression::as_phrase).any(is_bare_number) {
+            return self.numbers_in_a_row(holder, things, rest);
+        }
+        // A place applies to all of them, and a `with` to the last alone.
+        let shared = if rest.iter().any(|part| part.preposition == "with") { &[] } else { rest };
+        let each = things.iter().enumerate().map(|(at, one)| {
+            self.thing_with(holder, one, if at + 1 == things.len() { rest } else { shared })
+        });
+        Ok(Expr::all(each.collect::<Read<_>>()?))
+    }
+
+    /// `a task "Buy milk"` brings in an individual, where `a name "Bo"` gives a value.
+    fn is_introduced(&mut self, holder: Option<&Phrase>, thing: &Phrase) -> bool {
+        let kind = words_of(thing);
+        let is_new_kind = thing.determiner == Determiner::Indefinite
+            && !kind.head().is_among(ATTRIBUTES)
+            && !self.known.has_noun(kind);
+        (is_new_kind || self.known.is_kind(kind))
+            && self.name_in(thing).is_some()
+            && holder.is_none_or(|holder| self.individual(holder).is_none())
+    }
+
+    /// The noun, the value and what is left of `a balance of 200`, `a level set to 5`, `quantity
+    /// 2`.
+    fn attribute_in<'c>(
+        &self,
+        holder: Option<&Phrase>,
+        thing: &Phrase,
+        rest: &'c [Complement],
+    ) -> Option<(Phrase, Expression, &'c [Complement])> {
+        let mut noun = thing.with_determiner(Determiner::Definite);
+        let is_value = |value: &Expression| value.as_phrase().is_none_or(|one| !one.is_all_words());
+        if let Some((_, value)) =
+            noun.qualifiers.pop_if(|(of, value)| of == "of" && is_value(value))
+        {
+            return Some((noun, value, rest));
+        }
+        if let [Complement { preposition, value: Some(value), .. }, rest @ ..] = rest
+            && matches!(preposition.as_str(), "" | "as" | "to")
+            && is_value(value)
+        {
+            noun.items.pop_if(|last| last.is_word_among("set"));
+            return Some((noun, value.clone(), rest));
+        }
+        let is_individual = holder.is_none()
+            && noun.numbers().next().is_none()
+            && self.known.is_kind(words_of(&noun));
+        let last = noun.items.pop_if(|last| !matches!(last, Item::Word(_)))?;
+        (!noun.items.is_empty() && !is_individual).then(|| (noun, last.into(), rest))
+    }
+
+    /// `sides 3, 4 and 5` are a first, a second and a third side; `a list containing 1 and 2` is a
+    /// sequence.
     fn numbers_in_a_row(
         &mut self,
         holder: Option<&Phrase>,
@@ -140,11 +144,7 @@ impl Reader<'_, '_> {
             return formless(&things[0].range());
         };
         let label = words_of(first);
-        let one = Expression::Phrase(Phrase {
-            items: vec![Item::Number(number.clone())],
-            range: number.range.clone(),
-            ..Phrase::default()
-        });
+        let one = Expression::from(Item::Number(number.clone()));
         let values: Vec<Expression> =
             [one].into_iter().chain(things[1..].iter().cloned()).collect();
         if first.words().count() != words.len() || label.is_empty() && holder.is_none() {
@@ -182,9 +182,9 @@ impl Reader<'_, '_> {
         else {
             return formless(&thing.range);
         };
-        let mut thing = Phrase { determiner: Determiner::Definite, ..thing.clone() };
-        let is_priced = |last: &mut Item| matches!(last, Item::Word(word) if Label::new(&word.text).is_among("priced valued"));
-        let is_priced = preposition == "at" && thing.items.pop_if(is_priced).is_some();
+        let mut thing = thing.with_determiner(Determiner::Definite);
+        let is_priced = preposition == "at"
+            && thing.items.pop_if(|last| last.is_word_among("priced valued")).is_some();
         let mut facts = Vec::new();
         if self.name_in(&thing).is_none() {
             if let Some(plain) = words_of(&thing).after_any("new").filter(|_| thing.is_all_words())
@@ -238,7 +238,7 @@ impl Reader<'_, '_> {
             && let [state] = rest
             && let Some(word) = self.state_word(state)?
         {
-            let thing = Phrase { determiner: Determiner::Definite, ..thing.clone() };
+            let thing = thing.with_determiner(Determiner::Definite);
             return self.said_of(&thing, word, None, self.time());
         }
         let is_new = label.without("brand").after_any("new fresh empty").is_some();

@@ -208,7 +208,7 @@ impl Reader<'_, '_> {
                 (name, label(back).map(Label::singular))
             }
             [front @ .., name] if !front.is_empty() => {
-                let is_named = matches!(front, [_, .., Item::Word(word)] if Label::new(&word.text).is_among(NAMING));
+                let is_named = matches!(front, [_, .., last] if last.is_word_among(NAMING));
                 let kind = label(front)?;
                 let is_label = match name {
                     Item::Word(word) => {

@@ -1,7 +1,11 @@
 //! Values that a verb gives a name to: `the machine should dispense 20`, `the parcel weighs 3 kg`.
 
 use gherkinz_scenario::english::{ORDINALS, is_among, is_known_verb, participle};
-use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Item, Phrase, Verb};
+use gherkinz_scenario::sentence::{
+    Clause, Complement, Determiner, Expression, Item, Phrase, Verb, Word,
+};
+
+use itertools::Itertools;
 
 use super::count::{Count, LEFT};
 use super::phrase::implied;
@@ -20,105 +24,44 @@ const RECEIVING: &str = "see get receive serve give show";
 impl Reader<'_, '_> {
     /// A clause with one value in it, which the verb gives a name to.
     pub(super) fn measure(&mut self, clause: &Clause, verb: &Verb) -> Read<Expr> {
-        let Some(subject) = &clause.subject else { return formless(&clause.range) };
-        if matches!(self.stage, Stage::When) {
-            return formless(&verb.range);
-        }
-        if let Some(count) = Count::of(subject).filter(|count| {
+        let Some(subject) = clause.subject.as_ref().filter(|_| self.stage != Stage::When) else {
+            return formless(&clause.range);
+        };
+        let counts = |count: &Count| {
             !count.is_worded_as_none() || self.known.is_numeric(words_of(&count.things))
-        }) {
+        };
+        if let Some(count) = Count::of(subject).filter(counts) {
             return self.counted_subject(count, clause, verb);
         }
-        let (Some(subject), Some((first, rest)), false) =
-            (subject.as_phrase(), clause.complements.split_first(), verb.base == "be")
+        let (Some(subject), Some((first, rest))) =
+            (subject.as_phrase(), clause.complements.split_first())
         else {
             return formless(&clause.range);
         };
-        let Some(value) = &first.value else { return formless(&first.range) };
-        // What a variable itself does is a change or nothing: `the balance wobbles by 3` is no output.
-        let variable = self.aliases.noun(words_of(subject));
-        let is_variable = self.known.is_numeric(variable) && self.known.has_noun(variable)
-            || self.known.shape(variable).is_some() && !self.known.is_kind(variable);
-        let is_inexact = is_among(&first.preposition, "about over under within by");
-        if is_variable && !is_among(&verb.base, SEEING)
-            || is_inexact
-            || !(is_known_verb(&verb.base) || verb.passive && self.is_person(subject))
-        {
+        let Some(value) = first.value.as_ref().filter(|_| self.can_measure(subject, verb, first))
+        else {
             return formless(&verb.range);
-        }
-        let is_value = |phrase: &Phrase| {
-            phrase.is_simple() && matches!(phrase.items[..], [Item::Number(_) | Item::Quoted(_)])
         };
-        let is_shown = is_among(&verb.base, SEEING)
-            || is_among(&verb.base, "get receive") && Count::of(value).is_none();
-        if is_shown
-            && first.preposition.is_empty()
-            && (!value.as_phrase().is_some_and(is_value) || !rest.is_empty())
+        if first.preposition.is_empty()
+            && let Some(seen) = self.attempt(|reader| reader.seen(subject, verb, value, rest))?
         {
-            let holder = Some(subject).filter(|subject| !self.is_person(subject));
-            if let Some(seen) = self.attempt(|reader| reader.thing_with(holder, value, rest))? {
-                return Ok(seen);
-            }
+            return Ok(seen);
         }
-        let is_received = self.stage == Stage::Then
-            && self.is_person(subject)
-            && is_among(&verb.base, RECEIVING)
-            && first.preposition.is_empty()
-            && rest.is_empty();
-        if let Some(thing) =
-            value.as_phrase().filter(|thing| is_received && self.is_plain_thing(thing))
-        {
-            let deed =
-                if verb.base == "get" { "received".to_owned() } else { participle(&verb.base) };
-            let place = self.noun_from(Source::Verb, Label::new(&deed), Time::After, &verb.range);
-            return Ok(Expr::equal(place, self.word_in(thing)?));
-        }
-        let nothing = value.as_phrase().filter(|p| {
-            p.is_all_words()
-                && (p.determiner == Determiner::No
-                    || verb.negated && p.determiner != Determiner::Definite)
+        let nothing = value.as_phrase().filter(|things| {
+            let is_denied = verb.negated && things.determiner != Determiner::Definite;
+            things.is_all_words() && (things.determiner == Determiner::No || is_denied)
         });
         let (things, amount) = match nothing {
             Some(nothing) => {
-                let things =
-                    implied(words_of(nothing).without("money cash anything"), &nothing.range);
+                let none = Word { text: "none".to_owned(), range: nothing.range.clone() };
                 (
-                    things,
-                    Expression::Phrase(Phrase {
-                        determiner: Determiner::Bare,
-                        ..implied(Label::new("none"), &nothing.range)
-                    }),
+                    implied(words_of(nothing).without("money cash anything"), &nothing.range),
+                    Item::Word(none).into(),
                 )
             }
             None => self.measured(value)?,
         };
-        let is_lasting = is_among(&verb.base, MEASURING) && !verb.past && !verb.passive
-            || verb.able
-            || self.stage == Stage::Given && !verb.past && !verb.passive;
-        let deed = if is_lasting { verb.base.clone() } else { participle(&verb.base) };
-        let is_answer = self.stage == Stage::Then
-            && is_among(&verb.base, "get return yield be")
-            && things.items.is_empty();
-        let deed = match verb.base.as_str() {
-            _ if is_answer => "result",
-            "get" => "received",
-            "price" => "price",
-            _ => &deed,
-        };
-        let role = if is_among(&first.preposition, "at with to for as of") {
-            ""
-        } else {
-            &first.preposition
-        };
-        let name = Label::of([deed, role]).then(words_of(&things));
-        let noun = Phrase { items: implied(name, &verb.range).items, ..things };
-        let holder = Some(subject).filter(|s| {
-            self.individual(s).is_some() && self.stage != Stage::Then
-                || !self.is_person(s) && s.determiner != Determiner::It
-                || is_lasting
-        });
-        let mut place = self.held_place(noun, holder, rest)?;
-        self.number_again(&mut place, verb);
+        let place = self.measure_place(subject, verb, first, things, rest)?;
         // `should not dispense any money` gives 0 only to what is a number elsewhere.
         if nothing.is_some()
             && !place.place_noun().is_some_and(|noun| self.known.is_numeric(noun.label))
@@ -126,6 +69,80 @@ impl Reader<'_, '_> {
             return formless(&first.range);
         }
         Ok(self.related(place, &amount)?.negated_if(verb.negated && nothing.is_some()))
+    }
+
+    /// What a variable itself does is a change or an error: `the balance wobbles by 3`.
+    fn can_measure(&self, subject: &Phrase, verb: &Verb, object: &Complement) -> bool {
+        let noun = self.aliases.noun(words_of(subject));
+        let is_variable = self.known.is_numeric(noun) && self.known.has_noun(noun)
+            || self.known.shape(noun).is_some() && !self.known.is_kind(noun);
+        let is_verb = is_known_verb(&verb.base) || verb.passive && self.is_person(subject);
+        let is_exact = !is_among(&object.preposition, "about over under within by");
+        is_verb && is_exact && (!is_variable || is_among(&verb.base, SEEING))
+    }
+
+    /// `I should see 2 items in my cart` is about the cart, and `I should get a receipt` an output.
+    fn seen(
+        &mut self,
+        subject: &Phrase,
+        verb: &Verb,
+        thing: &Expression,
+        rest: &[Complement],
+    ) -> Read<Expr> {
+        let is_bare_value = rest.is_empty()
+            && thing.as_phrase().is_some_and(|value| {
+                value.is_simple() && matches!(value.items[..], [Item::Number(_) | Item::Quoted(_)])
+            });
+        let is_shown = is_among(&verb.base, SEEING)
+            || is_among(&verb.base, "get receive") && Count::of(thing).is_none();
+        let holder = Some(subject).filter(|subject| !self.is_person(subject));
+        if is_shown
+            && !is_bare_value
+            && let Some(held) = self.attempt(|reader| reader.thing_with(holder, thing, rest))?
+        {
+            return Ok(held);
+        }
+        let is_received = self.stage == Stage::Then
+            && holder.is_none()
+            && is_among(&verb.base, RECEIVING)
+            && rest.is_empty();
+        let Some(thing) =
+            thing.as_phrase().filter(|thing| is_received && self.is_plain_thing(thing))
+        else {
+            return formless(&verb.range);
+        };
+        let place = self.noun_from(Source::Verb, Label::new(&done(verb)), Time::After, &verb.range);
+        Ok(Expr::equal(place, self.word_in(thing)?))
+    }
+
+    /// The `parcel cost` of `the parcel costs`, or the `earned points` of `she should earn`.
+    fn measure_place(
+        &mut self,
+        subject: &Phrase,
+        verb: &Verb,
+        object: &Complement,
+        things: Phrase,
+        rest: &[Complement],
+    ) -> Read<Expr> {
+        let is_present = !verb.past && !verb.passive;
+        let is_lasting = verb.able
+            || is_present && (is_among(&verb.base, MEASURING) || self.stage == Stage::Given);
+        let deed = match verb.base.as_str() {
+            "get" | "return" | "yield" if self.stage == Stage::Then && things.items.is_empty() => {
+                "result".to_owned()
+            }
+            base if is_lasting || base == "price" => base.to_owned(),
+            _ => done(verb),
+        };
+        let role = Label::new(&object.preposition).without("at with to for as of");
+        let name = Label::new(&deed).then(role).then(words_of(&things));
+        let noun = Phrase { items: implied(name, &verb.range).items, ..things };
+        let is_theirs = self.stage != Stage::Then && self.individual(subject).is_some();
+        let is_thing = !self.is_person(subject) && subject.determiner != Determiner::It;
+        let holder = (is_theirs || is_thing || is_lasting).then_some(subject);
+        let mut place = self.held_place(noun, holder, rest)?;
+        self.number_again(&mut place, verb);
+        Ok(place)
     }
 
     /// `a receipt`, `the dashboard`: words that name nothing else in the model.
@@ -154,10 +171,7 @@ impl Reader<'_, '_> {
             && let Some(Expression::Phrase(first)) = parts.first()
             && let [things @ .., Item::Number(number)] = &first.items[..]
         {
-            let one = Expression::Phrase(Phrase {
-                items: vec![Item::Number(number.clone())],
-                ..nothing.clone()
-            });
+            let one = Expression::from(Item::Number(number.clone()));
             let list = [one].into_iter().chain(parts[1..].iter().cloned()).collect();
             return Ok((Phrase { items: things.to_vec(), ..nothing }, Expression::List(list)));
         }
@@ -170,7 +184,7 @@ impl Reader<'_, '_> {
                 Ok((nothing, object.clone()))
             };
         };
-        let mut things = Phrase { determiner: Determiner::Bare, ..phrase.clone() };
+        let mut things = phrase.with_determiner(Determiner::Bare);
         let is_value = |item: &Item| !matches!(item, Item::Word(_));
         if self.stage == Stage::Then
             && self.known.is_numeric(words_of(phrase))
@@ -182,16 +196,9 @@ impl Reader<'_, '_> {
             things.qualifiers.pop_if(|(of, value)| of == "of" && Count::of(value).is_some())
         {
             Ok((things, amount))
-        } else if let [at] = things
-            .items
-            .iter()
-            .enumerate()
-            .filter(|(_, item)| is_value(item))
-            .map(|(at, _)| at)
-            .collect::<Vec<_>>()[..]
-        {
-            let value = Phrase { items: vec![things.items.remove(at)], ..nothing };
-            Ok((things, Expression::Phrase(value)))
+        } else if let Ok(at) = phrase.items.iter().positions(is_value).exactly_one() {
+            let value = things.items.remove(at);
+            Ok((things, value.into()))
         } else {
             formless(&phrase.range)
         }
@@ -263,4 +270,8 @@ impl Reader<'_, '_> {
         noun.label = names.find(|name| !is_taken(*name)).unwrap_or(noun.label);
         noun.time = Time::Before;
     }
+}
+
+fn done(verb: &Verb) -> String {
+    participle(if verb.base == "get" { "receive" } else { &verb.base })
 }

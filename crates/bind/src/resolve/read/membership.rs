@@ -87,14 +87,7 @@ impl Reader<'_, '_> {
                 };
                 let number =
                     Item::Number(Number { digits, range: rank.range.clone(), ..Number::default() });
-                (
-                    implied(name.head(), &place.range),
-                    Expression::Phrase(Phrase {
-                        items: vec![number],
-                        range: rank.range.clone(),
-                        ..Phrase::default()
-                    }),
-                )
+                (implied(name.head(), &place.range), Expression::from(number))
             }
             _ if self.individual(subject).is_some() && self.entity(place).is_some() => {
                 (implied(Label::new("location"), &first.range), value.clone())

@@ -10,6 +10,7 @@ mod fact;
 mod holding;
 mod individual;
 mod link;
+mod linking;
 mod measure;
 mod membership;
 mod named_fact;

@@ -9,9 +9,11 @@ use gherkinz_z::Op;
 use super::fact::HOLDING;
 use super::individual::ACTORS;
 use super::{Read, Reader, formless};
+use crate::DeclarationKind;
 use crate::resolve::claim::{Expr, Source, Time};
 use crate::resolve::label::{Label, value_key};
 use crate::resolve::lexicon::{Lesson, Shape};
+use crate::resolve::names::camel_case;
 use crate::resolve::plot::Stage;
 
 /// The longest noun that is looked for in a fact.
@@ -53,7 +55,7 @@ impl Reader<'_, '_> {
         let label = Label::of(words.iter().map(|word| &word.text));
         if label.without("the a an").is_empty()
             || !self.bound.is_empty()
-            || self.stage == Stage::Declaration(crate::DeclarationKind::Types)
+            || self.stage == Stage::Declaration(DeclarationKind::Types)
         {
             return formless(&range);
         }
@@ -64,7 +66,7 @@ impl Reader<'_, '_> {
             Time::After => ("a yes/no fact", "Then"),
         };
         let verb = if time == Time::Before { "is" } else { "should be" };
-        let name = crate::resolve::names::camel_case(label.text());
+        let name = camel_case(label.text());
         let text = format!("`{label}` is {role}, and means no more than its name");
         let negated = sentence.negations.iter().filter(|part| within(part)).count() % 2 == 1;
         let answer = if negated { "no" } else { "yes" };

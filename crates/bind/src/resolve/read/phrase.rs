@@ -276,7 +276,7 @@ impl Reader<'_, '_> {
         match &phrase.qualifiers[..] {
             [] if is_plain => Ok(Some(number_leaf(number))),
             [(of, whole), rest @ ..]
-                if of == "of" && is_percent(number) && phrase.items.len() == 1 =>
+                if of == "of" && number.is_percent() && phrase.items.len() == 1 =>
             {
                 let mut whole = whole.clone();
                 if let Expression::Phrase(whole) = &mut whole {
@@ -355,10 +355,6 @@ impl Reader<'_, '_> {
 
 pub(super) fn number_leaf(number: &Number) -> Expr {
     Expr::leaf(Node::Number(number.clone()), number.range.clone())
-}
-
-pub(super) fn is_percent(number: &Number) -> bool {
-    number.measure.is_some_and(|measure| measure.is_percent())
 }
 
 /// A phrase of plain words that the step implies, standing where `range` does.

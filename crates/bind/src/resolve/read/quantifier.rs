@@ -5,7 +5,7 @@ use gherkinz_scenario::sentence::{
 };
 use gherkinz_z::{Binder, Op};
 
-use super::phrase::number_leaf;
+use super::phrase::{implied, number_leaf};
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::{Expr, Node, Time};
 use crate::resolve::label::Label;
@@ -31,7 +31,8 @@ impl Scope {
         self
     }
 
-    /// A thing has an attribute only where the function is defined, so the variable is kept to that.
+    /// A thing has an attribute only where the function is defined, so the variable is kept to
+    /// that.
     pub fn close(mut self, binder: Binder, body: Expr) -> Expr {
         let mut guards: Vec<Expr> = Vec::new();
         for part in self.filters.iter().chain([&body]) {
@@ -211,7 +212,7 @@ impl Reader<'_, '_> {
         if phrase.determiner == Determiner::Another || written.after_any("other").is_some() {
             let the = Phrase {
                 determiner: Determiner::Definite,
-                ..super::phrase::implied(label.head().singular(), &(0..0))
+                ..implied(label.head().singular(), &(0..0))
             };
             let same_kind = self.bound.iter().find(|other| {
                 self.kind_of(other).is_some() && self.kind_of(other) == self.kind_of(&variable)
@@ -268,7 +269,10 @@ impl Reader<'_, '_> {
         let written = words_of(phrase);
         let other = written.after_any("other");
         let label = self.aliases.noun(other.unwrap_or(written));
-        let is_named = |variable: &&Expr| matches!(variable.node, Node::Bound(_, name) if name.key == label.key || name.head().key == label.key);
+        let is_named = |variable: &&Expr| match variable.node {
+            Node::Bound(_, name) => name.key == label.key || name.head().key == label.key,
+            _ => false,
+        };
         let own = self.bound.iter().find(|variable| variable.range == phrase.range);
         let variable = own.or(match phrase.determiner {
             Determiner::It | Determiner::They => self.bound.first(),
@@ -291,8 +295,7 @@ impl Reader<'_, '_> {
         let plain = label.after_any("previous new").unwrap_or(label);
         let is_whole = self.known.shape(plain).is_some_and(|shape| shape != Shape::Function);
         if is_whole && phrase.is_simple() {
-            return self
-                .place(&Phrase { determiner: Determiner::Definite, ..phrase.clone() }, time);
+            return self.place(&phrase.with_determiner(Determiner::Definite), time);
         }
         let Some(scope) = self.scope_over(phrase)? else { return formless(&phrase.range) };
         self.bound.pop();

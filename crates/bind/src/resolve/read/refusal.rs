@@ -106,7 +106,7 @@ impl Reader<'_, '_> {
             && !is_value
             && !self.known.is_prior(label)
             && !self.known.is_numeric(label)
-            && !matches!(phrase.items.first(), Some(gherkinz_scenario::sentence::Item::Number(_)) if label.is_plural())
+            && (phrase.numbers().next().is_none() || !label.is_plural())
     }
 
     /// The quoted text, or else the words that describe the error or follow `because of`.

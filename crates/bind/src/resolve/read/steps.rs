@@ -224,10 +224,7 @@ impl Reader<'_, '_> {
         let is_thing = |phrase: &&_| !self.is_person(phrase) && !words_of(phrase).is_empty();
         let thing = subject.filter(is_thing).or(object.filter(|_| is_dummy).filter(is_thing));
         if let Some(thing) = thing.filter(|thing| thing.numbers().next().is_none()) {
-            self.thing = Some(gherkinz_scenario::sentence::Phrase {
-                determiner: Determiner::Definite,
-                ..thing.clone()
-            });
+            self.thing = Some(thing.with_determiner(Determiner::Definite));
         }
     }
 

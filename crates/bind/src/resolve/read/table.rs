@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gherkinz_scenario::Table;
 use gherkinz_scenario::english::third_person;
-use gherkinz_scenario::sentence::{Clause, Item, Problem, literal};
+use gherkinz_scenario::sentence::{Clause, Item, Number, Problem, literal};
 use gherkinz_z::Op;
 use itertools::Itertools;
 
@@ -216,10 +216,9 @@ impl Reader<'_, '_> {
 
     fn cell(&mut self, text: &str, range: &Range<usize>) -> Expr {
         let mut value = match literal(text) {
-            Item::Number(number) => Expr::leaf(
-                Node::Number(gherkinz_scenario::sentence::Number { range: 0..0, ..number }),
-                range.clone(),
-            ),
+            Item::Number(number) => {
+                Expr::leaf(Node::Number(Number { range: 0..0, ..number }), range.clone())
+            }
             item => Expr { range: range.clone(), ..self.value_of(&item, None) },
         };
         if value.as_value().is_some_and(|value| self.known.is_individual(value.key)) {
@@ -257,7 +256,7 @@ impl Reader<'_, '_> {
 
 /// The fields of a table that holds one record, across or down.
 fn fields<'t>(rows: &Rows<'t>) -> Option<Vec<(Label, &'t str)>> {
-    let is_name = |cell: &String| matches!(literal(cell), Item::Word(word) if word.text.starts_with(char::is_alphabetic));
+    let is_name = |cell: &String| cell.starts_with(char::is_alphabetic);
     let fields: Vec<(&String, &String)> = match rows[..] {
         [[_, value], ref rest @ ..] if value.eq_ignore_ascii_case("value") => {
             rest.iter().map(|row| (&row[0], &row[1])).collect()

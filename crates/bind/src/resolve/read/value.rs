@@ -2,7 +2,7 @@
 
 use gherkinz_scenario::english::is_among;
 use gherkinz_scenario::sentence::{
-    Clause, Comparison, Complement, Determiner, Expression, Item, Phrase, Problem, Verb,
+    Clause, Comparison, Complement, Determiner, Expression, Item, Operator, Phrase, Problem, Verb,
 };
 use gherkinz_z::Op;
 
@@ -11,101 +11,29 @@ use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::{Expr, Node, Time};
 use crate::resolve::label::Label;
 use crate::resolve::lexicon::Shape;
-use crate::resolve::plot::Stage;
-
-const SHOWING: &str = "show display read indicate say";
 
 impl Reader<'_, '_> {
     pub(super) fn copula(&mut self, clause: &Clause, verb: &Verb) -> Read<Expr> {
         let Some(subject) = &clause.subject else { return formless(&clause.range) };
-        let time = if verb.written == "was" || verb.written == "were" {
-            Time::Before
-        } else {
-            self.time()
-        };
+        let time = if is_among(&verb.written, "was were") { Time::Before } else { self.time() };
         if let Some(idiom) = self.attempt(|reader| reader.idiom(clause, verb, time))? {
             return Ok(idiom);
         }
-        let mut complements = clause.complements.clone();
-        let is_numeric = subject
-            .as_phrase()
-            .is_some_and(|s| self.known.is_numeric(words_of(s)) || words_of(s).head().is("total"));
-        // `the game has started` says that it is started.
-        let is_done = verb.past
-            && complements.is_empty()
-            && self.stage == Stage::Given
-            && subject
-                .as_phrase()
-                .is_some_and(|s| !self.is_person(s) && s.determiner == Determiner::Definite);
-        let is_display = is_among(&verb.base, SHOWING)
-            && !verb.passive
-            && subject.as_phrase().is_some_and(|subject| !self.is_person(subject))
-            && matches!(&complements[..], [only] if only.value.as_ref().and_then(Expression::as_phrase).is_some_and(|value| value.items.len() == 1 && value.determiner == Determiner::Bare && value.is_simple()));
-        match (verb.base.as_str(), complements.first_mut()) {
-            ("be", _) => {}
-            ("set", Some(first)) if verb.passive && is_among(&first.preposition, "to at for") => {
-                first.preposition.clear()
+        let Some(complements) = self.as_if_after_be(clause, verb) else {
+            if !verb.passive && !self.has_happened(clause, verb) {
+                return formless(&verb.range);
             }
-            ("exceed", Some(Complement { value: Some(value), .. })) => {
-                *value = Expression::Compared(Comparison::More, Box::new(value.clone()));
-            }
-            (
-                "change" | "switch" | "turn" | "go" | "drop" | "rise" | "fall" | "reset" | "update"
-                | "increase" | "decrease" | "reduce" | "return",
-                Some(first),
-            ) if first.preposition == "to"
-                && self.stage == Stage::Then
-                && subject.as_phrase().is_some_and(|s| {
-                    self.known.is_prior(words_of(s)) || self.known.is_numeric(words_of(s))
-                })
-                && (verb.base != "return" || !verb.passive) =>
-            {
-                first.preposition.clear();
-            }
-            ("turn" | "switch" | "go" | "get", Some(first))
-                if is_result(first)
-                    && (self.stage == Stage::Then || verb.passive)
-                    && !subject.as_phrase().is_some_and(|s| self.is_person(s)) => {}
-            ("come" | "amount", Some(first)) if first.preposition == "to" && is_numeric => {
-                first.preposition.clear()
-            }
-            ("reach" | "total", Some(_)) if is_numeric => {}
-            ("start" | "begin" | "stand", Some(first))
-                if first.preposition == "at" && self.stage != Stage::When => {}
-            ("redirect" | "take" | "send" | "return", Some(first))
-                if first.preposition == "to"
-                    && verb.passive
-                    && subject.as_phrase().is_some_and(|s| self.is_person(s)) =>
-            {
-                "at".clone_into(&mut first.preposition)
-            }
-            ("move" | "go" | "travel" | "arrive", Some(first))
-                if is_among(&first.preposition, "to at")
-                    && self.stage == Stage::Then
-                    && !verb.passive =>
-            {
-                "at".clone_into(&mut first.preposition)
-            }
-            _ if is_display => {}
-            _ if verb.passive || is_done => {
-                return self.described(
-                    subject,
-                    verb.range.end - verb.written.len()..clause.range.end,
-                    verb,
-                    time,
-                );
-            }
-            _ => return formless(&verb.range),
-        }
-        match subject {
-            Expression::List(subjects) => {
-                let each = subjects.iter().map(|one| self.predicate(one, &complements, verb, time));
-                let each =
-                    each.map(|one| Ok(one?.negated_if(verb.negated))).collect::<Read<_>>()?;
-                Ok(Expr::all(each).negated_if(verb.negated))
-            }
-            _ => self.predicate(subject, &complements, verb, time),
-        }
+            let words = verb.range.end.saturating_sub(verb.written.len())..clause.range.end;
+            return self.described(subject, words, verb, time);
+        };
+        let Expression::List(subjects) = subject else {
+            return self.predicate(subject, &complements, verb, time);
+        };
+        // A negation applies to each subject, and the clause's own is undone here.
+        let each = subjects
+            .iter()
+            .map(|one| Ok(self.predicate(one, &complements, verb, time)?.negated_if(verb.negated)));
+        Ok(Expr::all(each.collect::<Read<_>>()?).negated_if(verb.negated))
     }
 
     fn predicate(
@@ -163,40 +91,7 @@ impl Reader<'_, '_> {
                 return self.described(subject, whole, verb, time);
             }
         }
-        // `27 on the screen` says where the subject is, and `at least 1 and at most 5` says more of it.
-        let mut subject = subject.clone();
-        let mut values = vec![value.clone()];
-        for extra in rest {
-            match (&extra.value, &mut subject, values.pop()) {
-                (
-                    Some(Expression::Compared(way @ (Comparison::More | Comparison::Less), base)),
-                    _,
-                    Some(step @ Expression::Phrase(_)),
-                ) => {
-                    use gherkinz_scenario::sentence::Operator::{Minus, Plus};
-                    let operator = if *way == Comparison::More { Plus } else { Minus };
-                    values.push(Expression::Arithmetic(operator, base.clone(), Box::new(step)));
-                }
-                (
-                    Some(more @ Expression::Compared(..)),
-                    _,
-                    Some(last @ Expression::Compared(..)),
-                ) => {
-                    values.extend([last, more.clone()]);
-                }
-                (Some(place), _, Some(Expression::Phrase(mut last))) if last.is_all_words() => {
-                    last.qualifiers.push((extra.preposition.clone(), place.clone()));
-                    values.push(Expression::Phrase(last));
-                }
-                (Some(place), Expression::Phrase(subject), Some(last @ Expression::Phrase(_)))
-                    if is_among(&extra.preposition, "in on at for") =>
-                {
-                    subject.qualifiers.push((extra.preposition.clone(), place.clone()));
-                    values.push(last);
-                }
-                _ => return formless(&extra.range),
-            }
-        }
+        let (subject, values) = shared_out(subject, value, rest)?;
         let place = self.subject_place(&subject, time)?;
         Ok(Expr::all(
             values.iter().map(|value| self.related(place.clone(), value)).collect::<Read<_>>()?,
@@ -353,6 +248,39 @@ impl Reader<'_, '_> {
     }
 }
 
+/// Gives what follows a value to the value or to the subject: `27 on the screen`,
+/// `1 more than the fee`, `at least 1 and at most 5`.
+fn shared_out(
+    subject: &Expression,
+    value: &Expression,
+    rest: &[Complement],
+) -> Read<(Expression, Vec<Expression>)> {
+    use Expression::{Arithmetic, Compared, Phrase};
+    let (mut subject, mut values, mut last) = (subject.clone(), Vec::new(), value.clone());
+    for Complement { preposition, value, range } in rest {
+        let Some(next) = value else { return formless(range) };
+        let qualifier = (preposition.clone(), next.clone());
+        match (&mut subject, &mut last, next) {
+            (_, Phrase(_), Compared(Comparison::More, base)) => {
+                last = Arithmetic(Operator::Plus, base.clone(), Box::new(last))
+            }
+            (_, Phrase(_), Compared(Comparison::Less, base)) => {
+                last = Arithmetic(Operator::Minus, base.clone(), Box::new(last))
+            }
+            (_, Compared(..), Compared(..)) => {
+                values.push(std::mem::replace(&mut last, next.clone()))
+            }
+            (_, Phrase(noun), _) if noun.is_all_words() => noun.qualifiers.push(qualifier),
+            (Phrase(noun), Phrase(_), _) if is_among(preposition, "in on at for") => {
+                noun.qualifiers.push(qualifier)
+            }
+            _ => return formless(range),
+        }
+    }
+    values.push(last);
+    Ok((subject, values))
+}
+
 pub(super) fn comparison(way: Comparison) -> Op {
     match way {
         Comparison::Equal => Op::Eq,
@@ -369,12 +297,5 @@ pub(super) fn is_adjective(expression: &Expression) -> bool {
     expression.as_phrase().is_some_and(|phrase| {
         phrase.determiner == Determiner::Bare
             && phrase.items.iter().all(|item| matches!(item, Item::Word(word) if word.text.starts_with(char::is_lowercase)))
-    })
-}
-
-/// What something turns or goes: `on`, `off`, `green`.
-fn is_result(part: &Complement) -> bool {
-    part.value.as_ref().map_or(is_among(&part.preposition, "on off"), |word| {
-        part.preposition.is_empty() && is_adjective(word)
     })
 }
