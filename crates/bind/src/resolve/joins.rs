@@ -242,9 +242,13 @@ impl Joiner<'_> {
                 [state] => self.assume_same(&Usage { mentions: 0, ..result.clone() }, state),
                 [first, ..] => {
                     let names = listing(candidates.iter().map(|noun| noun.label));
-                    let error = Diagnostic::error(format!("`{}` could mean any of {names}", result.label))
+                    let (alias, noun) = (result.label, first.label);
+                    let entry = format!("[vocabulary.nouns]\n\"{alias}\" = \"{noun}\"");
+                    let error = Diagnostic::error(format!("`{alias}` could mean any of {names}"))
                         .at(result.first, "")
-                        .hint(format!("name the one that is meant, or add to gherkinz.toml:\n[vocabulary.nouns]\n\"{}\" = \"{}\"", result.label, first.label));
+                        .hint(format!(
+                            "name the one that is meant, or add to gherkinz.toml:\n{entry}"
+                        ));
                     plots[result.origin.0].errors.push((result.origin.1, error));
                 }
             }

@@ -97,8 +97,9 @@ impl<'a> Lowerer<'a> {
             Node::Becomes => {
                 let place = self.term(&operands[0])?;
                 if !place.mentions(&Name::is_primed) {
-                    return Err(self.error(&operands[0], "only the state can change, and this is no part of it")
-                        .hint("a noun whose value `@types` gives is a constant; give it a range there instead"));
+                    return Err(self
+                        .error(&operands[0], "this is no part of the state, so it cannot change")
+                        .hint("if it is meant to vary, give it a range in `@types`, not a value"));
                 }
                 Term::equal(place, self.term(&operands[1])?)
             }

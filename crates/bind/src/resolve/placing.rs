@@ -95,7 +95,7 @@ pub fn refuse_missing_calls(plot: &mut Plot, namings: &[Naming], roles: &FxHashM
         }) {
             let error = Diagnostic::error("no `When` step comes before this `Then`")
                 .at(plot.story.line_span(claim.line), "")
-                .hint("add the `When` step, or tag the scenario `@initial` if it says how things start");
+                .hint("add one, or tag the scenario `@initial` if it says how things start");
             plot.errors.push((claim.line, error));
         }
     }

@@ -149,12 +149,14 @@ impl Reader<'_, '_> {
     }
 
     fn takes_members(&mut self, place: &Expr, members: &Expression) -> bool {
-        let is_member = |reader: &mut Self, one: &Expression| {
-            one.as_phrase().is_some_and(|one| reader.entity(one).is_some())
+        let members = match members {
+            Expression::List(members) => members.as_slice(),
+            one => std::slice::from_ref(one),
         };
         self.shape_of(place).is_some()
-            || is_member(self, members)
-            || matches!(members, Expression::List(parts) if parts.iter().all(|one| is_member(self, one)))
+            || members
+                .iter()
+                .all(|one| one.as_phrase().is_some_and(|one| self.entity(one).is_some()))
     }
 
     fn with_members(&mut self, place: Expr, adds: bool, members: &Expression) -> Read<Expr> {

@@ -33,6 +33,7 @@ impl Reader<'_, '_> {
         let owners = clauses
             .iter()
             .flat_map(|clause| clause.phrases())
+            .filter(|one| !words_of(one).is("turn"))
             .filter_map(|one| one.qualifier("of")?.as_phrase());
         let owners: Vec<&Phrase> = owners.filter(|owner| self.is_nobody(owner)).collect();
         let key = |phrase: &Phrase| self.proper_name(phrase).map(|name| value_key(&name.text));

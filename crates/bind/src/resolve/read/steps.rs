@@ -335,7 +335,7 @@ impl Reader<'_, '_> {
         } else if is_whole && !scenario.damaged {
             let error = Diagnostic::error("this scenario calls no operation")
                 .at(scenario.span, "")
-                .hint("add a `When` step, or tag it as a declaration: `@types`, `@initial` or `@invariant`");
+                .hint("add a `When` step, or a tag such as `@types`, `@initial` or `@invariant`");
             self.plot.errors.push((usize::MAX, error));
         }
     }

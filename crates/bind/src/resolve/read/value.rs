@@ -2,7 +2,7 @@
 
 use gherkinz_scenario::english::is_among;
 use gherkinz_scenario::sentence::{
-    Clause, Comparison, Complement, Determiner, Expression, Item, Operator, Phrase, Problem, Verb,
+    Clause, Comparison, Complement, Determiner, Expression, Operator, Phrase, Problem, Verb,
 };
 use gherkinz_z::Op;
 
@@ -296,6 +296,7 @@ pub(super) fn comparison(way: Comparison) -> Op {
 pub(super) fn is_adjective(expression: &Expression) -> bool {
     expression.as_phrase().is_some_and(|phrase| {
         phrase.determiner == Determiner::Bare
-            && phrase.items.iter().all(|item| matches!(item, Item::Word(word) if word.text.starts_with(char::is_lowercase)))
+            && phrase.is_all_words()
+            && phrase.words().all(|word| word.text.starts_with(char::is_lowercase))
     })
 }
