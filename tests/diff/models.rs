@@ -175,6 +175,16 @@ fn another_representation_has_the_same_traces() {
 }
 
 #[test]
+fn an_operation_is_new_even_if_only_new_steps_lead_to_it() {
+    let old = machine("[A]", r"a : \nat", "a' = 0", r"Rest \defs [\Xi S | true]");
+    let more =
+        r"Up \defs [\Delta S | b' = 2] \also Down \defs [\Delta S | b = 2 \land b' = 1] \also Rest";
+    let report = specifications(&old, &[("a : ", "b : "), ("a' = 0", "b' = 1"), ("Rest", more)]);
+    assert_eq!(kinds(&report["changes"])[..2], ["Up operation-added", "Down operation-added"]);
+    assert_eq!(report["changes"][1]["reachable"], true);
+}
+
+#[test]
 fn a_hidden_choice_is_not_taken_for_a_missing_trace() {
     let scratch = Scratch::new();
     let show = r"Show \defs [\Xi S; n! : 0 \upto 1 | n! = coin]";

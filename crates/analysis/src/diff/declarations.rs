@@ -108,7 +108,7 @@ impl List<'_> {
                 [old, new] if old == new => continue,
                 [Some(old), Some(new)] => format!("is now {new}, and was {old}"),
                 [None, new] => format!("is now {}", new.unwrap_or_default()),
-                [old, None] => format!("is no longer {}", old.unwrap_or_default()),
+                [old, None] => format!("is no longer defined as {}", old.unwrap_or_default()),
             };
             found.push(match Side::BOTH.iter().any(|&side| is_bound(side, name)) {
                 true => (Kind::Bounds, format!("The drafted bound {} {text}.", shown(name))),

@@ -98,13 +98,9 @@ pub fn compare(versions: [Version; 2]) -> Comparison {
     let refinement =
         Side::BOTH.map(|side| reach::refinement(&aligned, &differences, &undecided, side));
 
-    // With variables that only one side has on both sides, most pairs of states never occur.
-    let is_unrelated = Side::BOTH.iter().all(|&side| aligned.hidden(side).next().is_some());
-    let occurs = |it: &&Difference| {
-        !(is_unrelated && matches!(it.about, About::Step(_)) && it.reach == Reach::Unreachable)
-    };
+    drop_unrelated(&aligned, &mut differences);
     let mut changes = Vec::new();
-    for difference in differences.iter().filter(occurs) {
+    for difference in &differences {
         match example::change(&aligned, difference, &differences) {
             Some(change) => changes.push((difference, change)),
             None => undecided.push(difference.about),
@@ -122,6 +118,27 @@ pub fn compare(versions: [Version; 2]) -> Comparison {
     changes.extend(declared);
     let undecided = undecided.iter().sorted().map(|about| about.name(&aligned)).unique().collect();
     Comparison { changes, notes, undecided, refinement, worlds: aligned.own_worlds() }
+}
+
+/// If each version has variables of its own, only running both together says which of their
+/// states belong together. That says nothing if they start differently.
+fn drop_unrelated(aligned: &Aligned, differences: &mut Vec<Difference>) {
+    if Side::BOTH.iter().any(|&side| aligned.hidden(side).next().is_none()) {
+        return;
+    }
+    let is_unrelated = |it: &Difference| {
+        matches!(it.about, About::Step(_))
+            && !it.about.is_lone(aligned)
+            && it.reach == Reach::Unreachable
+    };
+    if differences.iter().any(|it| it.about == About::Predicate(Subject::Init)) {
+        differences
+            .iter_mut()
+            .filter(|it| is_unrelated(it))
+            .for_each(|it| it.reach = Reach::Unknown);
+    } else {
+        differences.retain(|it| !is_unrelated(it));
+    }
 }
 
 /// One change of each kind for each pair of cases, with the example that is easiest to trust.

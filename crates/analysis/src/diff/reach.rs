@@ -57,11 +57,14 @@ fn of_side(aligned: &Aligned, side: Side, differences: Vec<&mut Difference>) {
         return;
     }
     search(aligned, &in_step(aligned, side), side, &mut steps);
-    // The other version's own variables may take their values through steps that this one lacks.
-    if has_all(side.other()) {
-        steps.retain(|it| !matches!(it.run, Run::Found(_)));
+    // A version may get there by steps that the other lacks, which settles reachability only.
+    steps.retain(|it| !matches!(it.run, Run::Found(_)));
+    let (lone, shared): (Vec<_>, Vec<_>) =
+        steps.into_iter().partition(|it| it.about.is_lone(aligned));
+    let shared = if has_all(side.other()) { shared } else { Vec::new() };
+    for (side, mut steps) in [(side, lone), (side.other(), shared)] {
         let runs = steps.iter().map(|it| it.run.clone()).collect_vec();
-        search(aligned, &alone(aligned, side.other()), side.other(), &mut steps);
+        search(aligned, &alone(aligned, side), side, &mut steps);
         steps.iter_mut().zip(runs).for_each(|(step, run)| step.run = run);
     }
 }

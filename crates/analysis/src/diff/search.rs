@@ -53,6 +53,11 @@ impl About {
         (0..aligned.actions.len()).map(About::Step).chain(subjects.map(About::Predicate))
     }
 
+    /// Whether it is an operation that only one version has.
+    pub fn is_lone(self, aligned: &Aligned) -> bool {
+        matches!(self, About::Step(at) if aligned.actions[at].iter().any(Option::is_none))
+    }
+
     pub fn name(self, aligned: &Aligned) -> Name {
         match self {
             About::Step(at) => {

@@ -1,5 +1,6 @@
 //! Each change as a sentence for a reviewer who reads no Z.
 
+use gherkinz_analysis::check::refusal;
 use gherkinz_analysis::diff::{Change, Detail, Example, Kind, Reach, Shift, Side, Subject};
 use gherkinz_analysis::find::equations;
 use gherkinz_bind::wording::Wording;
@@ -127,12 +128,16 @@ impl Compared<'_> {
         let Some((name, allowed)) = self.case(example, side.other()) else { return Vec::new() };
         let text = |term: Term| print_term(&term, Notation::Unicode);
         let allowed = allowed.terms().map(text).collect_vec();
-        let cases =
-            self.versions[side].machine().operation(name).into_iter().flat_map(|it| &it.cases);
+        let machine = self.versions[side].machine();
+        let Some(operation) = machine.operation(name) else { return Vec::new() };
+        let accepts = |case: &&Schema| {
+            let accepted = refusal(machine, operation, case).negated();
+            accepted.as_op().is_none() || case.terms().contains(&accepted)
+        };
         let likeness =
             |case: &&Schema| case.terms().map(text).filter(|it| allowed.contains(it)).count();
-        let nearest =
-            cases.filter(|case| Some(case.name) != example.cases()[side]).max_by_key(likeness);
+        let others = operation.cases.iter().filter(|it| Some(it.name) != example.cases()[side]);
+        let nearest = others.filter(accepts).max_by_key(likeness);
         let values = example.traces[side].start.with(&example.inputs[side]);
         let unmet = nearest.into_iter().flat_map(guards);
         let unmet =
