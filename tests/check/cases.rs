@@ -73,3 +73,19 @@ fn the_banks_scenarios_pass_on_the_hand_written_bank() {
     assert_eq!(run.json()["uncovered"], json!([]));
     assert_eq!(run.json()["check"]["properties"][0]["status"], "proved");
 }
+
+#[test]
+fn a_constant_function_on_all_numbers_is_applied_where_it_is_used() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "squares.tex",
+        r"\begin{axdef} square : \num \fun \num \where square = (\lambda n : \num @ n * n) \end{axdef}
+\begin{zed}
+  S \defs [x : 0 \upto 300] \also
+  Init \defs [S' | x' = 2] \also
+  Step \defs [\Delta S | x' = square~x \lor x' = 2]
+\end{zed}",
+    );
+    // The states are 2, 4, 16 and 256.
+    assert_eq!(scratch.run("check squares.tex --format json").exits(0).json()["states"], 4);
+}

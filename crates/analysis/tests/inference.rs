@@ -42,5 +42,6 @@ fn rules_on_collections_are_recovered_from_boundary_examples() {
 
 #[test]
 fn questions_lead_from_two_examples_to_the_true_rule() {
-    assert_recovered(Trial::Conversation, 2, 0);
+    assert_recovered(Trial::FromBoundary, 1, 0);
+    assert_recovered(Trial::FromAnywhere, 1, 0);
 }

@@ -47,6 +47,14 @@ pub fn around_boundaries(operation: &Operation, rng: &mut Rng) -> Vec<Point> {
     points
 }
 
+/// Two of the examples from [`around_boundaries`]: the two sides of one guard, if there is any.
+pub fn one_boundary(operation: &Operation, rng: &mut Rng) -> Vec<Point> {
+    let points = around_boundaries(operation, rng);
+    let refusals = (1..points.len()).filter(|&at| operation.run(points[at]).is_err());
+    let last = rng.choice(refusals.collect::<Vec<_>>()).unwrap_or(1);
+    points[last - 1..=last].to_vec()
+}
+
 /// A success, and a refusal if there is one, anywhere at all.
 pub fn any_two(operation: &Operation, rng: &mut Rng) -> Vec<Point> {
     [true, operation.guards.is_empty()]

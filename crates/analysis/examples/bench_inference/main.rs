@@ -25,7 +25,8 @@ fn main() {
     let trials = [
         (Trial::Numbers, "numbers and words, examples at each boundary"),
         (Trial::Collections, "sets, functions and relations, examples at each boundary"),
-        (Trial::Conversation, "numbers and words, two examples and then questions"),
+        (Trial::FromBoundary, "questions, from two examples on the two sides of one guard"),
+        (Trial::FromAnywhere, "questions, from two examples anywhere"),
     ];
     for (trial, title) in trials.into_iter().filter(|(_, title)| title.contains(only)) {
         let (verdicts, asked): (Vec<Verdict>, Vec<Vec<Asked>>) = (first..first + systems)
@@ -39,7 +40,7 @@ fn main() {
             "{title}: {exact} of {systems} exact ({:.1}%), {errors} not drafted",
             100.0 * exact as f64 / systems as f64
         );
-        if matches!(trial, Trial::Conversation) {
+        if matches!(trial, Trial::FromBoundary | Trial::FromAnywhere) {
             let asked = asked.concat();
             print_spread("until the draft is exact", asked.iter().map(|asked| asked.until_exact));
             print_spread("until none is left", asked.iter().map(|asked| asked.in_all));

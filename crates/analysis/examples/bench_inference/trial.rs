@@ -15,7 +15,8 @@ const MOST_ROUNDS: usize = 60;
 pub enum Trial {
     Numbers,
     Collections,
-    Conversation,
+    FromBoundary,
+    FromAnywhere,
 }
 
 pub enum Verdict {
@@ -37,8 +38,12 @@ pub struct Asked {
 pub fn run(trial: Trial, seed: u64, samples: usize) -> (Verdict, Vec<Asked>) {
     let rng = &mut Rng::with_seed(seed);
     let system = System::random(matches!(trial, Trial::Collections), rng);
-    let converses = matches!(trial, Trial::Conversation);
-    let choose = if converses { examples::any_two } else { examples::around_boundaries };
+    let converses = matches!(trial, Trial::FromBoundary | Trial::FromAnywhere);
+    let choose = match trial {
+        Trial::Numbers | Trial::Collections => examples::around_boundaries,
+        Trial::FromBoundary => examples::one_boundary,
+        Trial::FromAnywhere => examples::any_two,
+    };
     let mut points: Vec<Vec<Point>> =
         system.operations.iter().map(|operation| choose(operation, rng)).collect();
     let mut asked = vec![Asked::default(); points.len()];

@@ -24,6 +24,12 @@ pub(super) fn uncovered(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
             .collect_vec()
     };
     let outside = Term::and(cases.iter().map(|case| Term::and(domain(case)).negated()));
+    // With the numbers of a success, the answer cannot be due to them.
+    let example = inquiry
+        .successes()
+        .take(1)
+        .flat_map(|case| inquiry.learnt.observations[case.members[0]].equations())
+        .collect_vec();
     let guards = cases.iter().take(MOST_CASES).map(domain);
     let doubts = guards.flat_map(|guard| {
         let doubts = (0..guard.len()).map(|at| {
@@ -33,7 +39,12 @@ pub(super) fn uncovered(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
                 DoubtKind::Uncovered,
                 Some(guard[at].negated()),
                 required,
-                guard[at + 1..].iter().cloned().chain(inquiry.keeps_types()).collect(),
+                guard[at + 1..]
+                    .iter()
+                    .cloned()
+                    .chain(inquiry.keeps_types())
+                    .chain(example.clone())
+                    .collect(),
             )
         });
         doubts.collect_vec()

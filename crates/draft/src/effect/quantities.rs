@@ -20,7 +20,8 @@ const OTHER_UNIT: Cost = 25;
 const FORGETTING: Cost = 15;
 
 /// Verbs whose usual meaning is to replace a value, not to build on it.
-const REPLACING_VERBS: [&str; 7] = ["Set", "Reset", "Clear", "Empty", "Select", "Choose", "Assign"];
+const REPLACING_VERBS: [&str; 9] =
+    ["Set", "Reset", "Clear", "Empty", "Select", "Choose", "Assign", "Change", "Update"];
 
 pub fn replaces(operation: Name) -> bool {
     let mut rests = REPLACING_VERBS.iter().filter_map(|verb| operation.as_str().strip_prefix(verb));

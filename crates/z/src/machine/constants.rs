@@ -1,10 +1,10 @@
-//! Takes the checker's internal names out of a machine.
+//! Makes a machine's constants fit to run: plain names, and no values that are infinite.
 
 use gherkinz_diagnostic::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::{Checker, Internal};
-use crate::{Machine, Name, Schema, Term};
+use crate::{Binder, Kind, Machine, Name, Op, Role, Schema, Term, Type};
 
 /// Gives each constant its own name again, or that name with `_0` if a variable has taken it.
 /// Reports whatever the machine uses that cannot be evaluated.
@@ -70,4 +70,40 @@ fn schemas(machine: &mut Machine) -> impl Iterator<Item = &mut Schema> {
         .chain(scope)
         .chain(always)
         .chain(reachable)
+}
+
+/// Writes out each constant that an axiom defines as a function over all numbers. It has no value
+/// to store, but can be applied.
+pub fn inline_infinite(machine: &mut Machine) {
+    while let Some((name, definition)) =
+        machine.constants.conjuncts.iter().find_map(|axiom| infinite_definition(&axiom.term))
+    {
+        let constants = &mut machine.constants;
+        constants.variables.retain(|constant| constant.name != name);
+        constants.conjuncts.retain(|axiom| {
+            let subject = axiom.term.children().next().and_then(Term::as_var);
+            subject != Some(name)
+                || axiom.role != Role::Declared && axiom.term.children().nth(1) != Some(&definition)
+        });
+        for conjunct in schemas(machine).flat_map(|schema| &mut schema.conjuncts) {
+            conjunct.term = conjunct
+                .term
+                .substitute(&|variable| (variable.name == name).then(|| definition.clone()));
+        }
+    }
+}
+
+fn infinite_definition(axiom: &Term) -> Option<(Name, Term)> {
+    let (constant, definition) =
+        axiom.as_binary(Op::Eq).filter(|(constant, _)| constant.ty().sides().is_some())?;
+    let Kind::Bind(Binder::Comprehension, scope) = definition.kind() else { return None };
+    let is_endless = |set: &Term| {
+        matches!(set.as_op(), Some((Op::Nat | Op::Nat1, _))) || *set == Term::carrier(Type::Int)
+    };
+    let name = constant.as_var().filter(|name| !definition.mentions(&|other| other == *name))?;
+    scope
+        .declarations
+        .iter()
+        .any(|(_, set)| set.any(&mut |part| is_endless(part)))
+        .then(|| (name, definition.clone()))
 }

@@ -53,6 +53,7 @@ fn find(specification: &Specification) -> Result<(Machine, Vec<Diagnostic>), Vec
     };
     let Messages { mut errors, warnings } = finder.messages;
     errors.extend(constants::name_plainly(&mut machine, &checker));
+    constants::inline_infinite(&mut machine);
     errors.sort_by_key(Diagnostic::span);
     errors.dedup();
     if errors.is_empty() { Ok((machine, warnings)) } else { Err(errors) }
