@@ -1,9 +1,9 @@
-//! The step grammar, binding and drafting: a feature gives messages, or LaTeX that loads again.
+//! The step grammar, binding and drafting: a feature gives errors at its lines, or LaTeX that loads again.
 
 #![no_main]
 
 use gherkinz::input::{Parsed, Settings};
-use gherkinz::{Document, DocumentFormat, Loaded, render};
+use gherkinz::{Document, DocumentFormat, Loaded, Rejected, render};
 
 gherkinz_fuzz::mutate_with!("../dictionaries/steps.dict");
 
@@ -18,6 +18,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             let again = again.unwrap_or_else(|error| panic!("{error}\n{tex}"));
             assert_eq!(again.machine().operations.len(), loaded.machine().operations.len());
         }
-        Err(error) => assert!(!error.to_string().is_empty()),
+        Err(error) => {
+            // A draft has no places, so an error without one is a fault in the drafted Z itself.
+            let shown = error.to_string();
+            let mut findings =
+                error.downcast_ref::<Rejected>().into_iter().flat_map(|r| &r.findings);
+            assert!(findings.all(|finding| !finding.places.is_empty()), "{shown}");
+        }
     }
 });
