@@ -61,8 +61,8 @@ pub struct Noun {
     pub first_mention: Span,
     /// For a number, or a function to numbers.
     pub unit: Unit,
-    /// What silence means where it must have a value: no for a fact, the empty collection, and for
-    /// an output 0 or `none`. A state number or word has none.
+    /// What silence means where it must have a value: no for a fact (yes if it is only ever denied),
+    /// the empty collection, and for an output 0 or `none`. A state number or word has none.
     pub absent: Option<Term>,
     /// The team's first plain sentence for its value in a `Given`, and in a `Then`.
     pub given_phrasing: Option<Phrasing>,

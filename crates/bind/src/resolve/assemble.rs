@@ -235,11 +235,14 @@ fn noun(entry: &Entry, resolved: &Resolved, declared: &Declared, phrasings: &Phr
         Some((set, _)) => Some(Cow::into_owned(whole_type(set, resolved))),
         None => implied_set(resolved.lexicon.shape(entry.label), &variable.ty),
     };
-    let is_fact =
-        resolved.census.get(entry.label.key).is_some_and(|noun| noun.source == Source::Fact);
+    let fact = resolved.census.get(entry.label.key).filter(|noun| noun.source == Source::Fact);
+    let is_fact = fact.is_some();
+    // Where a condition is only ever denied, that denial is the exception.
+    let is_usual = entry.role == Role::State && fact.is_some_and(|noun| !noun.ways.affirmed);
     let absent = match &variable.ty {
         Type::Set(element) => Some(Term::set_of((**element).clone(), Vec::new())),
         Type::Int if entry.role == Role::Output => Some(Term::int(0)),
+        Type::Named(ty) if is_usual => resolved.types.constant(*ty, Value::word("yes")),
         Type::Named(ty) if entry.role == Role::Output || is_fact => ["none", "no"]
             .into_iter()
             .find_map(|word| resolved.types.constant(*ty, Value::word(word))),

@@ -41,6 +41,8 @@ pub struct Ways {
     pub fixed: bool,
     /// `@initial` or a property speaks of it.
     pub in_property: bool,
+    /// Some step says that it holds, and not only that it does not.
+    pub affirmed: bool,
     pub number: bool,
     pub word: bool,
 }
@@ -135,6 +137,7 @@ impl Census {
     fn note(&mut self, claim: &Expr, stage: Stage, in_background: bool) {
         let topic = claim.topic().map(|noun| noun.label);
         let affirmed = claim.affirmed();
+        self.mark(topic, |ways| ways.affirmed |= !claim.is_op(Op::Not));
         let is_valued = matches!(affirmed.node, Node::Op(Op::Eq | Op::In))
             && affirmed.operands[0].place_noun().is_some()
             && affirmed.operands[1].is_literal();

@@ -223,7 +223,9 @@ fn stance(claim: &Expr, term: &Term) -> Stance {
         return Stance::Rule;
     };
     let is_place = matches!(place.kind(), Kind::Var(_) | Kind::Op(Op::Apply | Op::Card, _));
-    let is_table = value.as_op().is_some_and(|(_, members)| !members.is_empty());
+    // A collection that is only taken to start empty is no condition of the case.
+    let is_table =
+        value.as_op().is_some_and(|(_, members)| !members.is_empty() || claim.range.is_empty());
     let is_input = place.as_var().is_some_and(Name::is_input);
     if is_place && (*value.ty() == Type::Int || is_table || is_input) {
         Stance::Example
