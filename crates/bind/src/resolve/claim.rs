@@ -94,6 +94,16 @@ impl Value {
         Self { key: value_key(text), text: Key::new(text), kind: None, is_individual: false }
     }
 
+    /// What to name it after. Z names lose their case, so where that matters it is spelled out.
+    pub fn wording(self) -> String {
+        let text = self.text.as_str();
+        match value_key(text) == self.key {
+            false if !text.contains(char::is_lowercase) => format!("{text} in capitals"),
+            false if text.contains(char::is_uppercase) => format!("{text} capitalised"),
+            _ => text.to_owned(),
+        }
+    }
+
     /// Whether it may mean 0 or an empty collection as well as itself.
     pub fn is_nothing(self) -> bool {
         !self.is_individual && matches!(self.key.as_str(), "none" | "no" | "nothing" | "empty")

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gherkinz_scenario::english::Measure;
-use gherkinz_z::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::label::{Key, Label};
@@ -39,8 +38,8 @@ pub enum Lesson {
     Value(Key),
     /// The word describes some state before a call.
     PriorValue(Key),
-    /// A word's key, and one way it is written in quotes.
-    Spelling(Key, Name),
+    /// One scenario quotes this word in two spellings, so the difference is meant.
+    SpelledApart(Key),
     Action(Label),
     /// The verb is done to a number of these things.
     Counted(Label, Label),
@@ -73,7 +72,7 @@ pub struct Lexicon {
     members: FxHashMap<Key, Label>,
     values: FxHashSet<Key>,
     prior_values: FxHashSet<Key>,
-    spellings: FxHashMap<Key, BTreeSet<Name>>,
+    spelled_apart: FxHashSet<Key>,
     actions: FxHashSet<Key>,
     actors: FxHashSet<Key>,
     counted: FxHashSet<(Key, Key)>,
@@ -128,7 +127,8 @@ impl Lexicon {
             }
             Lesson::Value(key) => self.values.extend([key]),
             Lesson::PriorValue(key) => self.prior_values.extend([key]),
-            Lesson::Spelling(key, text) => self.spellings.entry(key).or_default().extend([text]),
+            Lesson::SpelledApart(key) => self.spelled_apart.extend([key]),
+
             Lesson::Action(verb) => self.actions.extend([verb.key]),
             Lesson::Counted(verb, things) => self.counted.extend([(verb.key, things.key)]),
             Lesson::Described(noun, word) => {
@@ -241,9 +241,9 @@ impl Lexicon {
         self.prior_values.contains(&key)
     }
 
-    /// Whether quoted texts differ only in case or spacing, so that the difference is meant.
+    /// Whether case and spacing matter in a quoted word. They never do in an individual's name.
     pub fn is_spelled_apart(&self, key: Key) -> bool {
-        self.spellings.get(&key).is_some_and(|spellings| spellings.len() > 1)
+        self.spelled_apart.contains(&key) && !self.is_individual(key)
     }
 
     pub fn has_several_actors(&self) -> bool {

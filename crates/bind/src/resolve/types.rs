@@ -161,7 +161,7 @@ impl Types {
             let shared = by_words.get(&keys).copied().filter(|_| !keys.is_empty());
             let at = shared.unwrap_or_else(|| {
                 let branch = |word: &Value| Branch {
-                    name: namer.claim(&word_names(word.text.as_str(), label)),
+                    name: namer.claim(&word_names(&word.wording(), label)),
                     argument: None,
                 };
                 let branches = class.words.iter().map(branch).collect();
@@ -224,7 +224,7 @@ impl Types {
         });
         let index = index.or_else(|| {
             let [plain, prefixed] =
-                word_names(word.text.as_str(), Label::new(&ty.as_str().replace("\\_TYPE", "")));
+                word_names(&word.wording(), Label::new(&ty.as_str().replace("\\_TYPE", "")));
             let ending = prefixed.get(prefixed.len().saturating_sub(plain.len())..)?;
             let is_escaped =
                 |branch: &Branch| {

@@ -236,7 +236,9 @@ impl Reader<'_, '_> {
             Item::Number(number) => (Value::word(&number.digits.to_string()), number.range.clone()),
             Item::Quoted(word) => {
                 let mut value = Value::word(&word.text);
-                self.learn(Lesson::Spelling(value.key, value.text));
+                if *self.spellings.entry(value.key).or_insert(value.text) != value.text {
+                    self.learn(Lesson::SpelledApart(value.key));
+                }
                 if self.known.is_spelled_apart(value.key) {
                     value.key = value.text;
                 }

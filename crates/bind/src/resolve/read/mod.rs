@@ -110,6 +110,8 @@ struct Reader<'a, 'r> {
     bound: Vec<Expr>,
     /// For each kind, the first two individuals of it that were named.
     cast: FxHashMap<Key, Vec<Expr>>,
+    /// How each quoted word was first written.
+    spellings: FxHashMap<Key, Key>,
     /// Whom `she` means.
     person: Option<Phrase>,
     /// What `it` means.

@@ -46,6 +46,7 @@ pub fn read<'a>(
         stage: Stage::Given,
         bound: Vec::new(),
         cast: Default::default(),
+        spellings: Default::default(),
         person: None,
         thing: None,
     };
