@@ -60,7 +60,7 @@ pub fn is_known_verb(word: &str) -> bool {
 }
 
 fn listed(word: &str) -> Option<(&'static str, Form)> {
-    const ENDINGS: [(&str, &str, Form); 9] = [
+    const ENDINGS: [(&str, &str, Form); 11] = [
         ("s", "", Form::ThirdPerson),
         ("es", "", Form::ThirdPerson),
         ("ies", "y", Form::ThirdPerson),
@@ -70,6 +70,9 @@ fn listed(word: &str) -> Option<(&'static str, Form)> {
         ("ing", "e", Form::Gerund),
         ("ing", "", Form::Gerund),
         ("ying", "ie", Form::Gerund),
+        // `enroll` is `enrol`.
+        ("ll", "l", Form::Base),
+        ("lls", "l", Form::ThirdPerson),
     ];
     let base = |stem: &str| FORMS.get(stem).filter(|(_, form)| *form == Form::Base);
     FORMS.get(word).copied().or_else(|| {
@@ -128,7 +131,7 @@ mod tests {
 
     #[test]
     fn every_form_leads_back_to_its_verb() {
-        for (word, (base, _)) in FORMS.iter().filter(|(word, _)| *word != "have") {
+        for (word, (base, _)) in FORMS.iter() {
             assert_eq!(inflection(word).0, *base);
             assert_eq!(inflection(&third_person(base)).0, *base);
             assert_eq!(inflection(&participle(base)).0, *base);
