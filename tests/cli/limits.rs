@@ -15,7 +15,7 @@ fn refused(name: &str, text: &str, command: &str, message: &str) {
 #[test]
 fn steps() {
     for (step, message) in [
-        (format!("Then {}", "word ".repeat(2_002)), "more than 2000 words"),
+        (format!("Then {}", "word ".repeat(2_001)), "more than 2000 words"),
         (format!("Then the fee is {}1{}", "(".repeat(65), ")".repeat(65)), "more than 64"),
         (format!("Then the fee is {}", "9".repeat(19)), "more than 18 figures"),
         ("When I click 101 times".into(), "from 1 to 100 times"),
