@@ -60,10 +60,9 @@ pub fn questions(model: &Model, machine: &Machine, world: &World, limit: usize) 
             .collect_vec();
         let room = limit - found.questions.len();
         found.more = round.len() > room;
-        let worded = round
-            .into_iter()
-            .take(room)
-            .map(|(doubt, situation)| words::question(doubt, situation, (model, machine), &wording, world));
+        let worded = round.into_iter().take(room).map(|(doubt, situation)| {
+            words::question(doubt, situation, (model, machine), &wording, world)
+        });
         found.questions.extend(worded);
     }
     found

@@ -15,7 +15,8 @@ const REFUSAL: &str = "it should be refused";
 pub fn question(
     doubt: &Doubt,
     situation: Trace,
-    (model, machine): (&Model, &Machine), wording: &Wording,
+    (model, machine): (&Model, &Machine),
+    wording: &Wording,
     world: &World,
 ) -> Question {
     let about = doubt
@@ -38,8 +39,10 @@ pub fn question(
         DoubtKind::Large => format!("Does {operation} work the same for large values?"),
         DoubtKind::Small => format!("Does {operation} work the same for small values?"),
     };
-    let answers =
-        doubt.answers.iter().filter_map(|equations| answered(&situation, equations, machine, world));
+    let answers = doubt
+        .answers
+        .iter()
+        .filter_map(|equations| answered(&situation, equations, machine, world));
     let mut choices = answers
         .filter_map(|trace| Some(wording.steps(&trace, world).calls.pop()?.1))
         .filter(|steps| !steps.is_empty())
@@ -74,7 +77,12 @@ pub fn question(
 }
 
 /// The situation with the results that the equations give, if they are possible at all.
-fn answered(situation: &Trace, equations: &[Term], machine: &Machine, world: &World) -> Option<Trace> {
+fn answered(
+    situation: &Trace,
+    equations: &[Term],
+    machine: &Machine,
+    world: &World,
+) -> Option<Trace> {
     let mut trace = situation.clone();
     let step = trace.steps.first_mut()?;
     let known = situation.start.with(&step.inputs);
@@ -89,6 +97,7 @@ fn answered(situation: &Trace, equations: &[Term], machine: &Machine, world: &Wo
     }
     let is_valid = machine.state.terms().all(|term| holds(&term, world, &step.after) != Ok(false));
     let is_negative = |value: &Value| value.as_int().is_some_and(|number| number < 0);
-    let goes_negative = step.outputs.iter().any(|(_, value)| is_negative(value)) && !known.iter().any(|(_, value)| is_negative(value));
+    let goes_negative = step.outputs.iter().any(|(_, value)| is_negative(value))
+        && !known.iter().any(|(_, value)| is_negative(value));
     (is_valid && !goes_negative).then_some(trace)
 }

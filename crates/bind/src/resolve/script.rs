@@ -213,6 +213,7 @@ impl Teller<'_> {
             let kept = model.frames.iter().filter(|(after, _)| !changed.contains(after));
             conditions.extend(kept.map(|(_, frame)| rule(frame.clone(), refusal.line)));
         }
+        conditions.shrink_to_fit();
         conditions
     }
 }

@@ -69,6 +69,11 @@ impl<'s> Knowledge<'s> {
         Ok(knowledge)
     }
 
+    /// Every call keeps its knowledge to the end, so spare room adds up.
+    pub fn shrink(&mut self) {
+        self.facts.shrink_to_fit();
+    }
+
     pub fn facts(&self) -> impl Iterator<Item = &Fact> {
         self.facts.iter()
     }

@@ -104,6 +104,9 @@ impl<'s> Observation<'s> {
         };
         situation::describe(&mut observation, &naming)?;
         expectation::describe(&mut observation, &naming)?;
+        observation.before.shrink();
+        observation.context.shrink_to_fit();
+        observation.results.shrink_to_fit();
         Ok(observation)
     }
 

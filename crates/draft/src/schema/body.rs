@@ -126,7 +126,23 @@ pub fn examples(behaviour: &Behaviour, members: &[&Observation<'_>]) -> Option<T
             .unzip::<_, _, Vec<_>, Vec<_>>()
     });
     let shapes = shapes.into_group_map().into_iter().sorted();
-    Some(Term::or(shapes.map(|(columns, rows)| {
-        place::one_of(columns, rows.into_iter().sorted().dedup().collect())
-    })))
+    Some(Term::or(
+        shapes.map(|(columns, rows)| table(columns, rows.into_iter().sorted().dedup().collect())),
+    ))
+}
+
+/// Rows of given numbers and results. Several rows are a function, which can be looked up quickly.
+fn table(columns: Vec<Term>, rows: Vec<Vec<Term>>) -> Term {
+    let given = columns.iter().take_while(|column| !column.mentions(&place::is_result)).count();
+    if rows.len() == 1 || given == 0 || !rows.iter().map(|row| &row[..given]).all_unique() {
+        return place::one_of(columns, rows);
+    }
+    let halves =
+        |row: &[Term]| [&row[..given], &row[given..]].map(|half| Term::tuple(half.to_vec()));
+    let function = place::set_of(rows.iter().map(|row| Term::tuple(halves(row).into())).collect());
+    let [key, results] = halves(&columns);
+    Term::and([
+        place::in_domain(&function, &key),
+        Term::equal(results, Term::op(Op::Apply, [function, key])),
+    ])
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use gherkinz_bind::wording::Wording;
 use gherkinz_bind::{Assumption, Heading};
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_z::tree::{Declaration, Line, Paragraph, Specification};
+use gherkinz_z::tree::{Declaration, Formula, Line, Paragraph, Specification};
 use gherkinz_z::{Name, Op, OriginId, Term, Variable, is_reserved, quote};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -33,6 +33,10 @@ pub struct Builder<'a> {
     state: Name,
     /// The set of each undeclared numeric input, with the assumption that explains it.
     ranges: FxHashMap<Name, (Term, usize)>,
+    /// The constant that names each list of examples.
+    tables: FxHashMap<Term, Term>,
+    /// Most lines of a large model are the same few frames, which then share their memory.
+    quoted: FxHashMap<Term, Formula>,
     pub specification: Specification,
     pub sections: Vec<Section>,
     pub origins: Vec<Origin>,
@@ -76,6 +80,8 @@ pub fn build<'a>(setting: &'a Setting<'a>, operations: &[Learnt<'_>]) -> Builder
         taken: names.chain(model.operations.iter().map(|signature| signature.name)).collect(),
         state: Name::new("State"),
         ranges: FxHashMap::default(),
+        tables: FxHashMap::default(),
+        quoted: FxHashMap::default(),
         specification: Specification::default(),
         sections: Vec::new(),
         origins: Vec::new(),
@@ -189,7 +195,10 @@ impl Builder<'_> {
     }
 
     fn line(&mut self, site: &Site, term: Term, basis: Basis, steps: Vec<Span>) -> Line {
-        Line { formula: quote(&term), origin: self.origin(site, term, basis, steps) }
+        let entry = self.quoted.entry(term);
+        let term = entry.key().clone();
+        let formula = entry.or_insert_with_key(quote).clone();
+        Line { formula, origin: self.origin(site, term, basis, steps) }
     }
 
     fn declare(

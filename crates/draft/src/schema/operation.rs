@@ -14,8 +14,8 @@ use crate::case::{self, Case};
 use crate::learn::Learnt;
 use crate::{SectionKind, context, place, shown};
 
-/// A longer list of examples gets a name, so that it is read once and the schema stays short.
-const LONGEST_INLINE_TABLE: usize = 8;
+/// A longer list of values gets a name, so that it is read once and the schema stays short.
+const LONGEST_INLINE_LIST: usize = 8;
 
 impl Builder<'_> {
     pub(super) fn operation(&mut self, learnt: &Learnt<'_>, extents: &Extents) {
@@ -160,10 +160,14 @@ impl Builder<'_> {
         basis: Basis,
         paragraphs: &mut Vec<Paragraph>,
     ) -> Term {
+        if let Some(named) = self.tables.get(term) {
+            return named.clone();
+        }
+        let is_table = |rows: &[Term]| {
+            rows.len() > if term.ty().sides().is_some() { 1 } else { LONGEST_INLINE_LIST }
+        };
         match term.as_op() {
-            Some((Op::SetOf, rows))
-                if rows.len() > LONGEST_INLINE_TABLE && place::is_literal(term) =>
-            {
+            Some((Op::SetOf, rows)) if is_table(rows) && place::is_literal(term) => {
                 let name = self.fresh(&format!("examplesOf{}", site.schema.unwrap_or(self.state)));
                 let table = Variable { name, ty: term.ty().clone() };
                 let line = self.line(
@@ -176,6 +180,7 @@ impl Builder<'_> {
                     vec![Declaration::variable(name, quote(&Term::whole(term.ty())), None)],
                     vec![line],
                 ));
+                self.tables.insert(term.clone(), table.term());
                 table.term()
             }
             _ => term.map_children(|child| self.with_named_tables(child, site, basis, paragraphs)),

@@ -116,6 +116,8 @@ pub(crate) struct Checker {
     everywhere: FxHashMap<Name, Place>,
     /// The given sets whose elements may be named by number.
     numbered: Vec<Name>,
+    /// Every conjunct of a named schema, so that equal ones are stored once.
+    written: FxHashSet<Term>,
 }
 
 impl Checker {

@@ -39,6 +39,21 @@ impl Normal {
         self
     }
 
+    /// Gives back spare room, and shares the conjuncts that earlier schemas have too. A model of
+    /// many operations mostly repeats the same frames.
+    pub fn compact(&mut self, written: &mut FxHashSet<Term>) {
+        self.variables.shrink_to_fit();
+        for case in &mut self.cases {
+            case.conjuncts.shrink_to_fit();
+            for conjunct in &mut case.conjuncts {
+                match written.get(&conjunct.term) {
+                    Some(earlier) => conjunct.term = earlier.clone(),
+                    None => drop(written.insert(conjunct.term.clone())),
+                }
+            }
+        }
+    }
+
     pub fn conjuncts(&self) -> impl Iterator<Item = &Conjunct> {
         self.cases.iter().flat_map(|case| &case.conjuncts)
     }

@@ -150,7 +150,8 @@ impl Checker {
         check: impl FnOnce(&mut Self) -> Normal,
     ) {
         self.schema_words.insert(name.name.as_str());
-        let schema = self.generic(formals, check).named(name.name);
+        let mut schema = self.generic(formals, check).named(name.name);
+        schema.compact(&mut self.written);
         self.define(name, formals, Meaning::Schema(schema));
     }
 

@@ -1,5 +1,7 @@
 //! One Pratt parser for predicates, expressions and schema expressions.
 
+use std::sync::Arc;
+
 use gherkinz_diagnostic::Diagnostic;
 
 use super::parser::{Parsed, Parser};
@@ -74,7 +76,7 @@ impl Parser<'_> {
         loop {
             self.height += 1;
             self.limit(self.height, start)?;
-            let formula = Formula { node: Box::new(node), place: self.since(start) };
+            let formula = Formula { node: node.into(), place: self.since(start) };
             let next = Continuation::of(self.peek()).filter(|next| {
                 let (own, left) = next.levels();
                 own >= least && level >= left
@@ -223,7 +225,7 @@ impl Parser<'_> {
             return self.display_after(Brackets::Tuple, opening, vec![first]);
         }
         self.close(")", opening)?;
-        Ok(*first.node)
+        Ok(Arc::unwrap_or_clone(first.node))
     }
 
     fn schema_text(&mut self) -> Parsed<Node> {
@@ -239,8 +241,8 @@ impl Parser<'_> {
             self.declaration()?
         } else if self.sees_schema() {
             let member = self.expression()?;
-            match *member.node {
-                Node::Schema(schema) if !self.sees(",") => Declared::Schema(schema).into(),
+            match &*member.node {
+                Node::Schema(schema) if !self.sees(",") => Declared::Schema(schema.clone()).into(),
                 _ => return self.display_after(Brackets::Set, opening, vec![member]),
             }
         } else {

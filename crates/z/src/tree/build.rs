@@ -1,10 +1,12 @@
 //! Constructors for Z that stands in no file.
 
+use std::sync::Arc;
+
 use super::*;
 
 impl From<Node> for Formula {
     fn from(node: Node) -> Self {
-        Self { node: Box::new(node), place: Place::default() }
+        Self { node: node.into(), place: Place::default() }
     }
 }
 
@@ -43,7 +45,7 @@ impl SchemaText {
     /// conjunction is held as its parts.
     pub fn inline(declarations: Vec<Declaration>, mut lines: Vec<Line>) -> Self {
         while let [Line { formula, origin }] = &mut lines[..]
-            && let Node::Connect(Connective::And, parts) = &mut *formula.node
+            && let Node::Connect(Connective::And, parts) = Arc::make_mut(&mut formula.node)
         {
             lines = parts.drain(..).map(|formula| Line { formula, origin: *origin }).collect();
         }

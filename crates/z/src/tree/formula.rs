@@ -1,12 +1,14 @@
 //! Predicates, expressions and schema expressions, which share one grammar.
 
+use std::sync::Arc;
+
 use super::{Place, SchemaText};
 use crate::{Binder, Name};
 
 /// A predicate, expression or schema expression. The type checker tells them apart.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Formula {
-    pub node: Box<Node>,
+    pub node: Arc<Node>,
     pub place: Place,
 }
 
