@@ -25,6 +25,14 @@ fn steps() {
 }
 
 #[test]
+fn a_huge_line_is_shown_only_in_part() {
+    let scratch = Scratch::new();
+    scratch.write("f.feature", format!("{FEATURE}Then {} END", "é".repeat(1 << 19)));
+    let run = scratch.run("generate f.feature").exits(2).says("longer than 1 MiB");
+    assert!(!run.says("f.feature:5:1").stderr.contains("END"));
+}
+
+#[test]
 fn z() {
     for (formula, message) in [
         (format!("{}1{}", "(".repeat(201), ")".repeat(201)), "nests more than 200"),

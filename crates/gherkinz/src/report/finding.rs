@@ -15,6 +15,8 @@ use super::{Block, Report, Status, count};
 const NEARBY: usize = 2_000;
 /// The most places that are shown for one finding.
 const MAX_PLACES: usize = 12;
+/// An excerpt ends this many bytes after its first place, as laying out a huge line is slow.
+const MAX_EXCERPT_BYTES: usize = 2 * NEARBY * MAX_PLACES;
 
 #[derive(Debug, Clone)]
 pub struct Finding {
@@ -117,11 +119,13 @@ fn excerpt<'a>(
     let source = &places[0].source;
     let ends = places.iter().flat_map(|place| [place.range.start, place.range.end]);
     let (start, end) = ends.minmax().into_option().unwrap_or_default();
-    let lines = source.lines_around(start..end);
+    let mut lines = source.lines_around(start..end);
+    lines.end = lines.end.min(source.text.floor_char_boundary(start + MAX_EXCERPT_BYTES));
+    let within = |offset: usize| offset.min(lines.end) - lines.start;
     let annotations = places.iter().map(|place| {
         let is_primary = std::ptr::eq(place, primary);
         let kind = if is_primary { AnnotationKind::Primary } else { AnnotationKind::Context };
-        kind.span(place.range.start - lines.start..place.range.end - lines.start)
+        kind.span(within(place.range.start)..within(place.range.end))
             .label(Some(printable(&place.label)).filter(|label| !label.is_empty()))
     });
     Snippet::source(&source.text[lines.clone()])
