@@ -162,6 +162,12 @@ fn without_start(setting: &Setting<'_>, machine: &Machine, world: &World) -> Opt
         });
         let error = Diagnostic::finding("no state is both initial and within the declared types")
             .hint("give each variable a value within its type in an `@initial` scenario");
+        let typed = setting.model.state.iter().filter_map(|noun| {
+            Some((noun.declared?, Term::op(Op::In, [noun.variable.term(), noun.set.clone()?])))
+        });
+        let error = typed.fold(error, |error, (step, membership)| {
+            error.at(step, format!("needs {}", shown(&membership)))
+        });
         declared.fold(error, |error, declaration| {
             error.at(
                 declaration.condition.span,

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{Behaviour, SEPARATION, general_clauses};
 use crate::budget::Budget;
 use crate::cost::Cost;
-use crate::evidence::Observation;
+use crate::evidence::{Change, Observation};
 use crate::guard::{same_stem, words};
 use crate::{context, place, shown};
 
@@ -31,8 +31,16 @@ pub fn merge(
     }
     let members = one.members.iter().chain(&other.members).copied().sorted().collect_vec();
     if let Some(wider) = [(one, other), (other, one)].into_iter().find(|(wider, narrower)| {
-        narrower.members.iter().all(|&at| wider.explains(&all[at]))
-            && narrower.effects.iter().all(|effect| wider.effect(&effect.target).is_some())
+        let keeps_stated = |change: &Change| {
+            wider.formula(&change.target, &all[wider.members[0]]).as_ref() == Some(&change.formula)
+        };
+        narrower
+            .members
+            .iter()
+            .all(|&at| wider.explains(&all[at]) && all[at].changes.iter().all(keeps_stated))
+            && narrower.effects.iter().all(|effect| {
+                wider.effect(&effect.target).or(wider.whole_effect(&effect.target)).is_some()
+            })
     }) {
         return Some(Behaviour { members, ..wider.0.clone() });
     }

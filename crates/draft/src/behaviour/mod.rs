@@ -35,22 +35,38 @@ impl Behaviour {
     /// Fits each place that the members speak of. Those with no formula are tabled.
     pub fn fit(members: Vec<usize>, all: &[Observation<'_>], budget: &Budget) -> Behaviour {
         let observations = members.iter().map(|&at| &all[at]).collect_vec();
-        let (mut effects, mut tabled) = (Vec::new(), Vec::new());
-        for target in observations.iter().flat_map(|observation| observation.targets()).unique() {
-            match effect::fit(target, &observations, budget) {
-                Some(effect) => effects.push(effect),
-                None => tabled.push(target.clone()),
-            }
-        }
         let constraints = observations.iter().flat_map(|observation| &observation.constraints);
         let constraints = constraints.unique_by(|clause| &clause.term).cloned().collect();
-        Behaviour {
-            refusal: observations[0].refusal.clone(),
-            effects,
-            tabled,
-            constraints,
-            members,
+        let refusal = observations[0].refusal.clone();
+        let mut behaviour =
+            Behaviour { refusal, effects: Vec::new(), tabled: Vec::new(), constraints, members };
+        let targets = observations
+            .iter()
+            .flat_map(|observation| observation.targets())
+            .unique()
+            .collect_vec();
+        // An effect on a whole collection has to account for what is said of its members.
+        let (parts, others): (Vec<_>, Vec<_>) = targets.iter().copied().partition(|target| {
+            target.as_var().is_none()
+                && targets
+                    .iter()
+                    .any(|whole| whole.as_var().is_some() && whole.as_var() == place::root(target))
+        });
+        for target in others {
+            match effect::fit(target, &observations, budget) {
+                Some(effect) => behaviour.effects.push(effect),
+                None => behaviour.tabled.push(target.clone()),
+            }
         }
+        for part in parts {
+            let formula = behaviour.formula(part, observations[0]);
+            if !formula.is_some_and(|formula| {
+                observations.iter().all(|observation| effect::explains(&formula, part, observation))
+            }) {
+                behaviour.tabled.push(part.clone());
+            }
+        }
+        behaviour
     }
 
     pub fn cost(&self) -> Cost {
@@ -61,12 +77,27 @@ impl Behaviour {
         self.effects.iter().find(|effect| effect.target == *target)
     }
 
+    /// The effect on the whole variable that a place is part of.
+    fn whole_effect(&self, target: &Term) -> Option<&Effect> {
+        let root = place::root(target)?;
+        self.effects.iter().find(|effect| effect.target.as_var() == Some(root))
+    }
+
     /// The formula for a place, which is silence if no member speaks of it.
     pub fn formula(&self, target: &Term, observation: &Observation<'_>) -> Option<Term> {
         let silence = || {
             effect::silence(target, observation.setting()).filter(|_| !self.tabled.contains(target))
         };
-        self.effect(target).map(|effect| effect.formula.clone()).or_else(silence)
+        let within_whole = || {
+            let whole = self.whole_effect(target)?;
+            Some(place::replace(target, &|part| {
+                (*part == whole.target).then(|| whole.formula.clone())
+            }))
+        };
+        self.effect(target)
+            .map(|effect| effect.formula.clone())
+            .or_else(within_whole)
+            .or_else(silence)
     }
 
     /// The places that it does not leave to silence.

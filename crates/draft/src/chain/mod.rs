@@ -17,7 +17,7 @@ use crate::behaviour::Behaviour;
 use crate::evidence::{Knowledge, Observation, Seen};
 use crate::learn::{self, Learnt};
 use crate::setting::Setting;
-use crate::{context, effect};
+use crate::{context, effect, place};
 
 type Walk<'s> = Result<Vec<Observation<'s>>, Diagnostic>;
 
@@ -92,7 +92,10 @@ fn visible_only<'s>(observation: &mut Observation<'s>, _: &[Observation<'s>]) ->
         observation.before.advanced(stated_results(observation), observation.refusal.is_some());
     if observation.position > 0 {
         let before = &observation.before;
-        observation.results.retain(|seen| before.value(&seen.target).is_some());
+        // With the rest of a collection out of sight, one member says nothing of the rule.
+        observation
+            .results
+            .retain(|seen| *seen.target.ty() != Type::Bool && before.value(&seen.target).is_some());
     }
     next
 }
@@ -188,13 +191,20 @@ impl<'a, 's> Predictor<'a, 's> {
         let mut walked = walk(self.setting, scenario, |observation, earlier| {
             let formulas = self.formulas(observation);
             let predicted = |target: &Term| {
-                let formula = formulas
-                    .iter()
-                    .find(|(known, _)| known == target)
-                    .map_or(target, |(_, formula)| formula);
+                // A member's place takes the formula of its collection, if it has none of its own.
+                let is_assigned = |part: &Term| {
+                    part == target
+                        || part.as_var().is_some() && part.as_var() == place::root(target)
+                };
+                let formula = place::replace(target, &|part| {
+                    formulas
+                        .iter()
+                        .find(|(known, _)| known == part && is_assigned(part))
+                        .map(|(_, formula)| formula.clone())
+                });
                 observation
-                    .assumed_value(formula)
-                    .or_else(|| effect::from_zero(formula, target, observation))
+                    .assumed_value(&formula)
+                    .or_else(|| effect::from_zero(&formula, target, observation))
             };
             let unseen = earlier.last().is_some_and(|last| last.refusal.is_none());
             let missed = observation.results.iter().filter(|seen| {

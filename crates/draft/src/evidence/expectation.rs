@@ -29,7 +29,8 @@ pub fn describe(observation: &mut Observation<'_>, naming: &Naming<'_>) -> Resul
             }
         }
     }
-    observation.changes.iter().for_each(|change| observation.before.keep_general(&change.formula));
+    let stated = observation.changes.iter().flat_map(|change| [&change.target, &change.formula]);
+    stated.for_each(|term| observation.before.keep_general(term));
     observation.changes.iter().try_for_each(|change| agree(observation, change))
 }
 

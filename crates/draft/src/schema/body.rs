@@ -1,6 +1,6 @@
 //! The equations that say what a case does: one for each variable that it changes.
 
-use gherkinz_z::{Kind, Name, Op, Term};
+use gherkinz_z::{Kind, Name, Op, Term, Type};
 use itertools::Itertools;
 
 use crate::behaviour::Behaviour;
@@ -134,6 +134,10 @@ pub fn examples(behaviour: &Behaviour, members: &[&Observation<'_>]) -> Option<T
 /// Rows of given numbers and results. Several rows are a function, which can be looked up quickly.
 fn table(columns: Vec<Term>, rows: Vec<Vec<Term>>) -> Term {
     let given = columns.iter().take_while(|column| !column.mentions(&place::is_result)).count();
+    // Z has no truth values, so a membership cannot stand in a tuple.
+    if columns.iter().any(|column| *column.ty() == Type::Bool) {
+        return Term::or(rows.into_iter().map(|row| place::one_of(columns.clone(), vec![row])));
+    }
     if rows.len() == 1 || given == 0 || !rows.iter().map(|row| &row[..given]).all_unique() {
         return place::one_of(columns, rows);
     }
