@@ -7,13 +7,14 @@ use rustc_hash::FxHashMap;
 
 use crate::behaviour::Behaviour;
 use crate::budget::Budget;
-use crate::evidence::Observation;
+use crate::evidence::{Observation, Seen};
 use crate::{context, effect, place, shown};
 
 /// Finds calls that start alike and end differently.
 pub fn same_situation(all: &[Observation<'_>]) -> Result<(), Vec<Diagnostic>> {
     let mut seen: FxHashMap<_, Vec<&Observation<'_>>> = FxHashMap::default();
     let mut errors = Vec::new();
+    let mut previous: Option<(&Observation<'_>, _)> = None;
     for observation in all {
         let numbers = observation
             .numbers
@@ -33,7 +34,12 @@ pub fn same_situation(all: &[Observation<'_>]) -> Result<(), Vec<Diagnostic>> {
             observation.bystanders.len(),
             observation.call.otherwise,
         );
+        let key = situation.clone();
         let alike = seen.entry(situation).or_default();
+        errors.extend(previous.as_ref().and_then(|(last, same)| {
+            unexplained_repeat(last, observation).filter(|_| *same == key)
+        }));
+        previous = Some((observation, key));
         match alike
             .iter()
             .find(|earlier| observation.bystanders.is_empty() && differ(earlier, observation))
@@ -46,6 +52,24 @@ pub fn same_situation(all: &[Observation<'_>]) -> Result<(), Vec<Diagnostic>> {
         }
     }
     if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+/// A scenario that repeats a call from the same state, and only then reports something, counts on
+/// state that no step mentions. The first call must not be given that result.
+fn unexplained_repeat(earlier: &Observation<'_>, later: &Observation<'_>) -> Option<Diagnostic> {
+    let is_news =
+        |seen: &&Seen| later.alters(&seen.target) && !earlier.targets().contains(&seen.target);
+    let news = later.results.iter().find(is_news).filter(|_| earlier.scenario == later.scenario)?;
+    let error = Diagnostic::error(format!(
+        "nothing tells the two calls of {} in \"{}\" apart",
+        later.call.operation, later.heading.title
+    ));
+    Some(
+        error
+            .at(news.span, "this follows only the second")
+            .at(earlier.call.span, "as far as the steps say, this changes nothing")
+            .hint("add a `Then` step that says what the first call changes, such as a count"),
+    )
 }
 
 fn differ(one: &Observation<'_>, other: &Observation<'_>) -> bool {
