@@ -37,6 +37,7 @@ fn z() {
     for (formula, message) in [
         (format!("{}1{}", "(".repeat(201), ")".repeat(201)), "nests more than 200"),
         ("9223372036854775808".into(), "too large"),
+        ("(".repeat(2_000_001), "more than 2000000 brackets"),
     ] {
         let text = format!(r"\begin{{zed}} k == {formula} \also S \defs [x : \{{k\}}] \also");
         refused("f.tex", &(text + r" Init \defs S' \end{zed}"), "check f.tex", message);

@@ -11,10 +11,13 @@ fn assert_cases(file: &str, operation: &str, expected: &[&[&str]]) {
     let scratch = Scratch::with(&format!("tests/cases/{file}"));
     let json = scratch.run(&format!("trace {file} --format json")).exits(0).json();
     let mut cases = std::collections::BTreeMap::<String, BTreeSet<String>>::new();
-    for row in
-        json["predicates"].as_array().unwrap().iter().filter(|row| row["operation"] == operation)
+    for row in json["predicates"]
+        .as_array()
+        .expect("the documented JSON")
+        .iter()
+        .filter(|row| row["operation"] == operation)
     {
-        let predicate = row["predicate"].as_str().unwrap();
+        let predicate = row["predicate"].as_str().expect("the documented JSON");
         let is_declaration = predicate.split_once(" ∈ ").is_some_and(|(name, set)| {
             name.ends_with(['?', '!']) && !set.starts_with(char::is_lowercase)
         });

@@ -2,11 +2,11 @@ use crate::common::Scratch;
 
 fn asked(scratch: &Scratch, path: &str) -> Vec<serde_json::Value> {
     let json = scratch.run(&format!("questions {path} --format json")).exits(0).json();
-    json["questions"].as_array().unwrap().clone()
+    json["questions"].as_array().expect("the documented JSON").clone()
 }
 
 fn gherkin(question: &serde_json::Value) -> String {
-    question["gherkin"].as_str().unwrap().to_lowercase()
+    question["gherkin"].as_str().expect("the documented JSON").to_lowercase()
 }
 
 #[test]

@@ -165,6 +165,15 @@ fn without_start(setting: &Setting<'_>, machine: &Machine, world: &World) -> Opt
         let typed = setting.model.state.iter().filter_map(|noun| {
             Some((noun.declared?, Term::op(Op::In, [noun.variable.term(), noun.set.clone()?])))
         });
+        let backgrounds = setting
+            .model
+            .scenarios
+            .iter()
+            .take(1)
+            .flat_map(|scenario| &scenario.script.given[..scenario.from_background]);
+        let is_declared = setting.declared(DeclarationKind::Initial).next().is_some();
+        let typed = typed
+            .chain(backgrounds.filter(|_| !is_declared).map(|step| (step.span, step.term.clone())));
         let error = typed.fold(error, |error, (step, membership)| {
             error.at(step, format!("needs {}", shown(&membership)))
         });

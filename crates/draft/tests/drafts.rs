@@ -13,10 +13,11 @@ use itertools::Itertools;
 #[test]
 fn drafts_match_their_snapshots() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/drafts");
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).sorted();
+    let paths =
+        fs::read_dir(folder).expect("a fixture").map(|entry| entry.unwrap().path()).sorted();
     for path in paths.filter(|path| path.extension().is_some_and(|ending| ending == "feature")) {
-        let text = fs::read_to_string(&path).unwrap();
-        let name = path.file_stem().unwrap().to_str().unwrap();
+        let text = fs::read_to_string(&path).expect("a fixture");
+        let name = path.file_stem().expect("a fixture").to_str().unwrap();
         insta::with_settings!({ snapshot_path => "drafts", prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(name, format!("{text}\n=====\n{}", result(&text)));
         });
