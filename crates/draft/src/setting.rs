@@ -106,11 +106,14 @@ impl<'m> Setting<'m> {
 
     /// Whether two numbers may be added or compared without mixing, say, money with a count.
     pub fn same_unit(&self, one: &Term, other: &Term) -> bool {
-        let unit = |place: &Term| match place.as_op() {
+        self.unit(one) == self.unit(other)
+    }
+
+    pub fn unit(&self, place: &Term) -> Unit {
+        match place.as_op() {
             Some((Op::Card, _)) => Unit::default(),
             _ => self.noun_of(place).map(|noun| noun.unit.clone()).unwrap_or_default(),
-        };
-        unit(one) == unit(other)
+        }
     }
 
     pub fn is_given_set(&self, ty: &Type) -> bool {

@@ -1,5 +1,6 @@
 //! Decides whether two behaviours are one.
 
+use gherkinz_engine::Value;
 use gherkinz_z::{Term, Type};
 use itertools::Itertools;
 
@@ -8,7 +9,7 @@ use crate::budget::Budget;
 use crate::cost::Cost;
 use crate::evidence::{Change, Observation};
 use crate::guard::{same_stem, words};
-use crate::{context, place, shown};
+use crate::{context, effect, place, shown};
 
 /// What one formula may cost extra for contexts that words already tell apart.
 const SHARING: Cost = 20;
@@ -117,8 +118,8 @@ fn reaches(source: &Behaviour, silent: &Behaviour, all: &[Observation<'_>]) -> b
     })
 }
 
-/// Whether a word changes in an example whose title is about that change, and another example
-/// starts from the same word with other numbers, and makes nothing of it.
+/// Whether an example reports a word for a reason that a silent example with other numbers lacks:
+/// its title is about that change, or a number in it runs out or reaches a named limit.
 pub fn is_occasion(speaker: &Observation<'_>, listener: &Observation<'_>, target: &Term) -> bool {
     let Some(after) = speaker.after(target).filter(|_| matches!(target.ty(), Type::Named(_)))
     else {
@@ -130,12 +131,23 @@ pub fn is_occasion(speaker: &Observation<'_>, listener: &Observation<'_>, target
             .iter()
             .any(|said| word.iter().any(|word| same_stem(said, word)))
     };
-    speaker.value(target).is_some()
-        && speaker.numbers.iter().any(|number| {
-            listener.number(number).is_some_and(|value| Some(value) != speaker.number(number))
-        })
-        && is_announced(speaker)
-        && !is_announced(listener)
+    let is_limit = |value: &Value| {
+        *value == Value::Int(0)
+            || effect::constants(speaker)
+                .iter()
+                .any(|limit| speaker.value(limit).as_ref() == Some(value))
+    };
+    let reaches_limit = speaker.numbers.iter().any(|number| {
+        let ends = speaker.after(number).zip(listener.after(number));
+        speaker.alters(number)
+            && ends.is_some_and(|(mine, theirs)| is_limit(&mine) && !is_limit(&theirs))
+    });
+    let differs = |number: &Term| {
+        listener.number(number).is_some_and(|value| Some(value) != speaker.number(number))
+    };
+    let is_about_it =
+        speaker.value(target).is_some() && is_announced(speaker) && !is_announced(listener);
+    speaker.numbers.iter().any(differs) && (is_about_it || reaches_limit)
 }
 
 fn general_context(observation: &Observation<'_>, behaviour: &Behaviour) -> Vec<Term> {

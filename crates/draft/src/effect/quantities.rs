@@ -17,6 +17,8 @@ const OTHER_STATE: Cost = 23;
 const STATE_FOR_OUTPUT: Cost = 13;
 const LEFT_OUT: Cost = 26;
 const OTHER_UNIT: Cost = 25;
+/// Authors often give a unit on one side only. This still loses to counting by one.
+const UNSAID_UNIT: Cost = 11;
 const FORGETTING: Cost = 15;
 
 /// Verbs whose usual meaning is to replace a value, not to build on it.
@@ -76,7 +78,16 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
             let given = observations
                 .iter()
                 .any(|observation| observation.number(&term).is_some() || moves(observation));
-            let mismatch = if setting.same_unit(&term, target) { 0 } else { OTHER_UNIT };
+            let mismatch = match (setting.unit(&term), setting.unit(target)) {
+                (one, other) if one == other => 0,
+                (one, other)
+                    if one.decimals == other.decimals
+                        && (one.name.is_none() || other.name.is_none()) =>
+                {
+                    UNSAID_UNIT
+                }
+                _ => OTHER_UNIT,
+            };
             Some(Column {
                 cost: cost + if given { 0 } else { LEFT_OUT },
                 mismatch,
