@@ -174,16 +174,17 @@ pub fn assemble(plots: &[Plot], pieces: Vec<Piece>, resolved: &Resolved) -> Mode
         }
     }
     for (at, operation) in resolved.variables.operations.iter().enumerate() {
-        let nouns = |entries: &[Entry]| {
+        let nouns = |entries: &[Entry]| -> Vec<Noun> {
             entries.iter().map(|entry| noun(entry, resolved, &declared, &phrasings)).collect()
         };
         let (inputs, outputs) = (nouns(&operation.inputs), nouns(&operation.outputs));
         model.operations.push(Signature {
             name: operation.name,
+            phrasing: phrasings.take_call(at, &inputs),
             inputs,
             outputs,
             refusable: operation.is_refusable,
-            phrasing: phrasings.calls.remove(&at).unwrap_or_default(),
+
             refusal_phrasings: phrasings.refusals.remove(&at).unwrap_or_default(),
         });
     }

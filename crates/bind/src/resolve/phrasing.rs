@@ -10,15 +10,35 @@ use super::Resolved;
 use super::claim::{Expr, Node, Source};
 use super::label::Key;
 use super::plot::{Claim, Plot, Stage, Turn};
-use crate::{Part, Phrasing};
+use crate::{Noun, Part, Phrasing};
 
 #[derive(Default)]
 pub struct Phrasings {
     /// By the noun, and by whether the step is a `Then`.
     pub values: FxHashMap<(Key, bool), Phrasing>,
     /// By operation.
-    pub calls: FxHashMap<usize, Vec<Phrasing>>,
+    calls: FxHashMap<usize, Vec<Phrasing>>,
+    /// By operation: a call that gives no values, such as `sets a route`.
+    bare_calls: FxHashMap<usize, Phrasing>,
     pub refusals: FxHashMap<usize, Vec<(Name, Phrasing)>>,
+}
+
+impl Phrasings {
+    /// The steps for one call. A step with no place for its values is followed by one for each input.
+    pub fn take_call(&mut self, operation: usize, inputs: &[Noun]) -> Vec<Phrasing> {
+        let value = |input: &Noun| {
+            Phrasing(vec![
+                Part::Text(format!("the {} is ", input.phrase)),
+                Part::Slot(input.variable.name),
+            ])
+        };
+        let spelled_out =
+            |step: Phrasing| [step].into_iter().chain(inputs.iter().map(value)).collect();
+        self.calls
+            .remove(&operation)
+            .or_else(|| self.bare_calls.remove(&operation).map(spelled_out))
+            .unwrap_or_default()
+    }
 }
 
 pub fn collect(plots: &[Plot], model: &Resolved) -> Phrasings {
@@ -41,6 +61,15 @@ pub fn collect(plots: &[Plot], model: &Resolved) -> Phrasings {
                 && let Some(steps) = of_call(plot, turn, model)
             {
                 phrasings.calls.insert(turn.operation, steps);
+            }
+            if turn.action.is_some()
+                && !phrasings.bare_calls.contains_key(&turn.operation)
+                && turn.arguments().iter().all(|argument| !argument.value.is_literal())
+                && turn.verdicts.iter().all(|verdict| verdict.line != Some(turn.line))
+            {
+                phrasings.bare_calls.extend(
+                    with_slots(plot, turn.line, Vec::new()).map(|step| (turn.operation, step)),
+                );
             }
             let Some(outcome) = model.outcome_of(turn.operation) else { continue };
             let known = phrasings.refusals.entry(turn.operation).or_default();

@@ -1,7 +1,7 @@
 //! Keeps derived scenarios to the steps that a team has step definitions for.
 
+use gherkinz_bind::Model;
 use gherkinz_bind::wording::Wording;
-use gherkinz_bind::{Model, Noun, Part, Phrasing};
 use gherkinz_scenario::{Feature, Step, Vocabulary};
 use itertools::Itertools;
 
@@ -10,26 +10,9 @@ use crate::input::Loaded;
 /// Each sentence is tried against each example, so only this many are kept.
 const MAX_EXAMPLES: usize = 2_000;
 
-/// The model's wording. A call that has no place for its values, such as `sets a route`, is kept,
-/// and followed by a step for each input.
+/// The model's wording, with each result in a step of its own.
 pub fn wording(model: &Model, loaded: &Loaded) -> Wording {
-    let mut operations = model.operations.clone();
-    for signature in operations.iter_mut().filter(|it| it.phrasing.is_empty()) {
-        let mut calls = model.scenarios.iter().flat_map(|scenario| &scenario.script.calls);
-        let Some(call) = calls.find(|call| call.operation == signature.name) else { continue };
-        let step = Phrasing(vec![Part::Text(loaded.sources().text(call.span).to_owned())]);
-        let value = |input: &Noun| {
-            Phrasing(vec![
-                Part::Text(format!("the {} is ", input.phrase)),
-                Part::Slot(input.variable.name),
-            ])
-        };
-        signature.phrasing = [step].into_iter().chain(signature.inputs.iter().map(value)).collect();
-    }
-    let Model { state, constants, outcome, .. } = model;
-    let (state, constants, outcome) = (state.clone(), constants.clone(), outcome.clone());
-    let words = Model { state, constants, outcome, operations, ..Model::default() };
-    Wording::of_model(&words).checked_on(loaded.machine()).spelled_out()
+    Wording::of_model(model).checked_on(loaded.machine()).spelled_out()
 }
 
 /// Turns sentences back into the steps that a team's vocabulary reads as them.
