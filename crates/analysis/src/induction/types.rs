@@ -1,7 +1,7 @@
 //! What the state schema rules out: every state, a whole case, or a step that nothing else stops.
 
 use gherkinz_engine::{Query, Trace, World};
-use gherkinz_z::{Conjunct, Machine, Name, Op, Operation, Role, Schema, Term};
+use gherkinz_z::{Conjunct, Machine, Name, Operation, Role, Schema, Term};
 use rayon::prelude::*;
 
 use crate::find::{Conflict, Request, conflict_in, decide, equations, find, trace_of};
@@ -61,10 +61,7 @@ fn is_about_result(conjunct: &Conjunct) -> bool {
 /// Whether the case leaves all that the term mentions unchanged.
 pub(super) fn is_kept(case: &Schema, term: &Term) -> bool {
     !term.mentions(&|name| {
-        let is_frame = |conjunct: &Conjunct| {
-            let sides = conjunct.term.as_binary(Op::Eq);
-            sides.is_some_and(|(a, b)| (a.as_var(), b.as_var()) == (Some(name), name.unprimed()))
-        };
+        let is_frame = |conjunct: &Conjunct| conjunct.term.as_frame() == name.unprimed();
         name.is_primed() && !case.conjuncts.iter().any(is_frame)
     })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use gherkinz_bind::Model;
 use gherkinz_draft::{Doubt, DoubtKind};
 use gherkinz_engine::{Binding, Budget, Query, Trace, Transition, World, holds, solve};
-use gherkinz_z::{Machine, Name, Op, Role, Term};
+use gherkinz_z::{Machine, Name, Role, Term};
 use itertools::Itertools;
 
 use crate::induction;
@@ -78,18 +78,9 @@ pub fn stopped_by_types(model: &Model, machine: &Machine, world: &World) -> Vec<
         let step = stop.attempt.steps.first()?;
         let operation = machine.operation(step.operation)?;
         let case = operation.cases.iter().find(|case| case.name == step.case)?;
-        let is_frame = |term: &Term| {
-            term.as_binary(Op::Eq).is_some_and(|(after, before)| {
-                after
-                    .as_var()
-                    .and_then(Name::unprimed)
-                    .is_some_and(|name| Some(name) == before.as_var())
-            })
-        };
-        let written = case
-            .conjuncts
-            .iter()
-            .filter(|conjunct| conjunct.role == Role::Written && !is_frame(&conjunct.term));
+        let written = case.conjuncts.iter().filter(|conjunct| {
+            conjunct.role == Role::Written && conjunct.term.as_frame().is_none()
+        });
         let given = written
             .flat_map(|conjunct| conjunct.term.free_names())
             .chain(stop.conjunct.term.free_names().into_iter().filter_map(Name::unprimed))

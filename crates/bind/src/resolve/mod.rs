@@ -40,6 +40,7 @@ use gherkinz_z::{Machine, Name};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+pub use names::capitalised;
 pub use sentence::read_sentence;
 pub use units::units_named_in;
 

@@ -154,7 +154,8 @@ fn ascii_words(text: &str) -> Vec<String> {
     words.map(|word| word[..word.len().min(MAX_NAME)].to_owned()).take_while(fits).collect()
 }
 
-fn capitalised(word: &str) -> String {
+/// The word with its first letter in upper case.
+pub fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

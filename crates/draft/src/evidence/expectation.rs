@@ -15,7 +15,7 @@ pub fn describe(observation: &mut Observation<'_>, naming: &Naming<'_>) -> Resul
     let call = observation.call;
     for condition in &call.expected {
         for term in condition.term.conjuncts() {
-            if call.expects_refusal && is_frame(&term) {
+            if call.expects_refusal && term.as_frame().is_some() {
                 continue;
             }
             match outcome.filter(|outcome| term.mentions(&|name| name == outcome.variable.name)) {
@@ -32,12 +32,6 @@ pub fn describe(observation: &mut Observation<'_>, naming: &Naming<'_>) -> Resul
     let stated = observation.changes.iter().flat_map(|change| [&change.target, &change.formula]);
     stated.for_each(|term| observation.before.keep_general(term));
     observation.changes.iter().try_for_each(|change| agree(observation, change))
-}
-
-fn is_frame(term: &Term) -> bool {
-    let names =
-        term.as_binary(Op::Eq).and_then(|(after, before)| after.as_var().zip(before.as_var()));
-    names.is_some_and(|(after, before)| after.as_str().strip_suffix('\'') == Some(before.as_str()))
 }
 
 fn sort(

@@ -26,13 +26,6 @@ pub fn numbers_from(low: i64) -> Term {
     if low < 0 { Term::carrier(Type::Int) } else { Term::op(Op::Nat, []) }
 }
 
-/// Whether a set is all of ℕ or ℤ, or a collection over them.
-pub fn is_endless(set: &Term) -> bool {
-    set.any(&mut |part| {
-        matches!(part.as_op(), Some((Op::Nat | Op::Nat1, _))) || *part == Term::carrier(Type::Int)
-    })
-}
-
 impl Extents {
     pub fn of(setting: &Setting<'_>, operations: &[Learnt<'_>], start: &[Start]) -> Self {
         let mut extents = Extents::default();

@@ -11,7 +11,7 @@ mod state;
 use std::sync::Arc;
 
 use gherkinz_bind::wording::Wording;
-use gherkinz_bind::{Assumption, Heading};
+use gherkinz_bind::{Assumption, Heading, capitalised};
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_z::tree::{Declaration, Formula, Line, Paragraph, Specification};
 use gherkinz_z::{Name, Op, OriginId, Term, Variable, is_reserved, quote};
@@ -109,11 +109,6 @@ fn distinct<'h>(headings: impl IntoIterator<Item = &'h Arc<Heading>>) -> Arc<[Ar
         .dedup_by(|one, other| one.span == other.span)
         .cloned()
         .collect()
-}
-
-fn capitalised(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 impl Builder<'_> {

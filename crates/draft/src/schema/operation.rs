@@ -7,7 +7,7 @@ use gherkinz_z::tree::{Declaration, Paragraph};
 use gherkinz_z::{Name, Op, Term, Type, Variable, quote};
 use itertools::Itertools;
 
-use super::extent::{Extents, is_endless, numbers_from};
+use super::extent::{Extents, numbers_from};
 use super::predicates::{Predicate, Subject};
 use super::{Basis, Builder, Site, capitalised, distinct};
 use crate::case::{self, Case};
@@ -125,7 +125,7 @@ impl Builder<'_> {
         for noun in signature.inputs.iter().chain(&signature.outputs) {
             let variable = &noun.variable;
             let is_open_number =
-                variable.ty == Type::Int && noun.set.as_ref().is_none_or(is_endless);
+                variable.ty == Type::Int && noun.set.as_ref().is_none_or(Term::is_endless);
             let (set, basis) =
                 match (self.ranges.get(&variable.name).filter(|_| is_open_number), &noun.set) {
                     (Some((range, assumption)), _) => (range.clone(), Basis::Assumed(*assumption)),

@@ -7,7 +7,7 @@ use gherkinz_z::tree::{Declaration, Line, Paragraph};
 use gherkinz_z::{Name, Op, Term, Type, quote};
 use itertools::Itertools;
 
-use super::extent::{Extents, is_endless, numbers_from};
+use super::extent::{Extents, numbers_from};
 use super::{Basis, Builder, Site, capitalised, distinct};
 use crate::evidence::is_sequence;
 use crate::{SectionKind, case, place};
@@ -50,7 +50,7 @@ impl Builder<'_> {
             signature.inputs.iter().map(|input| (Some(signature.name), input))
         });
         let open = inputs.filter(|(_, input)| {
-            input.variable.ty == Type::Int && input.set.as_ref().is_none_or(is_endless)
+            input.variable.ty == Type::Int && input.set.as_ref().is_none_or(Term::is_endless)
         });
         for (operation, input) in open.unique_by(|(_, input)| input.variable.name) {
             let (low, high) = extents.range(input.variable.name);
@@ -170,7 +170,7 @@ impl Builder<'_> {
         });
         let ty = &noun.variable.ty;
         let numbers = match (ty.element(), ty.sides()) {
-            _ if !is_endless(set) || is_capped(&variable) => None,
+            _ if !set.is_endless() || is_capped(&variable) => None,
             (None, _) => Some((Op::In, variable)),
             (Some(Type::Int), _) => Some((Op::SubsetEq, variable)),
             (_, Some((_, Type::Int))) => Some((Op::SubsetEq, Term::op(Op::Ran, [variable]))),

@@ -149,6 +149,21 @@ impl Term {
         if let Kind::Op(op, operands) = self.kind() { Some((*op, operands)) } else { None }
     }
 
+    /// The variable `x`, if this is `x' = x`.
+    pub fn as_frame(&self) -> Option<Name> {
+        let (after, before) = self.as_binary(Op::Eq)?;
+        let (after, before) = (after.as_var()?, before.as_var()?);
+        (after.as_str().strip_suffix('\'') == Some(before.as_str())).then_some(before)
+    }
+
+    /// Whether this set is all of ℕ or ℤ, or is built from them.
+    pub fn is_endless(&self) -> bool {
+        self.any(&mut |part| {
+            matches!(part.as_op(), Some((Op::Nat | Op::Nat1, _)))
+                || *part == Term::carrier(Type::Int)
+        })
+    }
+
     /// The two operands, if this is `op` applied to two.
     pub fn as_binary(&self, op: Op) -> Option<(&Term, &Term)> {
         match self.as_op()? {

@@ -4,7 +4,7 @@ use gherkinz_diagnostic::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::{Checker, Internal};
-use crate::{Binder, Kind, Machine, Name, Op, Role, Schema, Term, Type};
+use crate::{Binder, Kind, Machine, Name, Op, Role, Schema, Term};
 
 /// Gives each constant its own name again, or that name with `_0` if a variable has taken it.
 /// Reports whatever the machine uses that cannot be evaluated.
@@ -97,13 +97,6 @@ fn infinite_definition(axiom: &Term) -> Option<(Name, Term)> {
     let (constant, definition) =
         axiom.as_binary(Op::Eq).filter(|(constant, _)| constant.ty().sides().is_some())?;
     let Kind::Bind(Binder::Comprehension, scope) = definition.kind() else { return None };
-    let is_endless = |set: &Term| {
-        matches!(set.as_op(), Some((Op::Nat | Op::Nat1, _))) || *set == Term::carrier(Type::Int)
-    };
     let name = constant.as_var().filter(|name| !definition.mentions(&|other| other == *name))?;
-    scope
-        .declarations
-        .iter()
-        .any(|(_, set)| set.any(&mut |part| is_endless(part)))
-        .then(|| (name, definition.clone()))
+    scope.declarations.iter().any(|(_, set)| set.is_endless()).then(|| (name, definition.clone()))
 }

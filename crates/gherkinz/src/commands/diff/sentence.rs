@@ -6,7 +6,7 @@ use gherkinz_analysis::find::equations;
 use gherkinz_bind::wording::Wording;
 use gherkinz_engine::{Binding, Trace, holds};
 use gherkinz_z::{
-    Conjunct, Machine, Name, Notation, Op, Role, Schema, Term, Variable, print_name, print_term,
+    Conjunct, Machine, Name, Notation, Role, Schema, Term, Variable, print_name, print_term,
 };
 use itertools::Itertools;
 
@@ -233,13 +233,11 @@ fn guards(case: &Schema) -> impl Iterator<Item = &Conjunct> {
 
 /// Whether an operation does more with a variable than leave it alone.
 fn reads(machine: &Machine, operation: Name, variable: Name) -> bool {
-    let is_frame = |term: &Term| {
-        let sides = term.as_binary(Op::Eq).map(|(after, before)| (after.as_var(), before.as_var()));
-        sides == Some((Some(variable.primed()), Some(variable)))
-    };
     let cases = machine.operation(operation).into_iter().flat_map(|it| &it.cases);
     let mut conjuncts = cases.flat_map(|case| &case.conjuncts).filter(|it| it.role != Role::State);
-    conjuncts.any(|it| !is_frame(&it.term) && it.term.mentions(&|name| name == variable))
+    conjuncts.any(|it| {
+        it.term.as_frame() != Some(variable) && it.term.mentions(&|name| name == variable)
+    })
 }
 
 fn clause(opening: &str, facts: &[String]) -> String {
