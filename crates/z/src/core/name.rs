@@ -1,9 +1,10 @@
+use std::cmp::Ordering;
 use std::fmt;
 
 use ustr::Ustr;
 
 /// An interned Z name with its decoration, as LaTeX spells it: `credit'`, `amount?`, `max\_size`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Name(Ustr);
 
 impl Name {
@@ -11,6 +12,7 @@ impl Name {
         Self(Ustr::from(text))
     }
 
+    #[inline]
     pub fn as_str(self) -> &'static str {
         self.0.as_str()
     }
@@ -49,16 +51,38 @@ impl Name {
         text.split_at(word.len())
     }
 
+    #[inline]
     pub fn is_primed(self) -> bool {
-        self.as_str().ends_with('\'')
+        self.as_str().as_bytes().last() == Some(&b'\'')
     }
 
+    #[inline]
     pub fn is_input(self) -> bool {
-        self.as_str().ends_with('?')
+        self.as_str().as_bytes().last() == Some(&b'?')
     }
 
+    #[inline]
     pub fn is_output(self) -> bool {
-        self.as_str().ends_with('!')
+        self.as_str().as_bytes().last() == Some(&b'!')
+    }
+}
+
+/// By spelling. Names are short, so a loop is quicker than a call to compare memory.
+impl Ord for Name {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self == other {
+            Ordering::Equal
+        } else {
+            self.as_str().bytes().cmp(other.as_str().bytes())
+        }
+    }
+}
+
+impl PartialOrd for Name {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

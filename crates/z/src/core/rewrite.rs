@@ -27,7 +27,14 @@ impl Term {
 
     /// Whether this term or any below it passes the test.
     pub fn any(&self, test: &mut impl FnMut(&Term) -> bool) -> bool {
-        test(self) || self.children().any(|child| child.any(test))
+        test(self)
+            || match self.kind() {
+                Kind::Op(_, operands) => operands.iter().any(|operand| operand.any(test)),
+                Kind::Bind(..) => self.children().any(|child| child.any(test)),
+                Kind::Bool(_) | Kind::Int(_) | Kind::Var(_) | Kind::Atom { .. } | Kind::Carrier => {
+                    false
+                }
+            }
     }
 
     /// Rebuilds the term with each child replaced by one of the same type. Binders are not heeded.
@@ -95,11 +102,23 @@ impl Term {
 
     /// The operands of nested conjunctions, in order.
     pub fn conjuncts(&self) -> Vec<Term> {
-        match self.kind() {
-            Kind::Op(Op::And, parts) => parts.iter().flat_map(Term::conjuncts).collect(),
-            Kind::Bool(true) => Vec::new(),
-            _ => vec![self.clone()],
-        }
+        self.each_conjunct().cloned().collect()
+    }
+
+    /// As [`Term::conjuncts`], without copying them.
+    #[inline]
+    pub fn each_conjunct(&self) -> impl Iterator<Item = &Term> {
+        let (mut first, mut waiting) = (Some(self), Vec::new());
+        std::iter::from_fn(move || {
+            loop {
+                let term = first.take().or_else(|| waiting.pop())?;
+                match term.kind() {
+                    Kind::Op(Op::And, parts) => waiting.extend(parts.iter().rev()),
+                    Kind::Bool(true) => {}
+                    _ => return Some(term),
+                }
+            }
+        })
     }
 
     /// Replaces free variables, renaming any bound variable that would capture a replacement.

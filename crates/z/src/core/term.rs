@@ -1,3 +1,4 @@
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -7,11 +8,10 @@ use rustc_hash::FxBuildHasher;
 use super::{Name, Type, Variable};
 
 /// A typed predicate or expression. Cloning is cheap.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone)]
 pub struct Term(Arc<Measured>);
 
 /// Terms share their parts, so whatever would take a walk of the whole term is worked out once.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Measured {
     kind: Kind,
     ty: Type,
@@ -160,16 +160,47 @@ impl Term {
     pub fn is_endless(&self) -> bool {
         self.any(&mut |part| {
             matches!(part.as_op(), Some((Op::Nat | Op::Nat1, _)))
-                || *part == Term::carrier(Type::Int)
+                || *part.kind() == Kind::Carrier && part.ty().element() == Some(&Type::Int)
         })
     }
 
     /// The two operands, if this is `op` applied to two.
+    #[inline]
     pub fn as_binary(&self, op: Op) -> Option<(&Term, &Term)> {
         match self.as_op()? {
             (found, [left, right]) if found == op => Some((left, right)),
             _ => None,
         }
+    }
+}
+
+impl PartialEq for Term {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.hash == other.0.hash && self.0.is_like(&other.0)
+    }
+}
+
+impl Measured {
+    fn is_like(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.ty == other.ty
+    }
+}
+
+impl Eq for Term {}
+
+impl Ord for Term {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if Arc::ptr_eq(&self.0, &other.0) {
+            return Ordering::Equal;
+        }
+        (self.kind(), self.ty()).cmp(&(other.kind(), other.ty()))
+    }
+}
+
+impl PartialOrd for Term {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
