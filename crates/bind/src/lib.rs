@@ -6,5 +6,6 @@ mod model;
 mod resolve;
 pub mod wording;
 
+pub use gherkinz_scenario::english::{content_words, same_stem};
 pub use model::*;
 pub use resolve::*;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use gherkinz_diagnostic::{Diagnostic, FileId, Span};
 use gherkinz_engine::replay::{Condition, Script};
+pub use gherkinz_scenario::DeclarationKind;
 use gherkinz_z::{Name, Term, TypeDefinition, Variable};
 
 /// All its Z names are distinct, and safe for fuzz and ProB.
@@ -111,8 +112,8 @@ pub enum Part {
 /// The output that tells a refusal from a success.
 ///
 /// Each call of a refusable operation expects `outcome! = success`, `outcome! = reason`, or for a
-/// refusal with no reason `outcome! ≠ success`. A refused call also expects `x' = x` of every
-/// state variable that its `Then` steps leave out.
+/// refusal with no reason `outcome! ≠ success`. A refused call also keeps every state variable
+/// that its `Then` steps leave out.
 #[derive(Debug, Clone)]
 pub struct Outcome {
     pub variable: Variable,
@@ -121,23 +122,14 @@ pub struct Outcome {
     pub refused: Option<Term>,
 }
 
-/// A predicate from a tagged scenario.
+/// A predicate from a tagged scenario. Of `@types`, only one that is more than a noun's set or a
+/// constant's value.
 #[derive(Debug, Clone)]
 pub struct Declaration {
     pub kind: DeclarationKind,
     /// Over the unprimed state, and for `Always` the primed state too.
     pub condition: Condition,
     pub heading: Arc<Heading>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum DeclarationKind {
-    /// A `@types` step that is more than one noun's set or a constant's value.
-    Types,
-    Initial,
-    Invariant,
-    Always,
-    Reachable,
 }
 
 #[derive(Debug, Clone)]

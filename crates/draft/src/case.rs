@@ -3,6 +3,7 @@
 use gherkinz_z::{Kind, Op, Term};
 use itertools::Itertools;
 
+use crate::alike::Alike;
 use crate::evidence::{Clause, Observation};
 use crate::guard::Rule;
 use crate::setting::Setting;
@@ -91,7 +92,8 @@ fn simplified(guard: Vec<Clause>, setting: &Setting<'_>) -> Vec<Clause> {
             clause
         }
     };
-    let guard = guard.into_iter().map(plain).unique_by(|clause| clause.term.clone()).collect_vec();
+    let guard =
+        guard.into_iter().map(plain).distinct_by(|clause| clause.term.clone()).collect_vec();
     let is_implied = |at: usize| {
         let implies = |(other, clause): (usize, &Clause)| {
             other != at

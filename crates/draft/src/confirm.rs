@@ -9,8 +9,9 @@ use gherkinz_engine::{Query, World, solve};
 use gherkinz_z::{Machine, Name, Op, Term, Type};
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use crate::alike::Alike;
 use crate::case::Case;
 use crate::evidence::Observation;
 use crate::learn::Learnt;
@@ -39,28 +40,26 @@ pub fn confirm(
                 .fold(error, |error, constant| error.at(constant.noun.first_mention, "")),
         ]);
     };
-    let mut calls: FxHashMap<usize, Vec<Call<'_, '_>>> = FxHashMap::default();
-    for learnt in operations {
-        for (case, &at) in
-            learnt.cases.iter().flat_map(|case| case.members.iter().map(move |at| (case, at)))
-        {
-            calls.entry(learnt.observations[at].scenario).or_default().push((
-                &learnt.observations[at],
-                learnt,
-                case,
-            ));
-        }
-    }
+    let calls = operations.iter().flat_map(|learnt| {
+        let members =
+            learnt.cases.iter().flat_map(|case| case.members.iter().map(move |at| (case, at)));
+        members.map(move |(case, &at)| (&learnt.observations[at], learnt, case))
+    });
+    let scenarios = &setting.model.scenarios;
+    let mut of_scenario = vec![SmallVec::<[Call<'_, '_>; 1]>::new(); scenarios.len()];
+    calls.for_each(|call| of_scenario[call.0.scenario].push(call));
     let replayer = Replayer::new(machine, &world);
-    let results: Vec<_> = (setting.model.scenarios.par_iter().enumerate())
-        .map(|(at, scenario)| {
-            replay(scenario, calls.get(&at).map_or(&[], Vec::as_slice), &replayer)
-        })
+    let results: Vec<_> = (scenarios.par_iter().zip(&of_scenario))
+        .map(|(scenario, calls)| replay(scenario, calls, &replayer))
         .collect();
     let (assumed, mut errors): (Vec<_>, Vec<_>) = results.into_iter().partition_result();
     errors.extend(without_start(setting, machine, &world));
     if errors.is_empty() {
-        Ok(assumed.into_iter().flatten().unique_by(|assumption| assumption.text.clone()).collect())
+        Ok(assumed
+            .into_iter()
+            .flatten()
+            .distinct_by(|assumption| assumption.text.clone())
+            .collect())
     } else {
         Err(errors)
     }

@@ -1,10 +1,14 @@
 //! Reports scenarios that no specification can satisfy together.
 
+use std::hash::Hash;
+
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_z::Term;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
+use crate::alike::Alike;
 use crate::behaviour::Behaviour;
 use crate::budget::Budget;
 use crate::evidence::{Observation, Seen};
@@ -12,34 +16,17 @@ use crate::{context, effect, place, shown};
 
 /// Finds calls that start alike and end differently.
 pub fn same_situation(all: &[Observation<'_>]) -> Result<(), Vec<Diagnostic>> {
-    let mut seen: FxHashMap<_, Vec<&Observation<'_>>> = FxHashMap::default();
-    let mut errors = Vec::new();
-    let mut previous: Option<(&Observation<'_>, _)> = None;
+    let mut places = FxHashMap::with_capacity_and_hasher(all.len(), FxBuildHasher);
+    let mut situations: Vec<SmallVec<[&Observation<'_>; 1]>> = Vec::with_capacity(all.len());
+    let (mut errors, mut previous) = (Vec::new(), None);
     for observation in all {
-        let numbers = observation
-            .numbers
-            .iter()
-            .map(|place| (place, observation.number(place)))
-            .sorted()
-            .collect_vec();
-        let collections = observation
-            .before
-            .facts()
-            .filter(|fact| !fact.is_simple() || place::is_collection(fact.place.ty()));
-        let collections = collections.map(|fact| &fact.value).collect_vec();
-        let situation = (
-            context::key(&observation.context),
-            numbers,
-            collections,
-            observation.bystanders.len(),
-            observation.call.otherwise,
-        );
-        let key = situation.clone();
-        let alike = seen.entry(situation).or_default();
-        errors.extend(previous.as_ref().and_then(|(last, same)| {
-            unexplained_repeat(last, observation).filter(|_| *same == key)
-        }));
-        previous = Some((observation, key));
+        let at = *places.entry(situation_key(observation)).or_insert(situations.len());
+        situations.resize_with(situations.len().max(at + 1), SmallVec::new);
+        if let Some((last, _)) = previous.replace((observation, at)).filter(|(_, same)| *same == at)
+        {
+            errors.extend(unexplained_repeat(last, observation));
+        }
+        let alike = &mut situations[at];
         match alike
             .iter()
             .find(|earlier| observation.bystanders.is_empty() && differ(earlier, observation))
@@ -52,6 +39,23 @@ pub fn same_situation(all: &[Observation<'_>]) -> Result<(), Vec<Diagnostic>> {
         }
     }
     if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+/// All that a call starts from.
+fn situation_key<'o>(observation: &'o Observation<'_>) -> impl Hash + Eq + 'o {
+    let mut numbers: SmallVec<[_; 3]> =
+        observation.numbers.iter().map(|place| (place, observation.number(place))).collect();
+    numbers.sort_unstable();
+    let facts = observation.before.facts();
+    let collections =
+        facts.filter(|fact| !fact.is_simple() || place::is_collection(fact.place.ty()));
+    (
+        context::key(&observation.context),
+        numbers,
+        collections.map(|fact| &fact.value).collect_vec(),
+        observation.bystanders.len(),
+        observation.call.otherwise,
+    )
 }
 
 /// A scenario that repeats a call from the same state, and only then reports something, counts on
@@ -113,8 +117,9 @@ pub fn between(one: &Observation<'_>, other: &Observation<'_>) -> Diagnostic {
                     .or(observation.result(target).map(|seen| seen.span))?,
             ))
         });
-        let last_step =
-            observation.call.expected.last().map_or(observation.call.span, |step| step.span);
+        let last_step = (observation.call.keeps_the_rest)
+            .or(observation.call.expected.last().map(|step| step.span))
+            .unwrap_or(observation.call.span);
         let (span, text) = match (&observation.refusal, result) {
             (Some(reason), _) if one.refusal != other.refusal => {
                 (last_step, format!("here the outcome is `{}`", shown(reason)))
@@ -157,7 +162,7 @@ fn situation(observation: &Observation<'_>) -> String {
 
 /// Values at which two stated rules overlap.
 fn overlap(one: &Observation<'_>, other: &Observation<'_>) -> Option<String> {
-    let both = facts(one).into_iter().chain(facts(other)).unique().collect_vec();
+    let both = facts(one).into_iter().chain(facts(other)).distinct().collect_vec();
     both.iter().find(|term| context::is_rule(term))?;
     let setting = one.setting();
     let witness = setting.witness(both).filter(|witness| !witness.is_empty())?;

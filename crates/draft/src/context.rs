@@ -3,6 +3,7 @@
 use gherkinz_engine::Value;
 use gherkinz_z::{Kind, Op, Term, Type};
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use crate::evidence::{Clause, Observation};
 use crate::place;
@@ -12,14 +13,22 @@ pub fn terms(clauses: &[Clause]) -> impl Iterator<Item = &Term> {
     clauses.iter().map(|clause| &clause.term)
 }
 
+pub type Key<'c> = SmallVec<[&'c Term; 4]>;
+
 /// A context in a form that does not depend on the order of the steps.
-pub fn key(clauses: &[Clause]) -> Vec<Term> {
-    terms(clauses).cloned().sorted().collect()
+pub fn key<'c>(clauses: impl IntoIterator<Item = &'c Clause>) -> Key<'c> {
+    let mut key: Key = clauses.into_iter().map(|clause| &clause.term).collect();
+    key.sort_unstable();
+    key
+}
+
+pub fn sorted<'c>(clauses: impl IntoIterator<Item = &'c Clause>) -> Vec<Term> {
+    key(clauses).into_iter().cloned().collect()
 }
 
 /// Whether a predicate says more than a word value or a membership.
 pub fn is_rule(predicate: &Term) -> bool {
-    place::valued(predicate).is_none() && !is_identity(predicate)
+    !place::is_valued(predicate) && !is_identity(predicate)
 }
 
 /// `from? = to?` or its opposite.

@@ -2,7 +2,7 @@
 
 use gherkinz_bind::Signature;
 use gherkinz_diagnostic::Diagnostic;
-use gherkinz_z::Name;
+use gherkinz_z::{Name, Term};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -32,35 +32,26 @@ pub struct Lesson<'s> {
     pub errors: Vec<Diagnostic>,
 }
 
-pub fn learn<'s>(
-    setting: &Setting<'s>,
-    observations: impl IntoIterator<Item = Observation<'s>>,
-) -> Lesson<'s> {
-    let mut by_name: FxHashMap<Name, Vec<Observation<'s>>> = FxHashMap::default();
-    for observation in observations {
-        by_name.entry(observation.call.operation).or_default().push(observation);
-    }
-    let evidence: Vec<_> = setting
-        .model
-        .operations
-        .iter()
-        .filter_map(|signature| Some((signature, by_name.remove(&signature.name)?)))
-        .collect();
-    let grouped: Vec<Result<Learnt<'s>, Vec<Diagnostic>>> = (evidence.into_par_iter())
-        .map(|(signature, mut observations)| {
-            let budget = Budget::default();
-            let behaviours = behaviour::group(&mut observations, &budget)?;
-            Ok(Learnt {
-                name: signature.name,
-                signature,
-                observations,
-                behaviours,
-                rules: Vec::new(),
-                cases: Vec::new(),
-                cut_short: budget.is_spent(),
-            })
+/// `walks` has the calls of each scenario.
+pub fn learn<'s>(setting: &Setting<'s>, walks: Vec<Vec<Observation<'s>>>) -> Lesson<'s> {
+    let grouped: Vec<Result<Learnt<'s>, Vec<Diagnostic>>> = (by_operation(setting, walks)
+        .into_par_iter())
+    .map(|(signature, walks)| {
+        let mut observations = Vec::with_capacity(walks.iter().map(Vec::len).sum());
+        observations.extend(walks.into_iter().flatten());
+        let budget = Budget::default();
+        let behaviours = behaviour::group(&mut observations, &budget)?;
+        Ok(Learnt {
+            name: signature.name,
+            signature,
+            observations,
+            behaviours,
+            rules: Vec::new(),
+            cases: Vec::new(),
+            cut_short: budget.is_spent(),
         })
-        .collect();
+    })
+    .collect();
     let mut lesson = Lesson { operations: Vec::new(), clues: Clues::default(), errors: Vec::new() };
     for operation in grouped {
         match operation {
@@ -93,6 +84,24 @@ pub fn learn<'s>(
     lesson
 }
 
+/// Observations are large, so they stay where they are if their scenario makes one call.
+fn by_operation<'s>(
+    setting: &Setting<'s>,
+    walks: Vec<Vec<Observation<'s>>>,
+) -> Vec<(&'s Signature, Vec<Vec<Observation<'s>>>)> {
+    let mut by_name: FxHashMap<Name, Vec<_>> = FxHashMap::default();
+    let mut add =
+        |walk: Vec<Observation<'s>>| by_name.entry(walk[0].call.operation).or_default().push(walk);
+    for walk in walks {
+        match walk.len() {
+            1 => add(walk),
+            _ => walk.into_iter().for_each(|observation| add(vec![observation])),
+        }
+    }
+    let signatures = setting.model.operations.iter();
+    signatures.filter_map(|signature| Some((signature, by_name.remove(&signature.name)?))).collect()
+}
+
 impl Learnt<'_> {
     pub fn separator<'a>(&'a self, clues: &'a Clues, budget: &'a Budget) -> Separator<'a, 'a> {
         Separator { all: &self.observations, behaviours: &self.behaviours, clues, budget }
@@ -106,12 +115,12 @@ impl Learnt<'_> {
         Ok(())
     }
 
+    /// Whether another operation has a test that this one could have, and has not.
     fn may_borrow(&self, clues: &Clues) -> bool {
         let tested = self.rules.iter().filter(|rule| !rule.tests.is_empty());
         let quantities = tested.flat_map(|rule| &self.observations[rule.group.members[0]].numbers);
-        clues
-            .borrowed(self.name, &quantities.flat_map(|quantity| quantity.free_names()).collect())
-            .next()
-            .is_some()
+        let names = quantities.flat_map(|quantity| quantity.free_names()).collect();
+        let is_own = |test: &Term| self.rules.iter().any(|rule| rule.tests.contains(test));
+        !clues.borrowed(self.name, &names).all(is_own)
     }
 }

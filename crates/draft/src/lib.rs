@@ -2,6 +2,7 @@
 //!
 //! Reads no English, and prints no document.
 
+mod alike;
 mod behaviour;
 mod budget;
 mod case;
@@ -15,7 +16,6 @@ mod effect;
 mod evidence;
 mod guard;
 mod learn;
-
 mod place;
 mod result;
 mod schema;
@@ -29,6 +29,7 @@ pub use strict::strict_errors;
 use gherkinz_bind::Model;
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_z::{Notation, Term, elaborate, print_term};
+use rayon::prelude::*;
 
 use setting::Setting;
 
@@ -46,6 +47,8 @@ pub fn draft(model: &Model) -> Result<Draft, Vec<Diagnostic>> {
         schema::build(&setting, &lesson.operations);
     let machine = elaborate(&specification)?;
     assumptions.extend(confirm::confirm(&setting, &lesson.operations, &machine)?);
+    // Freeing the evidence of a large model takes as long as some phases do.
+    lesson.operations.into_par_iter().for_each(drop);
     Ok(Draft {
         specification,
         sections,

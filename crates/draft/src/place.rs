@@ -53,7 +53,7 @@ pub fn is_parameter(name: Name) -> bool {
 }
 
 pub fn is_literal(term: &Term) -> bool {
-    !term.mentions(&|_| true)
+    if term.size() == 1 { term.as_var().is_none() } else { !term.mentions(&|_| true) }
 }
 
 pub fn is_collection(ty: &Type) -> bool {
@@ -62,16 +62,25 @@ pub fn is_collection(ty: &Type) -> bool {
 
 /// Reads `place = literal`, `k ∈ S` and `k ∉ S` as a place and its value.
 pub fn valued(predicate: &Term) -> Option<(Term, Term)> {
-    if let Some((left, right)) = predicate.as_binary(Op::Eq) {
-        return [(left, right), (right, left)]
-            .into_iter()
-            .find(|(place, value)| is_literal(value) && !is_literal(place))
-            .map(|(place, value)| (place.clone(), value.clone()));
+    if predicate.as_binary(Op::Eq).is_some() {
+        return equated(predicate).map(|(place, value)| (place.clone(), value.clone()));
     }
     let negative = matches!(predicate.as_op(), Some((Op::Not | Op::NotIn, _)));
     let positive = if negative { predicate.negated() } else { predicate.clone() };
     matches!(classify(&positive)?, Place::Member { .. } | Place::Key { .. })
         .then(|| (positive, Term::bool(!negative)))
+}
+
+pub fn is_valued(predicate: &Term) -> bool {
+    equated(predicate).is_some() || valued(predicate).is_some()
+}
+
+/// Reads `place = literal`, either way round.
+pub fn equated(predicate: &Term) -> Option<(&Term, &Term)> {
+    let (left, right) = predicate.as_binary(Op::Eq)?;
+    [(left, right), (right, left)]
+        .into_iter()
+        .find(|(place, value)| is_literal(value) && !is_literal(place))
 }
 
 /// The predicate that a place has a value.

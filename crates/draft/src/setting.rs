@@ -7,6 +7,7 @@ use gherkinz_z::{Kind, Name, Op, Term, Type, Variable};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::alike::Alike;
 use crate::place;
 
 /// With more constants than this, only those of a scenario's own file are tried in its rules.
@@ -16,6 +17,8 @@ pub struct Setting<'m> {
     pub model: &'m Model,
     pub world: World,
     nouns: FxHashMap<Name, &'m Noun>,
+    /// Each state variable, by its primed name.
+    before: FxHashMap<Name, Term>,
     /// What a state variable is taken to be where a scenario leaves it out and it matters.
     defaults: FxHashMap<Name, Value>,
 }
@@ -41,7 +44,9 @@ impl<'m> Setting<'m> {
             .chain(model.constants.iter().map(|constant| &constant.noun))
             .map(|noun| (noun.variable.name, noun))
             .collect();
-        let mut setting = Setting { model, world, nouns, defaults: FxHashMap::default() };
+        let state = model.state.iter().map(|noun| &noun.variable);
+        let before = state.map(|variable| (variable.name.primed(), variable.term())).collect();
+        let mut setting = Setting { model, world, nouns, before, defaults: FxHashMap::default() };
         setting.defaults = setting.default_values();
         Ok(setting)
     }
@@ -95,6 +100,12 @@ impl<'m> Setting<'m> {
         self.nouns.get(&name).copied()
     }
 
+    /// A place in the state after, as it is named in the state before.
+    pub fn unprimed(&self, place: &Term) -> Term {
+        let whole = place.as_var().and_then(|name| self.before.get(&name)).cloned();
+        whole.unwrap_or_else(|| place.rename(&Name::unprimed))
+    }
+
     pub fn noun_of(&self, place: &Term) -> Option<&'m Noun> {
         self.noun(place::root(place)?)
     }
@@ -109,19 +120,16 @@ impl<'m> Setting<'m> {
         self.unit(one) == self.unit(other)
     }
 
-    pub fn unit(&self, place: &Term) -> Unit {
+    pub fn unit(&self, place: &Term) -> &'m Unit {
+        const NONE: &Unit = &Unit { name: None, decimals: 0 };
         match place.as_op() {
-            Some((Op::Card, _)) => Unit::default(),
-            _ => self.noun_of(place).map(|noun| noun.unit.clone()).unwrap_or_default(),
+            Some((Op::Card, _)) => NONE,
+            _ => self.noun_of(place).map_or(NONE, |noun| &noun.unit),
         }
     }
 
     pub fn is_given_set(&self, ty: &Type) -> bool {
-        let Type::Named(name) = ty else { return false };
-        self.model
-            .types
-            .iter()
-            .any(|definition| definition.name == *name && definition.branches.is_empty())
+        is_given_set(ty, self.model)
     }
 
     /// Whether a term is a named member of a given set, such as `"Ada"`.
@@ -151,7 +159,7 @@ impl<'m> Setting<'m> {
                 false
             });
         }
-        let unknowns = unknowns.into_iter().unique().collect_vec();
+        let unknowns = unknowns.into_iter().distinct().collect_vec();
         let declared =
             unknowns.iter().filter(|variable| !variable.name.is_input()).filter_map(|variable| {
                 Some(Term::op(Op::In, [variable.term(), self.noun(variable.name)?.set.clone()?]))
@@ -163,16 +171,18 @@ impl<'m> Setting<'m> {
     }
 }
 
+fn is_given_set(ty: &Type, model: &Model) -> bool {
+    let Type::Named(name) = ty else { return false };
+    model.types.iter().any(|definition| definition.name == *name && definition.branches.is_empty())
+}
+
 /// Each given set is as large as the most individuals that one scenario names.
 fn set_sizes(model: &Model) -> Bounds {
     let mut bounds = Bounds::default();
     let mut fit = |term: &Term| {
         if let (Kind::Atom { index, .. }, Type::Named(set)) = (term.kind(), term.ty())
             && *index >= bounds.size(*set)
-            && model
-                .types
-                .iter()
-                .any(|definition| definition.name == *set && definition.branches.is_empty())
+            && is_given_set(term.ty(), model)
         {
             bounds.sizes.insert(*set, index + 1);
         }

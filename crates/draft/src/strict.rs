@@ -3,9 +3,9 @@
 use gherkinz_bind::Model;
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_z::Type;
-use itertools::Itertools;
 
 use crate::Draft;
+use crate::alike::Alike;
 
 /// One error for each assumption and each undeclared noun or word.
 pub fn strict_errors(model: &Model, draft: &Draft) -> Vec<Diagnostic> {
@@ -41,7 +41,7 @@ pub fn strict_errors(model: &Model, draft: &Draft) -> Vec<Diagnostic> {
     };
     let undeclared = nouns
         .filter(|noun| noun.declared.is_none() && !reported(noun))
-        .unique_by(|noun| noun.variable.name)
+        .distinct_by(|noun| noun.variable.name)
         .map(|noun| {
             let form = match &noun.variable.ty {
                 Type::Int => "is between … and …",
@@ -56,10 +56,5 @@ pub fn strict_errors(model: &Model, draft: &Draft) -> Vec<Diagnostic> {
 }
 
 fn contains(whole: &Type, part: &Type) -> bool {
-    whole == part
-        || match whole {
-            Type::Set(element) => contains(element, part),
-            Type::Tuple(parts) => parts.iter().any(|inner| contains(inner, part)),
-            Type::Bool | Type::Int | Type::Named(_) | Type::Binding(_) => false,
-        }
+    whole == part || whole.parts().any(|inner| contains(inner, part))
 }

@@ -6,11 +6,20 @@ use gherkinz_z::{Kind, Op, Term};
 /// The Background that a condition is from: the feature's is 0 and a rule's 1.
 type Layer = Option<usize>;
 
-pub fn replace(given: Vec<(Layer, Condition)>) -> Vec<(Layer, Condition)> {
+/// `layers` has those of the first conditions. Also says how many, from the front, are a Background's.
+pub fn replace(given: Vec<Condition>, layers: &[Layer]) -> (Vec<Condition>, usize) {
+    if layers.is_empty() {
+        return (given, 0);
+    }
     let mut kept: Vec<(Layer, Condition)> = Vec::with_capacity(given.len());
-    for (layer, condition) in given {
+    for (layer, condition) in layers.iter().copied().chain(std::iter::repeat(None)).zip(given) {
         let is_earlier = |other: Layer| other.is_some() && other != layer;
-        if kept.first().is_some_and(|(first, _)| is_earlier(*first)) {
+        let variable = subject(&condition.term).map(|new| new.variable);
+        let is_amended = |(other, old): &(Layer, Condition)| {
+            is_earlier(*other) && subject(&old.term).map(|old| old.variable) == variable
+        };
+        if kept.first().is_some_and(|(first, _)| is_earlier(*first)) && kept.iter().any(is_amended)
+        {
             let amended = kept.into_iter().flat_map(|(other, old)| {
                 let terms = if is_earlier(other) {
                     amend(&old.term, &condition.term)
@@ -24,7 +33,8 @@ pub fn replace(given: Vec<(Layer, Condition)>) -> Vec<(Layer, Condition)> {
         kept.push((layer, condition));
     }
     kept.sort_by_key(|(layer, _)| layer.is_none());
-    kept
+    let inherited = kept.partition_point(|(layer, _)| layer.is_some());
+    (kept.into_iter().map(|(_, condition)| condition).collect(), inherited)
 }
 
 /// What a condition is about: a variable, a function at a point, or one member of a set.

@@ -108,7 +108,7 @@ fn start(plot: &mut Plot, noun: Mention, lexicon: &Lexicon) {
         plot.assumptions.retain(|assumption| assumption.span != Some(span));
     }
     let place = Expr::leaf(Node::Noun(Mention { time: Time::Before, ..noun }), 0..0);
-    plot.given.push(Claim { expr: Expr::equal(place, Expr::word("none", 0..0)), line });
+    plot.given.push(Claim::new(Expr::equal(place, Expr::word("none", 0..0)), line));
     let value = if lexicon.shape(noun.label).is_some() { "empty" } else { "0" };
     plot.assumptions.push(Assumption {
         text: format!("`{}` starts as {value} where no `Given` says what it is", noun.label),

@@ -79,7 +79,7 @@ fn fold_into_next(plot: &mut Plot, at: usize) {
     let as_input = |argument: &Argument| {
         let name = argument.names().next().unwrap_or(Label::new("entry"));
         let written = plot.story.lines()[turn.line]
-            .step
+            .step()
             .text
             .get(argument.value.range.clone())
             .filter(|text| !text.is_empty());

@@ -35,8 +35,13 @@ impl Label {
     }
 
     pub fn of<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> Self {
+        let mut words = words.into_iter().filter(|word| !word.as_ref().is_empty()).peekable();
+        let Some(first) = words.next() else { return Self::new("") };
+        if words.peek().is_none() {
+            return Self::new(first.as_ref());
+        }
         let mut text = String::with_capacity(64);
-        words.into_iter().for_each(|word| text.extend([word.as_ref(), " "]));
+        [first].into_iter().chain(words).for_each(|word| text.extend([word.as_ref(), " "]));
         Self::new(&text)
     }
 

@@ -1,18 +1,17 @@
 //! Claims to Z terms.
 
 use gherkinz_diagnostic::Diagnostic;
-use gherkinz_scenario::sentence::{Number, Rounding, numbers_in};
+use gherkinz_scenario::sentence::{Number, Rounding};
 use gherkinz_z::{Kind, Name, Op, Term, Type, Variable, read_predicate};
-
 use rustc_hash::FxHashMap;
 
 use super::Resolved;
-use super::claim::{Expr, Mention, Node, Time, Value};
-use super::label::{Key, Label, value_key};
+use super::claim::{Expr, Mention, Node, Value};
+use super::label::{Key, Label};
 use super::names::{camel_case, individual_name};
 use super::plot::Plot;
 use super::story::Telling;
-use super::types::unknown_word;
+use super::types::{plain_key, unknown_word};
 use super::variables::{Entry, Role};
 use crate::DeclarationKind;
 
@@ -32,6 +31,8 @@ pub struct Lowerer<'a> {
     pub changes: Vec<(Term, Term)>,
     /// Whether a division was rounded down without the step saying so.
     pub has_rounded: bool,
+    /// Whether a term has depended on the scenario, and not on its story alone.
+    pub is_particular: bool,
     bound: Vec<(usize, Variable)>,
 }
 
@@ -47,6 +48,7 @@ impl<'a> Lowerer<'a> {
             places: FxHashMap::default(),
             changes: Vec::new(),
             has_rounded: false,
+            is_particular: false,
             bound: Vec::new(),
         }
     }
@@ -63,7 +65,8 @@ impl<'a> Lowerer<'a> {
         let operands = &expr.operands;
         Ok(match &expr.node {
             Node::Number(number) => {
-                let count = self.model.scale(expr.sort).count(&self.told(number));
+                let number = self.told(number);
+                let count = self.model.scale(expr.sort).count(&number);
                 Term::int(count.ok_or_else(|| self.too_large(expr))?)
             }
             Node::Word(word) => self.word(*word, expr)?,
@@ -104,6 +107,7 @@ impl<'a> Lowerer<'a> {
                 Term::equal(place, self.term(&operands[1])?)
             }
             Node::Prior => {
+                self.is_particular = true;
                 let place = self.term(&operands[0])?;
                 self.changes
                     .iter()
@@ -111,21 +115,16 @@ impl<'a> Lowerer<'a> {
                     .map_or(place, |(_, value)| value.clone())
             }
             Node::Declared => self.operator(Op::In, expr)?,
-            Node::Frame => Term::and(self.model.frames.iter().map(|(_, frame)| frame.clone())),
+            Node::Frame => self.model.frame(),
             Node::Inline => self.inline(expr)?,
         })
     }
 
     /// The number that this scenario has where the first of its story has `number`.
-    fn told(&self, number: &Number) -> Number {
-        let [first, own] = [self.plot.story.first(), self.telling]
-            .map(|telling| &telling.lines[self.line].step.text);
-        if first == own {
-            return number.clone();
-        }
-        let mut pairs = numbers_in(first).into_iter().zip(numbers_in(own));
-        let told = pairs.find(|(first, _)| first.range == number.range);
-        Number { digits: told.map_or(number.digits, |(_, own)| own.digits), ..number.clone() }
+    fn told(&mut self, number: &Number) -> Number {
+        let own = self.plot.story.digits(self.telling, self.line, &number.range);
+        self.is_particular |= own.is_some();
+        Number { digits: own.unwrap_or(number.digits), ..number.clone() }
     }
 
     fn too_large(&self, expr: &Expr) -> Diagnostic {
@@ -152,6 +151,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn individual(&mut self, ty: Name, key: Key, text: Name) -> Term {
+        self.is_particular = true;
         let of_type = self.places.entry(ty).or_default();
         let index = of_type.len() as u32;
         let at = *of_type.entry(key).or_insert_with(|| {
@@ -174,14 +174,13 @@ impl<'a> Lowerer<'a> {
                 self.plot.span(self.line, expr),
             ));
         };
-        let is_after = entry.role == Role::State && mention.time == Time::After;
-        let ty = self.model.ty(entry.sort);
-        if ty != self.ty(expr) {
+        let term = self.model.term(entry, mention.time);
+        if entry.sort != expr.sort && *term.ty() != self.ty(expr) {
             return Err(
                 self.error(expr, format!("`{}` has another type in this operation", entry.name))
             );
         }
-        Ok(Term::var(if is_after { entry.name.primed() } else { entry.name }, ty))
+        Ok(term.clone())
     }
 
     /// The noun's initial, or as much more of it as is free.
@@ -199,8 +198,10 @@ impl<'a> Lowerer<'a> {
     }
 
     fn operator(&mut self, op: Op, expr: &Expr) -> Lowered<Term> {
-        let mut operands =
-            expr.operands.iter().map(|operand| self.term(operand)).collect::<Lowered<Vec<_>>>()?;
+        let mut operands = Vec::with_capacity(expr.operands.len());
+        for operand in &expr.operands {
+            operands.push(self.term(operand)?);
+        }
         Ok(match op {
             Op::And => Term::and(operands.iter().flat_map(Term::conjuncts)),
             Op::Not => self.negated(&operands[0]),
@@ -262,6 +263,7 @@ impl<'a> Lowerer<'a> {
             (_, false) => (left, times(right, power)),
         };
         self.has_rounded |= rounding.is_none();
+        self.is_particular |= self.has_rounded;
         let negative = |term| Term::op(Op::Neg, [term]);
         Ok(match (rounding, divisor.as_int()) {
             (Some(Rounding::Up), Some(size @ 1..)) => {
@@ -273,7 +275,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn inline(&mut self, expr: &Expr) -> Lowered<Term> {
-        let Some(text) = &self.telling.lines[self.line].step.doc_string else {
+        let Some(text) = &self.telling.lines[self.line].step().doc_string else {
             return Err(self.error(expr, "the Z is missing"));
         };
         let variables = &self.model.variables;
@@ -308,7 +310,7 @@ impl<'a> Lowerer<'a> {
             (Kind::Atom { name, .. }, Type::Named(ty))
                 if self.model.types.branches(*ty).is_empty() =>
             {
-                self.individual(*ty, value_key(&name.as_str().replace('\\', "")), *name)
+                self.individual(*ty, plain_key(*name), *name)
             }
             _ => term.map_children(|child| self.renumbered(child)),
         }

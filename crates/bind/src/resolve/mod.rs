@@ -38,6 +38,7 @@ use gherkinz_diagnostic::Diagnostic;
 use gherkinz_scenario::{Feature, Vocabulary};
 use gherkinz_z::{Machine, Name};
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub use names::capitalised;
@@ -92,6 +93,8 @@ pub fn bind(features: &[Feature], vocabulary: &Vocabulary, options: Options<'_>)
             }
         }
     }
+    // Freeing the stories of a large model takes as long as some passes do.
+    stories.into_par_iter().for_each(drop);
     left_out.sort_by_key(|telling| telling.order);
     bound.model.left_out = left_out.into_iter().map(|telling| telling.heading).collect();
     let summary = |feature: &Feature| FeatureSummary {

@@ -1,7 +1,7 @@
 //! The output that tells a refusal from a success.
 
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_z::{Branch, Name, Notation, Op, Term, Type, TypeDefinition, Variable, print_term};
+use gherkinz_z::{Branch, Name, Notation, Term, Type, TypeDefinition, Variable, print_term};
 use itertools::Itertools;
 
 use super::label::{Key, Label, listing, value_key};
@@ -14,6 +14,8 @@ use super::types::Types;
 pub struct Outcomes {
     pub variable: Variable,
     pub success: Term,
+    /// That the outcome is success.
+    pub succeeds: Term,
     pub refused: Option<Term>,
     /// Each constant but success, with the key of the reason that it stands for.
     reasons: Vec<(Key, Term)>,
@@ -64,7 +66,8 @@ impl Outcomes {
     }
 
     fn new(variable: Variable, success: Term, reasons: Vec<(Key, Term)>) -> Self {
-        let mut outcomes = Self { variable, success, refused: None, reasons };
+        let succeeds = Term::equal(variable.term(), success.clone());
+        let mut outcomes = Self { variable, success, succeeds, refused: None, reasons };
         outcomes.refused = outcomes.constant("refused").cloned();
         outcomes
     }
@@ -80,8 +83,11 @@ impl Outcomes {
 
     pub fn expectation(&self, verdict: &Verdict, at: Span) -> Lowered<Term> {
         let Some(reason) = &verdict.reason else {
-            let op = if verdict.is_refusal { Op::Neq } else { Op::Eq };
-            return Ok(Term::op(op, [self.variable.term(), self.success.clone()]));
+            return Ok(if verdict.is_refusal {
+                self.succeeds.negated()
+            } else {
+                self.succeeds.clone()
+            });
         };
         let constant = self.constant(reason).ok_or_else(|| {
             let known = listing(

@@ -102,7 +102,7 @@ fn of_value(
     let (place, value) = claim.expr.as_equation()?;
     let noun = place.as_noun().filter(|noun| noun.source != Source::Fact)?;
     let name = model.variables.find(noun, operation)?.name;
-    let text = &plot.story.lines()[claim.line].step.text;
+    let text = &plot.story.lines()[claim.line].step().text;
     let slot = slot(text, value, model)?;
     let follows_copula = || {
         text[..slot.start]
@@ -127,7 +127,7 @@ fn of_call(plot: &Plot, turn: &Turn, model: &Resolved) -> Option<Vec<Phrasing>> 
     let mut names = Vec::new();
     let mut steps = Vec::new();
     for &line in turn.preparations.iter().chain(turn.action.as_ref().map(|_| &turn.line)) {
-        let step = &plot.story.lines().get(line)?.step;
+        let step = plot.story.lines().get(line)?.step();
         let arguments = turn.arguments().iter().filter(|argument| argument.line == line);
         let mut slots = Vec::new();
         for (argument, input) in arguments.filter_map(|argument| Some((argument, argument.input?)))
@@ -178,7 +178,7 @@ fn slot(text: &str, value: &Expr, model: &Resolved) -> Option<Range<usize>> {
 }
 
 fn with_slots(plot: &Plot, line: usize, slots: Vec<(Range<usize>, Name)>) -> Option<Phrasing> {
-    let step = &plot.story.lines().get(line).filter(|line| line.step.table.is_none())?.step;
+    let step = plot.story.lines().get(line).filter(|line| line.step().table.is_none())?.step();
     let mut parts = Vec::new();
     let mut rest = 0;
     for (slot, name) in slots.into_iter().sorted_by_key(|(slot, _)| slot.start) {

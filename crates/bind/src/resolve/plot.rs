@@ -1,8 +1,10 @@
 //! A scenario's claims and calls, in order.
 
+use std::sync::OnceLock;
+
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_scenario::sentence::numbers_in;
-use gherkinz_z::Op;
+use gherkinz_z::{Op, Term};
+use rustc_hash::FxHashSet;
 
 use super::claim::{Expr, Node};
 use super::label::{Key, Label};
@@ -29,7 +31,11 @@ pub struct Claim {
     pub expr: Expr,
     /// Its place in the story's lines.
     pub line: usize,
+    pub lowered: Shared,
 }
+
+/// A term that has turned out to be the same for all the tellings of a story.
+pub type Shared = OnceLock<Term>;
 
 /// One call, with what leads up to it and what follows from it.
 #[derive(Debug, Clone, Default)]
@@ -77,6 +83,7 @@ pub struct Argument {
     pub counted: Option<Label>,
     /// Its place among the operation's inputs; `None` for a word that never varies.
     pub input: Option<usize>,
+    pub lowered: Shared,
 }
 
 /// The role of whoever does an action.
@@ -89,6 +96,7 @@ pub struct Verdict {
     pub reason: Option<String>,
     /// `None` if the title says it.
     pub line: Option<usize>,
+    pub lowered: Shared,
 }
 
 /// Where in a scenario a claim stands.
@@ -98,6 +106,18 @@ pub enum Stage {
     Given,
     When,
     Then,
+}
+
+impl Claim {
+    pub fn new(expr: Expr, line: usize) -> Self {
+        Self { expr, line, lowered: Shared::new() }
+    }
+}
+
+impl Verdict {
+    pub fn new(is_refusal: bool, reason: Option<String>, line: Option<usize>) -> Self {
+        Self { is_refusal, reason, line, lowered: Shared::new() }
+    }
 }
 
 impl Argument {
@@ -113,6 +133,7 @@ impl Argument {
             placeholder: None,
             counted: None,
             input: None,
+            lowered: Shared::new(),
         }
     }
 
@@ -215,19 +236,16 @@ impl Plot<'_> {
         if self.story.tellings.len() == 1 {
             return true;
         }
-        let mut read = Vec::new();
+        let mut read = FxHashSet::default();
         for (line, expr) in self.exprs() {
             expr.visit(&mut |part| {
                 if let Node::Number(number) = &part.node {
-                    read.push((line, number.range.clone()));
+                    read.insert((line, number.range.clone()));
                 }
             });
         }
-        let mut lines =
-            self.story.lines().iter().enumerate().filter(|(_, line)| !line.in_background);
-        lines.all(|(at, line)| {
-            numbers_in(&line.step.text).into_iter().all(|number| read.contains(&(at, number.range)))
-        })
+        let mut figures = self.story.first().figures.iter();
+        figures.all(|figure| read.contains(&(figure.line, figure.range.clone())))
     }
 
     pub fn span(&self, line: usize, expr: &Expr) -> Span {

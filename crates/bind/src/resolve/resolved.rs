@@ -1,10 +1,11 @@
 //! The passes from read plots to named, typed variables.
 
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_z::{Name, Term, Type, Variable};
+use gherkinz_z::{Name, Op, Term, Type, Variable};
 use rustc_hash::FxHashMap;
 
 use super::census::Census;
+use super::claim::Time;
 use super::inputs::Inputs;
 use super::label::{Key, Label};
 use super::lexicon::Lexicon;
@@ -29,9 +30,6 @@ pub struct Resolved<'a> {
     pub types: Types,
     /// For each operation.
     pub outcomes: Vec<Option<Outcomes>>,
-    /// Each state variable's primed name, and that it does not change.
-    pub frames: Vec<(Name, Term)>,
-
     pub assumptions: Vec<Assumption>,
     typing: Typing,
     units: Units,
@@ -71,7 +69,7 @@ impl<'a> Resolved<'a> {
             .iter()
             .map(|operation| shared.clone().filter(|_| operation.is_refusable))
             .collect();
-        let (specification, frames) = (None, frames(&variables, &types, &typing));
+        let specification = None;
         Self {
             specification,
             lexicon,
@@ -79,7 +77,6 @@ impl<'a> Resolved<'a> {
             variables,
             types,
             outcomes,
-            frames,
             assumptions,
             typing,
             units,
@@ -116,7 +113,7 @@ impl<'a> Resolved<'a> {
         matching::keep_ranges_of_inputs(plots, &variables);
         let operations = specification.machine.operations.iter();
         let outcomes = operations.map(|one| Outcomes::among(&one.outputs, &types)).collect();
-        let (specification, frames) = (Some(specification), frames(&variables, &types, &typing));
+        let specification = Some(specification);
         Self {
             specification,
             lexicon,
@@ -124,7 +121,6 @@ impl<'a> Resolved<'a> {
             variables,
             types,
             outcomes,
-            frames,
             assumptions,
             typing,
             units,
@@ -151,6 +147,21 @@ impl<'a> Resolved<'a> {
 
     pub fn variable(&self, entry: &Entry) -> Variable {
         Variable { name: entry.name, ty: self.ty(entry.sort) }
+    }
+
+    pub fn term<'e>(&self, entry: &'e Entry, time: Time) -> &'e Term {
+        let [before, after] = entry.terms.get_or_init(|| {
+            let variable = self.variable(entry);
+            [variable.term(), variable.primed().term()]
+        });
+        if entry.role == Role::State && time == Time::After { after } else { before }
+    }
+
+    /// That no state variable changes.
+    pub fn frame(&self) -> Term {
+        let state = self.variables.globals.iter().filter(|entry| entry.role == Role::State);
+        let sides = |entry| [Time::After, Time::Before].map(|time| self.term(entry, time).clone());
+        Term::and(state.map(|entry| Term::op(Op::Eq, sides(entry))))
     }
 
     pub fn outcome_of(&self, operation: usize) -> Option<&Outcomes> {
@@ -201,12 +212,4 @@ fn group_calls(
         placing::move_input_conditions(plot, &is_input, &Turn::names);
     }
     calls
-}
-
-fn frames(variables: &Variables, types: &Types, typing: &Typing) -> Vec<(Name, Term)> {
-    let frame = |entry: &Entry| {
-        let before = Variable { name: entry.name, ty: types.of(entry.sort, &typing.sorts) };
-        (entry.name.primed(), Term::equal(before.primed().term(), before.term()))
-    };
-    variables.globals.iter().filter(|entry| entry.role == Role::State).map(frame).collect()
 }

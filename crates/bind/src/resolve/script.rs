@@ -7,7 +7,7 @@ use gherkinz_z::{Kind, Name, Notation, Op, Term, Type, print_term};
 use super::background;
 use super::claim::{Expr, Node, Time};
 use super::lower::{Lowered, Lowerer};
-use super::plot::{Claim, Turn};
+use super::plot::{Claim, Shared, Turn};
 use crate::Assumption;
 
 /// What one scenario comes to.
@@ -30,16 +30,20 @@ pub struct Teller<'a> {
 impl Teller<'_> {
     pub fn tell(mut self) -> Told {
         let plot = self.lowerer.plot;
-        let mut given = Vec::new();
+        let mut given = Vec::with_capacity(plot.given.len());
+        let mut layers = Vec::new();
         for claim in &plot.given {
-            let (layer, conditions) = (plot.story.layer(claim.line), self.conditions(claim));
-            if layer.is_none() || self.lowerer.model.constant_set_by(claim).is_none() {
-                given.extend(conditions.into_iter().map(|condition| (layer, condition)));
+            let (layer, earlier) = (plot.story.layer(claim.line), given.len());
+            self.state(claim, &mut given);
+            if layer.is_some() && self.lowerer.model.constant_set_by(claim).is_some() {
+                given.truncate(earlier);
+            }
+            if layer.is_some() {
+                layers.resize(earlier, None);
+                layers.resize(given.len(), layer);
             }
         }
-        let given = background::replace(given);
-        self.told.from_background = given.iter().filter(|(layer, _)| layer.is_some()).count();
-        self.told.script.given = given.into_iter().map(|(_, condition)| condition).collect();
+        (self.told.script.given, self.told.from_background) = background::replace(given, &layers);
         self.told.script.calls = plot.calls.iter().map(|turn| self.call(turn)).collect();
         self.told.script.individuals = self.lowerer.individuals;
         self.told
@@ -60,17 +64,21 @@ impl Teller<'_> {
     fn lowered(
         &mut self,
         line: usize,
+        shared: &Shared,
         lower: impl FnOnce(&mut Lowerer) -> Lowered<Term>,
     ) -> Option<Term> {
         if self.lowerer.plot.errors.iter().any(|(at, _)| *at == line) {
             return None;
         }
-        self.lowerer.line = line;
-        let term =
-            lower(&mut self.lowerer).map_err(|error| self.told.errors.push((line, error))).ok()?;
+        (self.lowerer.line, self.lowerer.is_particular) = (line, false);
+        let term = shared.get().cloned().map_or_else(|| lower(&mut self.lowerer), Ok);
+        let term = term.map_err(|error| self.told.errors.push((line, error))).ok()?;
+        if !self.lowerer.is_particular {
+            shared.get_or_init(|| term.clone());
+        }
         self.note(line, || print_term(&term, Notation::Unicode));
         if std::mem::take(&mut self.lowerer.has_rounded) {
-            let step = &self.lowerer.telling.lines[line].step;
+            let step = self.lowerer.telling.lines[line].step();
             self.told.assumptions.push(Assumption {
                 text: format!("`{}` rounds down", step.text),
                 confirmation: format!("{:?} {} rounded down", step.keyword, step.text),
@@ -80,13 +88,14 @@ impl Teller<'_> {
         Some(term)
     }
 
-    pub fn conditions(&mut self, claim: &Claim) -> Vec<Condition> {
-        let Some(term) = self.lowered(claim.line, |lowerer| lowerer.term(&claim.expr)) else {
-            return Vec::new();
-        };
-        let span = self.span(claim.line);
-        let stance = stance(&claim.expr, &term);
-        term.conjuncts().into_iter().map(|term| Condition { term, span, stance }).collect()
+    /// Adds the conditions that a claim comes to.
+    fn state(&mut self, claim: &Claim, conditions: &mut Vec<Condition>) {
+        let Claim { expr, line, lowered } = claim;
+        if let Some(term) = self.lowered(*line, lowered, |lowerer| lowerer.term(expr)) {
+            let (span, stance) = (self.span(*line), stance(expr, &term));
+            let condition = |term: &Term| Condition { term: term.clone(), span, stance };
+            conditions.extend(term.each_conjunct().map(condition));
+        }
     }
 
     fn call(&mut self, turn: &Turn) -> Call {
@@ -104,12 +113,13 @@ impl Teller<'_> {
         if let Some(line) = turn.otherwise {
             self.note(line, || format!("no other case of {} applies", operation.name));
         }
-        let mut conditions = Vec::new();
+        let mut conditions = Vec::with_capacity(turn.arguments().len() + turn.conditions.len());
         for (argument, input) in
             turn.arguments().iter().filter_map(|a| Some((a, &operation.inputs[a.input?])))
         {
-            let term = self.lowered(argument.line, |lowerer| {
-                let (input, value) = (model.variable(input).term(), lowerer.term(&argument.value)?);
+            let term = self.lowered(argument.line, &argument.lowered, |lowerer| {
+                let (input, value) =
+                    (model.term(input, Time::Before).clone(), lowerer.term(&argument.value)?);
                 if input.ty() != value.ty() {
                     return Err(lowerer.error(
                         &argument.value,
@@ -129,54 +139,52 @@ impl Teller<'_> {
                 stance,
             }));
         }
-        conditions.extend(turn.conditions.iter().flat_map(|claim| self.conditions(claim)));
+        turn.conditions.iter().for_each(|claim| self.state(claim, &mut conditions));
         let mut expected = self.expected(turn);
-        expected.extend(self.verdicts(turn, &expected));
+        self.add_outcome(turn, &mut expected);
+        let refusal = turn.verdicts.iter().find(|verdict| verdict.is_refusal);
         Call {
             operation: operation.name,
             span,
             conditions,
             expected,
-            expects_refusal: turn.is_refused(),
+            keeps_the_rest: refusal.map(|refusal| self.span(refusal.line.unwrap_or(turn.line))),
+            expects_refusal: refusal.is_some(),
             otherwise: turn.otherwise.is_some(),
         }
     }
 
     /// A later change to a place builds on an earlier one, and takes its position.
     fn expected(&mut self, turn: &Turn) -> Vec<Condition> {
-        let mut expected: Vec<Condition> = Vec::new();
+        let mut expected: Vec<Condition> = Vec::with_capacity(turn.expected.len() + 1);
         for claim in &turn.expected {
-            let conditions = self.conditions(claim);
-            let change = conditions
-                .first()
-                .and_then(|only| only.term.as_binary(Op::Eq))
-                .filter(|_| claim.expr.node == Node::Becomes);
-            if let Some((after, value)) = change
+            let earlier = expected.len();
+            self.state(claim, &mut expected);
+            let change = expected.get(earlier).filter(|_| claim.expr.node == Node::Becomes);
+            if let Some((after, value)) = change.and_then(|only| only.term.as_binary(Op::Eq))
                 && let Ok(before) =
                     self.lowerer.term(&claim.expr.operands[0].clone().at(Time::Before))
             {
-                if let Some((_, earlier)) =
+                let (after, value) = (after.clone(), value.clone());
+                if let Some((_, replaced)) =
                     self.lowerer.changes.iter().rfind(|(place, _)| *place == before)
                 {
-                    expected.retain(|condition| {
-                        condition.term.as_binary(Op::Eq) != Some((after, earlier))
-                    });
+                    let is_replaced = |old: &mut Condition| {
+                        old.term.as_binary(Op::Eq) == Some((&after, replaced))
+                    };
+                    expected.extract_if(..earlier, is_replaced).for_each(drop);
                 }
-                self.lowerer.changes.push((before, value.clone()));
+                self.lowerer.changes.push((before, value));
             }
-            expected.extend(conditions);
         }
         expected
     }
 
-    /// The outcome, and for a refusal that the rest of the state stays.
-    fn verdicts(&mut self, turn: &Turn, stated: &[Condition]) -> Vec<Condition> {
-        let model = self.lowerer.model;
-        let outcome = model.outcome_of(turn.operation);
-        let is_stated =
-            |name: Name| stated.iter().any(|one| one.term.mentions(&|free| free == name));
-        let mut conditions = Vec::new();
+    /// Adds what the verdicts say of the outcome. With none, it is success.
+    fn add_outcome(&mut self, turn: &Turn, expected: &mut Vec<Condition>) {
+        let outcome = self.lowerer.model.outcome_of(turn.operation);
         let has_reason = turn.verdicts.iter().any(|verdict| verdict.reason.is_some());
+        let mut last = None;
         for verdict in &turn.verdicts {
             let line = verdict.line.unwrap_or(usize::MAX);
             let Some(outcome) = outcome else {
@@ -185,36 +193,21 @@ impl Teller<'_> {
                 });
                 continue;
             };
-            let term = self.lowered(line, |lowerer| {
+            let term = self.lowered(line, &verdict.lowered, |lowerer| {
                 outcome.expectation(verdict, lowerer.plot.story.line_span(line))
             });
-            if verdict.reason.is_some() || !verdict.is_refusal || !has_reason {
-                conditions.extend(term.map(|term| Condition {
-                    term,
-                    span: self.span(line),
-                    stance: Stance::Rule,
-                }));
+            let is_needed = verdict.reason.is_some() || !verdict.is_refusal || !has_reason;
+            if let Some(term) = term.filter(|term| is_needed && last.as_ref() != Some(term)) {
+                last = Some(term.clone());
+                expected.push(Condition { term, span: self.span(line), stance: Stance::Rule });
             }
         }
-        conditions.dedup_by(|one, other| one.term == other.term);
-        let rule = |term, line: Option<usize>| Condition {
-            term,
-            span: self.span(line.unwrap_or(turn.line)),
-            stance: Stance::Rule,
-        };
-        if let Some(outcome) =
-            outcome.filter(|outcome| turn.verdicts.is_empty() && !is_stated(outcome.variable.name))
+        if let Some(outcome) = outcome.filter(|_| turn.verdicts.is_empty())
+            && !expected.iter().any(|one| one.term.mentions(&|name| name == outcome.variable.name))
         {
-            conditions
-                .push(rule(Term::equal(outcome.variable.term(), outcome.success.clone()), None));
+            let (term, span) = (outcome.succeeds.clone(), self.span(turn.line));
+            expected.push(Condition { term, span, stance: Stance::Rule });
         }
-        if let Some(refusal) = turn.verdicts.iter().find(|verdict| verdict.is_refusal) {
-            let changed: Vec<Name> = stated.iter().flat_map(|one| one.term.free_names()).collect();
-            let kept = model.frames.iter().filter(|(after, _)| !changed.contains(after));
-            conditions.extend(kept.map(|(_, frame)| rule(frame.clone(), refusal.line)));
-        }
-        conditions.shrink_to_fit();
-        conditions
     }
 }
 

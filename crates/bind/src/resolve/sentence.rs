@@ -56,17 +56,15 @@ pub fn read_sentence(
     if !bound.diagnostics.is_empty() {
         return Err(bound.diagnostics);
     }
-    let declared = bound.model.declarations.iter().map(|declaration| &declaration.condition);
+    let declared = bound.model.declarations.iter().map(|declared| declared.condition.clone());
     let scripted = bound.model.scenarios.iter().flat_map(|scenario| {
-        let calls = scenario
-            .script
-            .calls
-            .iter()
-            .flat_map(|call| call.conditions.iter().chain(&call.expected));
-        scenario.script.given.iter().chain(calls)
+        let calls = scenario.script.calls.iter().flat_map(|call| {
+            call.conditions.iter().cloned().chain(call.all_expected(&machine.state.variables))
+        });
+        scenario.script.given.iter().cloned().chain(calls)
     });
     let stated = declared.chain(scripted).filter(|condition| condition.span != nowhere);
-    Ok(Term::and(stated.map(|condition| condition.term.clone())))
+    Ok(Term::and(stated.map(|condition| condition.term)))
 }
 
 /// The sentence as steps, around the call if there is one.

@@ -2,27 +2,18 @@
 //!
 //! Scenarios that differ only in their numbers share one story, which is read once.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_scenario::sentence::{self, Sentence};
-use gherkinz_scenario::{Feature, Keyword, Scenario, Step, Vocabulary, is_reserved_tag};
+use gherkinz_scenario::{Feature, Keyword, Scenario, Step, Vocabulary};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::label::Label;
 use crate::{DeclarationKind, Heading};
-
-const DECLARATION_TAGS: [(&str, DeclarationKind); 5] = [
-    ("types", DeclarationKind::Types),
-    ("initial", DeclarationKind::Initial),
-    ("invariant", DeclarationKind::Invariant),
-    ("always", DeclarationKind::Always),
-    ("reachable", DeclarationKind::Reachable),
-];
 
 #[derive(Debug, Clone)]
 pub struct Story<'a> {
@@ -44,6 +35,8 @@ pub struct Telling<'a> {
     pub scenario: &'a Scenario,
     pub heading: Arc<Heading>,
     pub lines: Vec<Line<'a>>,
+    /// In the order in which they stand; none if it has its story to itself from the start.
+    pub figures: Vec<Figure>,
     /// Faults found before reading, each with the step that it is in.
     pub errors: Vec<(Option<&'a Step>, Diagnostic)>,
 }
@@ -51,9 +44,23 @@ pub struct Telling<'a> {
 /// A step, or one of the sentences that the vocabulary puts in its place.
 #[derive(Debug, Clone)]
 pub struct Line<'a> {
-    pub step: Cow<'a, Step>,
+    rewritten: Option<Box<Step>>,
     pub written: &'a Step,
     pub in_background: bool,
+}
+
+/// A number in which the tellings of one story may differ.
+#[derive(Debug, Clone)]
+pub struct Figure {
+    pub line: usize,
+    pub range: Range<usize>,
+    digits: i64,
+}
+
+impl Line<'_> {
+    pub fn step(&self) -> &Step {
+        self.rewritten.as_deref().unwrap_or(self.written)
+    }
 }
 
 impl<'a> Story<'a> {
@@ -68,7 +75,9 @@ impl<'a> Story<'a> {
     /// A part of a line; the heading if there is no such line.
     pub fn span(&self, line: usize, part: Range<usize>) -> Span {
         match self.lines().get(line) {
-            Some(Line { step: Cow::Borrowed(step), .. }) if !part.is_empty() => step.span_of(part),
+            Some(Line { rewritten: None, written, .. }) if !part.is_empty() => {
+                written.span_of(part)
+            }
             Some(line) => line.written.span,
             None => self.first().scenario.span,
         }
@@ -84,6 +93,13 @@ impl<'a> Story<'a> {
         let scenario = self.first().scenario;
         let mut of_rule = scenario.background.iter().skip(scenario.rule_background_from);
         Some(usize::from(of_rule.any(|step| std::ptr::eq(step, written))))
+    }
+
+    /// The digits that a telling has where the first has a number, if they can differ.
+    pub fn digits(&self, telling: &Telling<'_>, line: usize, part: &Range<usize>) -> Option<i64> {
+        let place = |figure: &Figure| (figure.line, figure.range.start, figure.range.end);
+        let at = self.first().figures.binary_search_by_key(&(line, part.start, part.end), place);
+        Some(telling.figures[at.ok()?].digits)
     }
 
     /// Takes out some scenarios, by their order.
@@ -117,7 +133,7 @@ impl Telling<'_> {
 }
 
 fn steps_of(scenario: &Scenario) -> impl Iterator<Item = (&Step, bool)> {
-    let inherits = declared_kinds(scenario).next().is_none();
+    let inherits = scenario.declared_kinds().next().is_none();
     let background = scenario.background.iter().filter(move |_| inherits);
     background.map(|step| (step, true)).chain(scenario.steps.iter().map(|step| (step, false)))
 }
@@ -125,22 +141,26 @@ fn steps_of(scenario: &Scenario) -> impl Iterator<Item = (&Step, bool)> {
 pub fn stories<'a>(features: &'a [Feature], vocabulary: &Vocabulary) -> Vec<Story<'a>> {
     let of_feature = |(place, feature): (usize, &'a Feature)| {
         let mut stories: Vec<Story> = Vec::new();
-        let mut by_shape = FxHashMap::default();
+        let (mut by_shape, mut shape) = (FxHashMap::default(), Shape::default());
         let mut parsed = FxHashMap::default();
         for (at, scenario) in
             feature.scenarios.iter().enumerate().filter(|(_, one)| !is_pending(one))
         {
-            let telling = tell(scenario, (place, at), vocabulary);
-            let declares = declared_kinds(scenario).next();
-            let operations = scenario.tags.iter().filter_map(|tag| operation_tag(tag)).collect();
-            let shape = shape(&telling).filter(|_| declares.is_none());
-            let home = shape.map_or(stories.len(), |s| *by_shape.entry(s).or_insert(stories.len()));
-            if let Some(story) = stories.get_mut(home) {
-                story.tellings.push(telling);
-            } else {
-                let (sentences, tellings) = (parse(&telling, &mut parsed), vec![telling]);
-                stories.push(Story { feature, declares, operations, sentences, tellings });
+            let mut telling = tell(scenario, (place, at), vocabulary);
+            let declares = scenario.declared_kinds().next();
+            if declares.is_none() && can_share(&telling) {
+                telling.figures = shape.take_from(&telling);
+                if let Some(home) =
+                    by_shape.get(&shape).and_then(|at| stories.get_mut::<usize>(*at))
+                {
+                    home.tellings.push(telling);
+                    continue;
+                }
+                by_shape.insert(shape.clone(), stories.len());
             }
+            let operations = scenario.operation_tags().collect();
+            let (sentences, tellings) = (parse(&telling, &mut parsed), vec![telling]);
+            stories.push(Story { feature, declares, operations, sentences, tellings });
         }
         stories
     };
@@ -154,23 +174,26 @@ pub fn is_pending(scenario: &Scenario) -> bool {
 
 fn parse(telling: &Telling, parsed: &mut FxHashMap<String, Arc<Sentence>>) -> Vec<Arc<Sentence>> {
     let sentence = |line: &Line| {
-        let entry = parsed.entry(line.step.text.clone());
+        let entry = parsed.entry(line.step().text.clone());
         entry.or_insert_with_key(|text| Arc::new(sentence::parse(text))).clone()
     };
     telling.lines.iter().map(sentence).collect()
 }
 
 fn tell<'a>(scenario: &'a Scenario, order: (usize, usize), vocabulary: &Vocabulary) -> Telling<'a> {
-    let (mut lines, mut errors) = (Vec::with_capacity(scenario.steps.len()), Vec::new());
+    let (mut lines, mut errors) =
+        (Vec::with_capacity(scenario.background.len() + scenario.steps.len()), Vec::new());
     for (written, in_background) in steps_of(scenario) {
-        let line = |step| Line { step, written, in_background };
+        let line = |rewritten| Line { rewritten, written, in_background };
         match vocabulary.rewrite(written) {
-            Ok(None) => lines.push(line(Cow::Borrowed(written))),
-            Ok(Some(steps)) => lines.extend(steps.into_iter().map(Cow::Owned).map(line)),
+            Ok(None) => lines.push(line(None)),
+            Ok(Some(steps)) => {
+                lines.extend(steps.into_iter().map(|step| line(Some(Box::new(step)))))
+            }
             Err(error) => errors.push((Some(written), error)),
         }
     }
-    if !declared_kinds(scenario).all_equal() {
+    if !scenario.declared_kinds().all_equal() {
         let error = Diagnostic::error("this scenario is tagged as two kinds of declaration");
         errors.push((None, error.at(scenario.span, "").hint("write one scenario for each tag")));
     }
@@ -179,63 +202,64 @@ fn tell<'a>(scenario: &'a Scenario, order: (usize, usize), vocabulary: &Vocabula
         title: scenario.title.clone(),
         description: scenario.description.clone(),
         rule: scenario.rule.clone(),
-        tags: scenario.tags.iter().filter(|tag| !is_reserved_tag(tag)).cloned().collect(),
+        tags: scenario.own_tags().cloned().collect(),
         span: scenario.span,
         row: scenario.row,
     });
-    Telling { order, scenario, heading, lines, errors }
-}
-
-fn declared_kind(tag: &str) -> Option<DeclarationKind> {
-    DECLARATION_TAGS.iter().find(|(name, _)| name.eq_ignore_ascii_case(tag)).map(|(_, kind)| *kind)
-}
-
-fn declared_kinds(scenario: &Scenario) -> impl Iterator<Item = DeclarationKind> {
-    scenario.tags.iter().filter_map(|tag| declared_kind(tag))
-}
-
-fn operation_tag(tag: &str) -> Option<&str> {
-    let (kind, name) = tag.split_once(':')?;
-    (kind.eq_ignore_ascii_case("operation") && !name.is_empty()).then_some(name)
+    Telling { order, scenario, heading, lines, figures: Vec::new(), errors }
 }
 
 /// The words at the start of a title, which may name the operation.
 pub fn title_start(title: &str) -> Label {
-    let words = title.split_whitespace().take(2);
-    Label::of(words.filter(|word| word.starts_with(char::is_alphabetic)))
+    Label::of(first_words(title))
 }
 
-/// All that reading depends on, apart from the size of numbers. `None` if it is not worth sharing.
-fn shape(telling: &Telling) -> Option<(usize, String)> {
-    let scenario = telling.scenario;
-    if scenario.damaged || !telling.errors.is_empty() {
-        return None;
-    }
-    let mut shape = String::with_capacity(256);
-    let title = scenario.title.split_whitespace().take(2);
-    shape.extend(title.filter(|word| word.starts_with(char::is_alphabetic)).flat_map(|w| [w, " "]));
-    shape.extend(scenario.tags.iter().filter_map(|tag| operation_tag(tag)).flat_map(|t| ["\n", t]));
-    for Line { step, .. } in telling.lines.iter().filter(|line| !line.in_background) {
-        if step.table.is_some() || step.doc_string.is_some() {
-            return None;
+fn first_words(title: &str) -> impl Iterator<Item = &str> {
+    title.split_whitespace().take(2).filter(|word| word.starts_with(char::is_alphabetic))
+}
+
+fn can_share(telling: &Telling) -> bool {
+    let is_plain = |step: &Step| step.table.is_none() && step.doc_string.is_none();
+    !telling.scenario.damaged
+        && telling.errors.is_empty()
+        && telling.lines.iter().all(|line| line.in_background || is_plain(line.step()))
+}
+
+/// All that reading depends on, apart from the size of numbers.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Shape {
+    /// Scenarios that have the same Background share its memory.
+    background: usize,
+    text: String,
+}
+
+impl Shape {
+    /// Becomes the shape of a telling, and gives the numbers that it leaves out.
+    fn take_from(&mut self, Telling { scenario, lines, .. }: &Telling) -> Vec<Figure> {
+        let (text, background) = (&mut self.text, &scenario.background);
+        self.background = if background.is_empty() { 0 } else { background.as_ptr().addr() };
+        text.clear();
+        first_words(&scenario.title).for_each(|word| text.extend([word, " "]));
+        scenario.operation_tags().for_each(|name| text.extend(["\n", name]));
+        let mut figures = Vec::new();
+        for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.in_background) {
+            let step = line.step();
+            text.push_str(match step.keyword {
+                Keyword::Given => "\nG",
+                Keyword::When => "\nW",
+                Keyword::Then => "\nT",
+                Keyword::Unknown => "\n*",
+            });
+            let mut rest = 0;
+            for number in sentence::numbers_in(&step.text) {
+                text.push_str(&step.text[rest..number.range.start]);
+                text.extend(std::iter::repeat_n('\r', 1 + number.decimals as usize));
+                rest = number.range.end;
+                figures.push(Figure { line: at, range: number.range, digits: number.digits });
+            }
+            text.push_str(&step.text[rest..]);
+            step.placeholders.iter().for_each(|placeholder| text.extend(["\t", &placeholder.name]));
         }
-        shape.push_str(match step.keyword {
-            Keyword::Given => "\nG",
-            Keyword::When => "\nW",
-            Keyword::Then => "\nT",
-            Keyword::Unknown => "\n*",
-        });
-        let mut rest = 0;
-        for number in sentence::numbers_in(&step.text) {
-            shape.push_str(&step.text[rest..number.range.start]);
-            shape.extend(std::iter::repeat_n('\r', 1 + number.decimals as usize));
-            rest = number.range.end;
-        }
-        shape.push_str(&step.text[rest..]);
-        shape.extend(step.placeholders.iter().flat_map(|placeholder| ["\t", &placeholder.name]));
+        figures
     }
-    Some((
-        scenario.background.as_ptr().addr() * usize::from(!scenario.background.is_empty()),
-        shape,
-    ))
 }

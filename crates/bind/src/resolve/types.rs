@@ -251,7 +251,7 @@ impl Types {
     }
 }
 
-fn plain_key(name: Name) -> Key {
+pub fn plain_key(name: Name) -> Key {
     value_key(&name.as_str().replace('\\', ""))
 }
 

@@ -62,7 +62,7 @@ pub fn infer(
                 let [found, expected] =
                     [clash.found, clash.expected].map(|sort| typer.typing.sorts.describe(sort));
                 let text =
-                    story.lines()[line].step.text.get(clash.range.clone()).unwrap_or_default();
+                    story.lines()[line].step().text.get(clash.range.clone()).unwrap_or_default();
                 let mut error =
                     Diagnostic::error(format!("`{text}` is {found}, where {expected} is needed"))
                         .at(story.span(line, clash.range), "");

@@ -31,6 +31,9 @@ impl Scale {
     pub fn count(self, number: &Number) -> Option<i64> {
         let length = |measure: Option<Measure>| measure.and_then(|measure| measure.milliseconds);
         let (own, unit) = length(number.measure).zip(length(self.measure)).unwrap_or((1, 1));
+        if (own, number.decimals) == (unit, self.decimals) {
+            return Some(number.digits);
+        }
         let times_power = |value: i128, power| value.checked_mul(10_i128.checked_pow(power)?);
         let size = times_power(i128::from(number.digits) * i128::from(own), self.decimals)?;
         let step = times_power(i128::from(unit), number.decimals)?;

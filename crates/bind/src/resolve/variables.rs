@@ -1,7 +1,9 @@
 //! The model's variables, and which of them a mention means.
 
+use std::sync::OnceLock;
+
 use gherkinz_diagnostic::Span;
-use gherkinz_z::Name;
+use gherkinz_z::{Name, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::{Census, Usage};
@@ -28,6 +30,8 @@ pub struct Entry {
     /// With its `?` or `!`. Empty until names are given out.
     pub name: Name,
     pub first: Span,
+    /// The variable before and after a call, which all scenarios share.
+    pub terms: OnceLock<[Term; 2]>,
 }
 
 #[derive(Debug, Clone)]
@@ -51,7 +55,7 @@ pub struct Variables {
 
 impl Entry {
     pub fn new(label: Label, role: Role, sort: Sort, first: Span) -> Self {
-        Self { label, role, sort, name: Name::new(""), first }
+        Self { label, role, sort, name: Name::new(""), first, terms: OnceLock::new() }
     }
 }
 

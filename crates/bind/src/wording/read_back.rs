@@ -43,9 +43,10 @@ pub fn reads_back(steps: &Steps, trace: &Trace, machine: &Machine, world: &World
             let values = before.with(&step.inputs).with(&after).with(&step.outputs);
             let is_changed = |name| before.get(name) != step.after.get(name);
             let changed = step.after.renamed(|name| is_changed(name).then(|| name.primed()));
+            let expected: Vec<_> = call.all_expected(&machine.state.variables).collect();
             call.operation == step.operation
                 && says(&call.conditions, &values, &step.inputs)
-                && says(&call.expected, &values, &changed.with(&step.outputs))
+                && says(&expected, &values, &changed.with(&step.outputs))
         })
 }
 

@@ -1,14 +1,15 @@
 //! Decides whether two behaviours are one.
 
+use gherkinz_bind::{content_words, same_stem};
 use gherkinz_engine::Value;
 use gherkinz_z::{Term, Type};
 use itertools::Itertools;
 
 use super::{Behaviour, SEPARATION, general_clauses};
+use crate::alike::Alike;
 use crate::budget::Budget;
 use crate::cost::Cost;
 use crate::evidence::{Change, Observation};
-use crate::guard::{same_stem, words};
 use crate::{context, effect, place, shown};
 
 /// What one formula may cost extra for contexts that words already tell apart.
@@ -49,8 +50,8 @@ pub fn merge(
     let merged = Behaviour::fit(members, all, budget);
     let (first, second) = (&all[one.members[0]], &all[other.members[0]]);
     let limit = match context::overlap(
-        &context::key(&first.context),
-        &context::key(&second.context),
+        &context::sorted(&first.context),
+        &context::sorted(&second.context),
         first.setting(),
     ) {
         true => one.cost() + other.cost() + SEPARATION,
@@ -102,7 +103,7 @@ fn reaches(source: &Behaviour, silent: &Behaviour, all: &[Observation<'_>]) -> b
             .filter(|speaker| speaker.targets().contains(target));
         let speakers = speakers
             .map(|speaker| (general_context(speaker, source), speaker))
-            .unique_by(|(context, _)| context.clone())
+            .distinct_by(|(context, _)| context.clone())
             .collect_vec();
         let is_reached = |listener: &Observation<'_>| {
             speakers.iter().any(|(context, speaker)| {
@@ -125,9 +126,9 @@ pub fn is_occasion(speaker: &Observation<'_>, listener: &Observation<'_>, target
     else {
         return false;
     };
-    let word = words(&shown(&speaker.setting().world.literal(&after, target.ty())));
+    let word = content_words(&shown(&speaker.setting().world.literal(&after, target.ty())));
     let is_announced = |example: &Observation<'_>| {
-        words(&example.heading.title)
+        content_words(&example.heading.title)
             .iter()
             .any(|said| word.iter().any(|word| same_stem(said, word)))
     };
@@ -151,5 +152,5 @@ pub fn is_occasion(speaker: &Observation<'_>, listener: &Observation<'_>, target
 }
 
 fn general_context(observation: &Observation<'_>, behaviour: &Behaviour) -> Vec<Term> {
-    context::key(&general_clauses(observation, behaviour))
+    context::sorted(general_clauses(observation, behaviour))
 }

@@ -6,9 +6,10 @@ mod stated;
 
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_engine::Value;
-use gherkinz_z::{Term, Type};
+use gherkinz_z::{Name, Term, Type};
 use itertools::Itertools;
 
+use crate::alike::Alike;
 use crate::budget::Budget;
 use crate::cost::Cost;
 use crate::effect::{self, Effect};
@@ -36,14 +37,14 @@ impl Behaviour {
     pub fn fit(members: Vec<usize>, all: &[Observation<'_>], budget: &Budget) -> Behaviour {
         let observations = members.iter().map(|&at| &all[at]).collect_vec();
         let constraints = observations.iter().flat_map(|observation| &observation.constraints);
-        let constraints = constraints.unique_by(|clause| &clause.term).cloned().collect();
+        let constraints = constraints.distinct_by(|clause| &clause.term).cloned().collect();
         let refusal = observations[0].refusal.clone();
         let mut behaviour =
             Behaviour { refusal, effects: Vec::new(), tabled: Vec::new(), constraints, members };
         let targets = observations
             .iter()
             .flat_map(|observation| observation.targets())
-            .unique()
+            .distinct()
             .collect_vec();
         // An effect on a whole collection has to account for what is said of its members.
         let (parts, others): (Vec<_>, Vec<_>) = targets.iter().copied().partition(|target| {
@@ -86,7 +87,9 @@ impl Behaviour {
     /// The formula for a place, which is silence if no member speaks of it.
     pub fn formula(&self, target: &Term, observation: &Observation<'_>) -> Option<Term> {
         let silence = || {
-            effect::silence(target, observation.setting()).filter(|_| !self.tabled.contains(target))
+            effect::silence(target, observation.setting())
+                .filter(|_| !self.tabled.contains(target))
+                .cloned()
         };
         let within_whole = || {
             let whole = self.whole_effect(target)?;
@@ -103,7 +106,7 @@ impl Behaviour {
     /// The places that it does not leave to silence.
     fn altered(&self, any: &Observation<'_>) -> impl Iterator<Item = &Term> {
         let altering = |effect: &&Effect| {
-            Some(&effect.formula) != effect::silence(&effect.target, any.setting()).as_ref()
+            Some(&effect.formula) != effect::silence(&effect.target, any.setting())
         };
         self.effects.iter().filter(altering).map(|effect| &effect.target).chain(&self.tabled)
     }
@@ -244,7 +247,7 @@ pub fn silent_example<'o, 's>(
 
 /// Observations that differ only in their numbers, those that state most first.
 fn units(all: &[Observation<'_>]) -> Vec<Vec<usize>> {
-    let units = (0..all.len()).into_group_map_by(|&at| {
+    let mut units = (0..all.len()).grouped_by(|&at| {
         let observation = &all[at];
         let changes = observation
             .changes
@@ -273,7 +276,8 @@ fn units(all: &[Observation<'_>]) -> Vec<Vec<usize>> {
             words,
         )
     });
-    units.into_values().sorted_by_key(|unit| (all[unit[0]].changes.is_empty(), unit[0])).collect()
+    units.sort_by_key(|unit| all[unit[0]].changes.is_empty());
+    units
 }
 
 fn explain(
@@ -297,10 +301,14 @@ fn explain(
 }
 
 /// An observation's context, without the word inputs that the behaviour's effects explain.
-pub fn general_clauses(observation: &Observation<'_>, behaviour: &Behaviour) -> Vec<Clause> {
+pub fn general_clauses<'o>(
+    observation: &'o Observation<'_>,
+    behaviour: &Behaviour,
+) -> impl Iterator<Item = &'o Clause> {
     let explained = |clause: &Clause| {
-        let input = place::valued(&clause.term)
-            .and_then(|(place, _)| place.as_var())
+        let input = Some(&clause.term)
+            .filter(|term| term.mentions(&Name::is_input))
+            .and_then(|term| place::valued(term)?.0.as_var())
             .filter(|name| name.is_input());
         input.is_some_and(|input| {
             let uses = |term: &Term| term.mentions(&|name| name == input);
@@ -312,5 +320,5 @@ pub fn general_clauses(observation: &Observation<'_>, behaviour: &Behaviour) -> 
                     .any(|other| other.term != clause.term && uses(&other.term))
         })
     };
-    observation.context.iter().filter(|clause| !explained(clause)).cloned().collect()
+    observation.context.iter().filter(move |clause| !explained(clause))
 }

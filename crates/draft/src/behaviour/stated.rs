@@ -4,6 +4,7 @@ use gherkinz_z::Term;
 use itertools::Itertools;
 
 use super::Behaviour;
+use crate::alike::Alike;
 use crate::budget::Budget;
 use crate::evidence::Observation;
 use crate::{context, place};
@@ -12,7 +13,7 @@ use crate::{context, place};
 pub fn join_stated_cases(all: &mut [Observation<'_>], budget: &Budget) {
     let states_rule =
         |observation: &Observation<'_>| context::terms(&observation.context).any(context::is_rule);
-    let stated = (0..all.len()).filter(|&at| states_rule(&all[at])).unique_by(|&at| {
+    let stated = (0..all.len()).filter(|&at| states_rule(&all[at])).distinct_by(|&at| {
         (
             context::key(&all[at].context),
             all[at].changes.iter().map(|change| change.formula.clone()).collect_vec(),
@@ -39,7 +40,7 @@ pub fn generalise_repeated_inputs(all: &mut [Observation<'_>]) {
         .iter()
         .flat_map(|observation| &observation.changes)
         .map(|change| change.target.clone())
-        .unique()
+        .distinct()
         .collect_vec();
     for target in targets {
         let stating = (0..all.len()).filter(|&at| all[at].change(&target).is_some()).collect_vec();
@@ -60,7 +61,7 @@ pub fn generalise_repeated_inputs(all: &mut [Observation<'_>]) {
             .iter()
             .filter_map(|&at| all[at].change(&target))
             .map(|change| &change.formula)
-            .unique()
+            .distinct()
             .collect_vec();
         // A lone 0 or 1 is far more often a reset or a count than a repeat.
         let telling = written.len() > 1

@@ -1,12 +1,13 @@
 //! What a call might do to a place that no scenario shows it acting on alone.
 
+use gherkinz_bind::{content_words, same_stem};
 use gherkinz_engine::Value;
 use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
 
+use crate::alike::Alike;
 use crate::cost::{self, Cost};
 use crate::evidence::Observation;
-use crate::guard::{same_stem, words};
 use crate::{effect, place, shown};
 
 /// Simple changes to a number that no scenario shows on its own. `even_step` is each call's share
@@ -52,7 +53,7 @@ pub fn guesses(
         .chain(steps.flat_map(|step| changed(target, step)))
         .chain(others)
         .chain(with_fee);
-    all.sorted_by_key(|(cost, _)| *cost).unique_by(|(_, formula)| formula.clone()).collect()
+    all.sorted_by_key(|(cost, _)| *cost).distinct_by(|(_, formula)| formula.clone()).collect()
 }
 
 /// A word changes at a call that names it, or else at the last. One of several like calls cannot
@@ -71,11 +72,15 @@ pub fn word_guesses(
         signature.iter().flat_map(|signature| &signature.phrasing).flat_map(|phrasing| &phrasing.0);
     let said = parts
         .filter_map(|part| {
-            if let gherkinz_bind::Part::Text(text) = part { Some(words(text)) } else { None }
+            if let gherkinz_bind::Part::Text(text) = part {
+                Some(content_words(text))
+            } else {
+                None
+            }
         })
         .flatten()
         .collect_vec();
-    let named = words(&format!("{} {}", setting.phrase(target), shown(&literal)))
+    let named = content_words(&format!("{} {}", setting.phrase(target), shown(&literal)))
         .iter()
         .filter(|word| said.iter().any(|other| same_stem(word, other)))
         .count();

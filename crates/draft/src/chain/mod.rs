@@ -13,6 +13,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::alike::Alike;
 use crate::behaviour::Behaviour;
 use crate::evidence::{Knowledge, Observation, Seen};
 use crate::learn::{self, Learnt};
@@ -21,7 +22,8 @@ use crate::{context, effect, place};
 
 type Walk<'s> = Result<Vec<Observation<'s>>, Diagnostic>;
 
-pub fn observe<'s>(setting: &'s Setting<'s>) -> (Vec<Observation<'s>>, Vec<Diagnostic>) {
+/// The calls of each scenario that can be followed, and what is wrong with the others.
+pub fn observe<'s>(setting: &'s Setting<'s>) -> (Vec<Vec<Observation<'s>>>, Vec<Diagnostic>) {
     let scenarios = &setting.model.scenarios;
     let mut walks: Vec<Walk<'s>> =
         (0..scenarios.len()).into_par_iter().map(|at| walk(setting, at, visible_only)).collect();
@@ -33,19 +35,15 @@ pub fn observe<'s>(setting: &'s Setting<'s>) -> (Vec<Observation<'s>>, Vec<Diagn
             .flat_map(|&at| &scenarios[at].script.calls)
             .map(|call| call.operation)
             .collect();
+        let is_visible = |observation: &&Observation<'_>| {
+            chained.contains(&observation.call.operation)
+                && (observation.targets().next().is_some() || observation.position == 0)
+        };
         let visible = walks
-            .iter()
+            .par_iter()
             .flatten()
-            .flatten()
-            .filter(|observation| chained.contains(&observation.call.operation));
-        let lesson = learn::learn(
-            setting,
-            visible
-                .filter(|observation| {
-                    observation.targets().next().is_some() || observation.position == 0
-                })
-                .cloned(),
-        );
+            .map(|walk| walk.iter().filter(is_visible).cloned().collect());
+        let lesson = learn::learn(setting, visible.collect());
         let operations =
             lesson.operations.iter().map(|operation| (operation.name, operation)).collect();
         let mut predictor = Predictor { setting, operations, overrides: Vec::new() };
@@ -53,8 +51,7 @@ pub fn observe<'s>(setting: &'s Setting<'s>) -> (Vec<Observation<'s>>, Vec<Diagn
         let completed: Vec<_> = chains.par_iter().map(|&at| predictor.complete(at)).collect();
         chains.into_iter().zip(completed).for_each(|(at, completed)| walks[at] = completed);
     }
-    let (observations, errors): (Vec<_>, _) = walks.into_iter().partition_result();
-    (observations.into_iter().flatten().collect(), errors)
+    walks.into_iter().partition_result()
 }
 
 /// `step` may amend each observation, and says what is known after it.
@@ -64,7 +61,8 @@ fn walk<'s>(
     mut step: impl FnMut(&mut Observation<'s>, &[Observation<'s>]) -> Knowledge<'s>,
 ) -> Walk<'s> {
     let scenario = &setting.model.scenarios[at];
-    let known = Knowledge::new(setting, &scenario.script.given)?;
+    let inputs = scenario.script.calls.first().map_or(0, |call| call.conditions.len());
+    let known = Knowledge::new(setting, scenario.script.given.iter(), inputs)?;
     if scenario.script.calls.len() == 1 {
         return Ok(vec![Observation::new((at, scenario), 0, known)?]);
     }
@@ -81,7 +79,7 @@ fn walk<'s>(
 fn stated_results(observation: &Observation<'_>) -> Vec<(Term, Option<Value>, Span)> {
     observation
         .targets()
-        .unique()
+        .distinct()
         .map(|target| (target.clone(), observation.after(target), observation.call.span))
         .collect()
 }
@@ -159,7 +157,7 @@ impl<'a, 's> Predictor<'a, 's> {
         let state =
             overrides.chain(learnt).filter(|(target, _)| !target.mentions(&Name::is_output));
         state
-            .unique_by(|(target, _)| *target)
+            .distinct_by(|(target, _)| *target)
             .map(|(target, formula)| (target.clone(), formula.clone()))
             .collect()
     }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::guess::{guesses, word_guesses};
 use super::{Miss, Predictor, Slot, way_to};
+use crate::alike::Alike;
 use crate::budget::Budget;
 use crate::cost::Cost;
 use crate::effect;
@@ -135,6 +136,6 @@ impl<'s> Predictor<'_, 's> {
             };
             Some((slot, formulas))
         });
-        slots.unique_by(|(slot, _)| slot.clone()).collect()
+        slots.distinct_by(|(slot, _)| slot.clone()).collect()
     }
 }

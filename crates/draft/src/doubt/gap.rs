@@ -4,6 +4,7 @@ use gherkinz_z::Term;
 use itertools::Itertools;
 
 use super::{Doubt, DoubtKind, Inquiry};
+use crate::alike::Alike;
 use crate::context;
 use crate::guard::Rule;
 
@@ -49,7 +50,7 @@ pub(super) fn uncovered(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
         });
         doubts.collect_vec()
     });
-    doubts.unique_by(|doubt| doubt.about.clone()).collect()
+    doubts.distinct_by(|doubt| doubt.about.clone()).collect()
 }
 
 /// Where the reasons for two different results hold together.

@@ -10,6 +10,7 @@ use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use crate::alike::Alike;
 use crate::behaviour::Behaviour;
 use crate::case::Case;
 use crate::evidence::Observation;
@@ -135,7 +136,7 @@ impl<'a, 's> Inquiry<'a, 's> {
         let guarded = |predicate: Term| {
             schema::definedness(&predicate, true, self.setting).into_iter().chain([predicate])
         };
-        predicates.into_iter().flat_map(guarded).unique().collect()
+        predicates.into_iter().flat_map(guarded).distinct().collect()
     }
 
     fn subtractions(&self) -> impl Iterator<Item = &'a Term> {
@@ -145,7 +146,7 @@ impl<'a, 's> Inquiry<'a, 's> {
             .map(|effect| &effect.formula);
         formulas
             .filter(|formula| effect::summands(formula).iter().any(|(_, negative)| *negative))
-            .unique()
+            .distinct()
     }
 
     /// That no success would take a number below zero.
@@ -195,12 +196,12 @@ impl<'a, 's> Inquiry<'a, 's> {
         preferred: Vec<Term>,
     ) -> Doubt {
         let observations =
-            self.learnt.observations.iter().unique_by(|observation| observation.heading.span);
+            self.learnt.observations.iter().distinct_by(|observation| observation.heading.span);
         let places = observations
             .flat_map(|observation| {
                 observation.numbers.iter().chain(context::terms(&observation.context))
             })
-            .unique()
+            .distinct()
             .collect_vec();
         // Zero and one hide the difference between adding, multiplying, counting and doing nothing.
         let positive = places
@@ -213,7 +214,7 @@ impl<'a, 's> Inquiry<'a, 's> {
             .iter()
             .filter_map(|place| Some(place.as_binary(Op::Eq)?.0))
             .filter(|word| word.as_var().is_some())
-            .unique()
+            .distinct()
             .collect_vec();
         let apart = words.into_iter().tuple_combinations().filter(|(one, other)| {
             one.ty() == other.ty()
@@ -240,7 +241,7 @@ impl<'a, 's> Inquiry<'a, 's> {
                 .chain(positive)
                 .chain(apart)
                 .collect(),
-            given: places.iter().flat_map(|place| place.free_names()).unique().collect(),
+            given: places.iter().flat_map(|place| place.free_names()).distinct().collect(),
             answers: self
                 .learnt
                 .behaviours

@@ -4,6 +4,7 @@ use gherkinz_z::{Name, Op, Term};
 use itertools::Itertools;
 
 use super::{Doubt, DoubtKind, Inquiry};
+use crate::alike::Alike;
 use crate::case::Case;
 use crate::evidence::Observation;
 use crate::{place, schema};
@@ -31,7 +32,7 @@ fn doubt(inquiry: &Inquiry<'_, '_>, case: &Case, kind: DoubtKind) -> Option<Doub
     let quantities = members
         .iter()
         .flat_map(|member| &member.numbers)
-        .unique()
+        .distinct()
         .filter(|number| place::classify(number).is_some());
     let quantities = quantities.collect_vec();
     let extremes = quantities.iter().filter_map(|&quantity| {

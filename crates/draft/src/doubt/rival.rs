@@ -33,7 +33,7 @@ fn doubt(inquiry: &Inquiry<'_, '_>, case: &Case, effect: &Effect) -> Option<Doub
             behaviour::silent_example(effect, &case.members, &inquiry.learnt.observations)
     {
         let required = inquiry.guard(case).into_iter().chain(silent.equations()).collect();
-        let rivals = Vec::from_iter(effect::silence(&effect.target, inquiry.setting));
+        let rivals = Vec::from_iter(effect::silence(&effect.target, inquiry.setting).cloned());
         return Some(between(inquiry, (behaviour, effect), &rivals, required, Vec::new()));
     }
     let rivals = effect::formulas(

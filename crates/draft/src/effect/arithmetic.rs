@@ -7,6 +7,7 @@ use gherkinz_z::{Op, Term};
 use itertools::Itertools;
 
 use super::fitted::{self, Fitted};
+use crate::alike::Alike;
 use crate::budget::Budget;
 use crate::cost::{self, Cost};
 use crate::place;
@@ -71,7 +72,7 @@ pub fn search(problem: &Problem, margin: Cost, budget: &Budget) -> Vec<Formula> 
     found
         .into_iter()
         .filter(|formula| formula.cost <= best + margin)
-        .unique_by(|formula| formula.term.clone())
+        .distinct_by(|formula| formula.term.clone())
         .collect()
 }
 

@@ -11,6 +11,7 @@ use itertools::Itertools;
 pub use arithmetic::{Formula, sum, summands};
 pub use quantities::{constants, from_zero, replaces};
 
+use crate::alike::Alike;
 use crate::budget::Budget;
 use crate::cost::Cost;
 use crate::evidence::Observation;
@@ -35,10 +36,10 @@ impl Effect {
 }
 
 /// The formula for a place that no scenario changes: itself, or an output's blank value.
-pub fn silence(target: &Term, setting: &Setting<'_>) -> Option<Term> {
+pub fn silence<'t>(target: &'t Term, setting: &Setting<'t>) -> Option<&'t Term> {
     match target.as_var().filter(|name| name.is_output()) {
-        Some(output) => setting.noun(output)?.absent.clone(),
-        None => Some(target.clone()),
+        Some(output) => setting.noun(output)?.absent.as_ref(),
+        None => Some(target),
     }
 }
 
@@ -64,7 +65,7 @@ pub fn fit(target: &Term, observations: &[&Observation<'_>], budget: &Budget) ->
     let changes = observations.iter().filter_map(|observation| observation.change(target));
     let stated = changes
         .map(|change| (&change.formula, change.inferred))
-        .unique_by(|(formula, _)| *formula)
+        .distinct_by(|(formula, _)| *formula)
         .collect_vec();
     let effect = |formula: Formula, inferred| Effect {
         target: target.clone(),
@@ -83,8 +84,8 @@ pub fn fit(target: &Term, observations: &[&Observation<'_>], budget: &Budget) ->
                 .iter()
                 .filter_map(|observation| observation.result(target))
                 .all(|seen| seen.attributed);
-            let inferred = Some(&best.term) != silence(target, setting).as_ref()
-                && (attributed || !as_written);
+            let inferred =
+                Some(&best.term) != silence(target, setting) && (attributed || !as_written);
             Some(effect(best, inferred))
         }
         [(formula, inferred)] => {
@@ -131,8 +132,9 @@ fn discrete_candidates(target: &Term, observation: &Observation<'_>) -> Vec<Term
     let setting = observation.setting();
     let ty = target.ty();
     let mut candidates = observation.named_inputs().filter(|input| input.ty() == ty).collect_vec();
-    candidates
-        .extend(silence(target, setting).filter(|silence| observation.value(silence).is_some()));
+    candidates.extend(
+        silence(target, setting).filter(|silence| observation.value(silence).is_some()).cloned(),
+    );
     if let Some((Type::Int, member)) =
         ty.sides().filter(|_| observation.assumed_value(target).is_some())
     {
@@ -157,5 +159,5 @@ fn discrete_candidates(target: &Term, observation: &Observation<'_>) -> Vec<Term
         .facts()
         .filter(|fact| fact.place.ty() == ty && fact.place.as_var().is_some());
     candidates.extend(others.map(|fact| fact.place.clone()));
-    candidates.into_iter().unique().collect()
+    candidates.into_iter().distinct().collect()
 }

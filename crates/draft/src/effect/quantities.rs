@@ -5,6 +5,7 @@ use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
 
 use super::arithmetic::{Column, Problem};
+use crate::alike::Alike;
 use crate::cost::Cost;
 use crate::evidence::Observation;
 use crate::place;
@@ -35,13 +36,14 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
     let setting = first.setting();
     let is_output = target.as_var().is_some_and(Name::is_output);
     let replaces = replaces(first.call.operation);
-    let known = observations.iter().flat_map(|observation| &observation.numbers).unique().cloned();
+    let known =
+        observations.iter().flat_map(|observation| &observation.numbers).distinct().cloned();
     let terms = (!is_output)
         .then(|| target.clone())
         .into_iter()
         .chain(known)
         .chain(constants(first))
-        .unique();
+        .distinct();
     let mut columns = terms
         .filter_map(|term| {
             let own = term == *target;
@@ -105,7 +107,7 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
     };
     let row =
         |row: usize| (result(row), columns.iter().map(|column| column.values[row]).collect_vec());
-    let distinct = (0..observations.len()).unique_by(|&at| row(at)).collect_vec();
+    let distinct = (0..observations.len()).distinct_by(|&at| row(at)).collect_vec();
     for column in &mut columns {
         column.values = distinct.iter().map(|&row| column.values[row]).collect();
     }
@@ -119,7 +121,7 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
     Problem {
         results: distinct.into_iter().map(result).collect(),
         forgetting: if has_own { FORGETTING } else { 0 },
-        scales: scales.unique().map(|power| 10_i128.pow(power)).collect(),
+        scales: scales.distinct().map(|power| 10_i128.pow(power)).collect(),
         columns,
     }
 }

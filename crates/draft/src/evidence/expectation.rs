@@ -3,7 +3,7 @@
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_engine::Value;
 use gherkinz_engine::replay::{Condition, Stance};
-use gherkinz_z::{Name, Op, Term};
+use gherkinz_z::{Op, Term};
 
 use super::situation::{is_function, is_sequence};
 use super::{Change, Clause, Naming, Observation, Seen};
@@ -14,7 +14,7 @@ pub fn describe(observation: &mut Observation<'_>, naming: &Naming<'_>) -> Resul
     let outcome = observation.setting().model.outcome.as_ref();
     let call = observation.call;
     for condition in &call.expected {
-        for term in condition.term.conjuncts() {
+        for term in condition.term.each_conjunct() {
             if call.expects_refusal && term.as_frame().is_some() {
                 continue;
             }
@@ -25,7 +25,7 @@ pub fn describe(observation: &mut Observation<'_>, naming: &Naming<'_>) -> Resul
                         reason.or(observation.refusal.take()).or(outcome.refused.clone());
                 }
                 Some(_) => {}
-                None => sort(observation, naming, &term, condition)?,
+                None => sort(observation, naming, term, condition)?,
             }
         }
     }
@@ -55,7 +55,7 @@ fn sort(
         });
         return Ok(());
     };
-    let target = place.rename(&Name::unprimed);
+    let target = observation.setting().unprimed(&place);
     if let Some((member, present)) = added_or_removed(&target, &formula) {
         let target = naming.require(&Term::op(Op::In, [member.clone(), target]), span)?;
         return see(observation, target, Value::Bool(present), span);
@@ -134,6 +134,7 @@ fn see(
         }
         Some(_) => Ok(()),
         None => {
+            observation.results.reserve_exact(usize::from(observation.results.is_empty()));
             observation.results.push(Seen { target, value, attributed: false, span });
             Ok(())
         }

@@ -28,6 +28,8 @@ pub struct Fact {
     pub value: Value,
     /// The value as the step wrote it, with the names of individuals.
     pub literal: Term,
+    /// `place = literal`, if a step says just that. Scenarios share such terms.
+    pub predicate: Option<Term>,
     pub stance: Stance,
     pub span: Span,
     address: Address,
@@ -55,23 +57,20 @@ impl Fact {
 }
 
 impl<'s> Knowledge<'s> {
+    /// `room` is how many more facts are to be expected.
     pub fn new<'c>(
         setting: &'s Setting<'s>,
-        given: impl IntoIterator<Item = &'c Condition>,
+        mut given: impl ExactSizeIterator<Item = &'c Condition>,
+        room: usize,
     ) -> Result<Self, Diagnostic> {
         let mut knowledge = Knowledge {
             setting,
             whole: Binding::default(),
-            facts: Vec::new(),
+            facts: Vec::with_capacity(given.len() + room),
             general: Vec::new(),
         };
-        given.into_iter().try_for_each(|condition| knowledge.learn(condition))?;
+        given.try_for_each(|condition| knowledge.learn(condition))?;
         Ok(knowledge)
-    }
-
-    /// Every call keeps its knowledge to the end, so spare room adds up.
-    pub fn shrink(&mut self) {
-        self.facts.shrink_to_fit();
     }
 
     pub fn facts(&self) -> impl Iterator<Item = &Fact> {
@@ -84,17 +83,24 @@ impl<'s> Knowledge<'s> {
 
     /// Adds what a step says, unless an earlier step says otherwise.
     pub fn learn(&mut self, condition: &Condition) -> Result<(), Diagnostic> {
-        for term in condition.term.conjuncts() {
-            if self.value(&term) == Some(Value::Bool(false)) {
-                return Err(self.clash(&term, condition.span));
+        for term in condition.term.each_conjunct() {
+            let (place, literal) =
+                place::valued(term).unwrap_or_else(|| (term.clone(), Term::bool(true)));
+            let is_news =
+                place.as_var().is_some() && self.has_only_wholes() && self.value(&place).is_none();
+            if !is_news && self.value(term) == Some(Value::Bool(false)) {
+                return Err(self.clash(term, condition.span));
             }
-            let (place, literal) = place::valued(&term).unwrap_or((term, Term::bool(true)));
             let Some(value) = self.setting.constant(&literal) else {
                 return Err(Diagnostic::error(format!("`{}` has no value", shown(&literal)))
                     .at(condition.span, ""));
             };
             self.add(Fact {
                 address: self.address(&place),
+                predicate: term
+                    .as_binary(Op::Eq)
+                    .filter(|(left, _)| **left == place)
+                    .map(|_| term.clone()),
                 place,
                 value,
                 literal,
@@ -134,6 +140,7 @@ impl<'s> Knowledge<'s> {
                 place,
                 value: Value::Bool(true),
                 literal: Term::bool(true),
+                predicate: None,
                 ..fact.clone()
             });
         }
@@ -201,8 +208,12 @@ impl<'s> Knowledge<'s> {
         Some(self.value(predicate)? == Value::Bool(true))
     }
 
+    fn has_only_wholes(&self) -> bool {
+        self.facts.iter().all(|fact| matches!(fact.address, Address::Whole(_)))
+    }
+
     fn recorded(&self, term: &Term) -> Option<Value> {
-        if self.facts.iter().all(|fact| matches!(fact.address, Address::Whole(_))) {
+        if self.has_only_wholes() {
             return None;
         }
         let find = |term: &Term| {
@@ -310,7 +321,7 @@ impl<'s> Knowledge<'s> {
                 let literal = self.setting.world.literal(&value, place.ty());
                 let stance =
                     if place::is_collection(place.ty()) { Stance::Example } else { Stance::Rule };
-                next.add(Fact { place, value, literal, stance, span, address });
+                next.add(Fact { place, value, literal, predicate: None, stance, span, address });
             }
         }
         next

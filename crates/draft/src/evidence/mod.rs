@@ -5,13 +5,14 @@ mod knowledge;
 mod naming;
 mod situation;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use gherkinz_bind::{Heading, Scenario};
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_engine::Value;
 use gherkinz_engine::replay::Call;
-use gherkinz_z::{Name, Term, Type};
+use gherkinz_z::{Term, Type};
 
 pub use knowledge::{Fact, Knowledge};
 use naming::Naming;
@@ -104,9 +105,7 @@ impl<'s> Observation<'s> {
         };
         situation::describe(&mut observation, &naming)?;
         expectation::describe(&mut observation, &naming)?;
-        observation.before.shrink();
-        observation.context.shrink_to_fit();
-        observation.results.shrink_to_fit();
+
         Ok(observation)
     }
 
@@ -144,7 +143,7 @@ impl<'s> Observation<'s> {
 
     /// The value of a place that the call does not touch.
     pub fn untouched(&self, target: &Term) -> Option<Value> {
-        self.before.value(&crate::effect::silence(target, self.setting())?)
+        self.before.value(crate::effect::silence(target, self.setting())?)
     }
 
     /// The new value of a place, if the scenario settles it.
@@ -176,19 +175,19 @@ impl<'s> Observation<'s> {
             .filter_map(|place| Some(Term::equal(place.clone(), Term::int(self.number(place)?))))
     }
 
-    fn without_results(&self, term: &Term) -> Term {
+    fn without_results<'t>(&self, term: &'t Term) -> Cow<'t, Term> {
         if !term.mentions(&place::is_result) {
-            return term.clone();
+            return Cow::Borrowed(term);
         }
-        place::replace(term, &|part| {
+        Cow::Owned(place::replace(term, &|part| {
             place::root(part).filter(|name| place::is_result(*name))?;
             place::classify(part)?;
-            let target = part.rename(&Name::unprimed);
+            let target = self.setting().unprimed(part);
             let seen = self
                 .result(&target)
                 .map(|seen| self.setting().world.literal(&seen.value, part.ty()));
             seen.or_else(|| Some(self.change(&target)?.formula.clone()))
-        })
+        }))
     }
 
     /// The inputs that are words or individuals.

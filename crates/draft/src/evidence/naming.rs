@@ -3,6 +3,7 @@
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_engine::Value;
 use gherkinz_z::{Kind, Op, Term, Type};
+use itertools::Itertools;
 
 use super::Knowledge;
 use crate::place::{self, Place};
@@ -43,10 +44,12 @@ impl<'s> Naming<'s> {
             }
         }
         // A fact about one word's entry may be what matters for this word and no other.
-        if known.facts().any(|fact| {
-            fact.is_simple()
-                && key(&naming.keyed(&fact.place)).is_some_and(|key| naming.has_word(key))
-        }) {
+        if !naming.words.is_empty()
+            && known.facts().any(|fact| {
+                fact.is_simple()
+                    && key(&naming.keyed(&fact.place)).is_some_and(|key| naming.has_word(key))
+            })
+        {
             naming.words.clear();
         }
         naming
@@ -100,7 +103,6 @@ impl<'s> Naming<'s> {
     /// Every general key that a collection with members or keys of this type can be asked about.
     pub fn keys(&self, ty: &Type) -> Vec<Term> {
         if let Type::Tuple(parts) = ty {
-            use itertools::Itertools;
             let choices = parts.iter().map(|part| self.keys(part)).multi_cartesian_product();
             return choices.filter(|parts| parts.iter().all_unique()).map(Term::tuple).collect();
         }

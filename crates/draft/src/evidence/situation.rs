@@ -43,8 +43,7 @@ pub fn describe(observation: &mut Observation<'_>, naming: &Naming<'_>) -> Resul
     {
         situation.infer(&Term::equal(one.clone(), other.clone()), known);
     }
-    observation.context =
-        situation.context.into_iter().unique_by(|clause| clause.term.clone()).collect();
+    observation.context = situation.context;
     observation.numbers = situation.numbers;
     Ok(())
 }
@@ -67,22 +66,28 @@ pub fn is_sequence(collection: &Term, setting: &Setting<'_>) -> bool {
 
 impl Situation {
     fn state(&mut self, term: Term, fact: &Fact) {
-        self.context.push(Clause { term, inferred: false, span: Some(fact.span) });
+        self.keep(Clause { term, inferred: false, span: Some(fact.span) });
+    }
+
+    fn keep(&mut self, clause: Clause) {
+        if self.context.iter().all(|known| known.term != clause.term) {
+            self.context.push(clause);
+        }
     }
 
     /// Keeps a predicate or its negation, whichever holds.
     fn infer(&mut self, predicate: &Term, known: &Knowledge<'_>) {
-        let holds = known.holds(predicate);
-        self.context.extend(
-            holds.map(|holds| Clause::inferred(place::has_value(predicate, &Term::bool(holds)))),
-        );
+        if let Some(holds) = known.holds(predicate) {
+            self.keep(Clause::inferred(place::has_value(predicate, &Term::bool(holds))));
+        }
     }
 
     fn note(&mut self, place: Term, fact: &Fact, known: &Knowledge<'_>, naming: &Naming<'_>) {
         if *place.ty() == Type::Int {
             self.numbers.push(place);
         } else if !known.setting.is_given_set(place.ty()) {
-            self.state(place::has_value(&place, &fact.literal), fact);
+            let as_written = fact.predicate.clone().filter(|_| place == fact.place);
+            self.state(as_written.unwrap_or_else(|| place::has_value(&place, &fact.literal)), fact);
         } else if !fact.is_input() {
             for input in naming.keys(place.ty()) {
                 let same = Term::bool(known.value(&input).as_ref() == Some(&fact.value));
@@ -113,7 +118,7 @@ impl Situation {
                     if let Some(value) = known.value(&entry) {
                         let mut fact = table.clone();
                         fact.literal = known.setting.world.literal(&value, entry.ty());
-                        fact.value = value;
+                        (fact.value, fact.predicate) = (value, None);
                         self.note(entry, &fact, known, naming);
                     }
                 }

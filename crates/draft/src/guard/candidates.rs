@@ -1,13 +1,15 @@
 //! Proposes comparisons that some of a group's observations pass and none of its opponents do.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
+use gherkinz_bind::{content_words, same_stem};
 use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::clues::{Description, same_stem, words};
+use super::clues::Description;
 use super::{Group, Separator};
+use crate::alike::Alike;
 use crate::cost::{self, Cost};
 use crate::evidence::{Observation, is_function, is_sequence};
 use crate::{effect, place};
@@ -118,7 +120,7 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
         }
     }
     proposer.tests.sort_by_key(|test| test.cost);
-    proposer.tests.into_iter().unique_by(|test| test.term.clone()).collect()
+    proposer.tests.into_iter().distinct_by(|test| test.term.clone()).collect()
 }
 
 impl Proposer<'_, '_> {
@@ -136,12 +138,12 @@ impl Proposer<'_, '_> {
 
     fn quantities(&self) -> Vec<Column> {
         let given =
-            self.rows.iter().flat_map(|row| &row.numbers).unique().take(MOST_QUANTITIES).cloned();
-        let shapes = self.rows.iter().unique_by(|row| row.heading.span).take(16);
+            self.rows.iter().flat_map(|row| &row.numbers).distinct().take(MOST_QUANTITIES).cloned();
+        let shapes = self.rows.iter().distinct_by(|row| row.heading.span).take(16);
         let terms = given
             .chain(shapes.flat_map(|row| counts(row)))
             .chain(effect::constants(self.rows[0]))
-            .unique();
+            .distinct();
         terms.map(|term| self.column(term, 0)).collect()
     }
 
@@ -169,7 +171,7 @@ impl Proposer<'_, '_> {
             .map(|effect| unlimited(&effect.formula));
         let mut columns = Vec::new();
         for formula in formulas
-            .unique()
+            .distinct()
             .filter(|formula| formula.as_op().is_some() && !formula.mentions(&place::is_result))
             .take(8)
         {
@@ -221,7 +223,8 @@ impl Proposer<'_, '_> {
         };
         let (left, right) = if rank(one) <= rank(other) { (one, other) } else { (other, one) };
         self.compare_both_ways(left, right, cost);
-        let [mine, theirs] = [one, other].map(|column| words(&setting.phrase(&column.term)));
+        let [mine, theirs] =
+            [one, other].map(|column| content_words(&setting.phrase(&column.term)));
         let namesakes = mine.iter().any(|word| theirs.iter().any(|other| same_stem(word, other)));
         let matching = if namesakes && !clues.are_related(&one.term, &other.term) {
             -TIGHT.end() - 1
@@ -311,12 +314,11 @@ impl Proposer<'_, '_> {
     /// numbers counts as false too, since the state's type would stop it there anyway.
     fn compare(&mut self, left: &Column, op: Op, right: &Column, cost: Cost, typed: bool) {
         self.separator.budget.spend(self.rows.len());
-        let gaps = left
-            .values
-            .iter()
-            .zip(&right.values)
-            .map(|(left, right)| Some((*left)? - (*right)?))
-            .collect_vec();
+        let gaps = |rows: Range<usize>| {
+            let pairs = left.values[rows.clone()].iter().zip(&right.values[rows]);
+            pairs.map(|(left, right)| Some((*left)? - (*right)?))
+        };
+        let (members, opponents) = (gaps(0..self.members), gaps(self.members..self.rows.len()));
         let holds = |gap: i128| match op {
             Op::Gt => gap > 0,
             Op::Ge => gap >= 0,
@@ -325,26 +327,19 @@ impl Proposer<'_, '_> {
             Op::Eq => gap == 0,
             _ => gap != 0,
         };
-        let (members, opponents) = gaps.split_at(self.members);
-        let passes = members.iter().map(|gap| gap.is_some_and(holds)).collect_vec();
-        if opponents.iter().any(|gap| gap.map_or(!(typed && self.refused.0), holds))
-            || !passes.contains(&true)
+        let passes = members.clone().map(|gap| gap.is_some_and(holds));
+        if opponents.clone().any(|gap| gap.map_or(!(typed && self.refused.0), holds))
+            || !passes.clone().contains(&true)
         {
             return;
         }
-        let near = |gaps: &[Option<i128>], passing| {
-            gaps.iter()
-                .flatten()
-                .filter(|gap| gap.abs() <= 1 && holds(**gap) == passing)
-                .copied()
-                .unique()
-                .collect_vec()
-        };
-        let tight = near(members, true)
-            .iter()
-            .cartesian_product(near(opponents, false))
-            .any(|(mine, theirs)| (mine - theirs).abs() == 1);
-        let spread = gaps.iter().flatten().map(|gap| gap.abs()).max().unwrap_or(0);
+        let tight = [(-1, 0), (0, -1), (0, 1), (1, 0)].into_iter().any(|(mine, theirs)| {
+            holds(mine)
+                && !holds(theirs)
+                && members.clone().contains(&Some(mine))
+                && opponents.clone().contains(&Some(theirs))
+        });
+        let spread = members.chain(opponents).flatten().map(i128::abs).max().unwrap_or(0);
         let bonus = match tight && !matches!(op, Op::Eq | Op::Neq) {
             true => (2 * (spread + 1).saturating_pow(2).ilog2() as Cost + 2)
                 .clamp(*TIGHT.start(), *TIGHT.end()),
@@ -354,7 +349,7 @@ impl Proposer<'_, '_> {
         self.tests.push(Test {
             term: Term::op(op, [left.term.clone(), right.term.clone()]),
             cost: cost.max(1),
-            passes,
+            passes: passes.collect(),
         });
     }
 }
@@ -391,7 +386,7 @@ fn counts(observation: &Observation<'_>) -> Vec<Term> {
         observation.bystanders.contains(&fact.span) || place::is_collection(fact.place.ty())
     });
     let collections =
-        facts.filter_map(|fact| Some(setting.noun_of(&fact.place)?.variable.term())).unique();
+        facts.filter_map(|fact| Some(setting.noun_of(&fact.place)?.variable.term())).distinct();
     let mut sets = Vec::new();
     for collection in collections.filter(|collection| place::is_collection(collection.ty())) {
         if let Some((left, right)) =

@@ -1,11 +1,13 @@
 //! Hints that a guard is the one meant: related quantities, the scenario's own words, and the
 //! guards of other operations.
 
+use gherkinz_bind::{content_words, same_stem};
 use gherkinz_engine::Value;
 use gherkinz_z::{Name, Op, Term};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::alike::Alike;
 use crate::behaviour::Behaviour;
 use crate::cost::Cost;
 use crate::evidence::Observation;
@@ -25,6 +27,8 @@ pub struct Clues {
     changed: FxHashSet<Name>,
     /// The operations that each inferred test explains.
     shared: FxHashMap<Term, Vec<Name>>,
+    /// Those tests, each under one variable that it reads.
+    by_variable: FxHashMap<Name, Vec<Term>>,
 }
 
 impl Clues {
@@ -38,7 +42,7 @@ impl Clues {
             self.changed.extend(behaviour.tabled.iter().filter_map(place::root));
         }
         let stated =
-            all.iter().flat_map(|observation| context::terms(&observation.context)).unique();
+            all.iter().flat_map(|observation| context::terms(&observation.context)).distinct();
         stated.filter(|term| context::is_rule(term)).for_each(|term| self.note_rule(term));
     }
 
@@ -47,7 +51,13 @@ impl Clues {
     }
 
     pub fn note_test(&mut self, test: &Term, operation: Name) {
-        self.shared.entry(test.clone()).or_default().push(operation);
+        let users = self.shared.entry(test.clone()).or_default();
+        // Many operations have inputs of one name, so a state variable narrows the search more.
+        let variable = test.free_names().into_iter().min_by_key(|name| name.is_input());
+        if let Some(variable) = variable.filter(|_| users.is_empty()) {
+            self.by_variable.entry(variable).or_default().push(test.clone());
+        }
+        users.push(operation);
     }
 
     pub fn are_related(&self, one: &Term, other: &Term) -> bool {
@@ -67,12 +77,9 @@ impl Clues {
         operation: Name,
         names: &'c FxHashSet<Name>,
     ) -> impl Iterator<Item = &'c Term> {
-        let others = self
-            .shared
-            .iter()
-            .filter(move |(_, users)| users.iter().any(|user| *user != operation));
-        others
-            .map(|(test, _)| test)
+        let tests = names.iter().filter_map(|name| self.by_variable.get(name)).flatten();
+        tests
+            .filter(move |test| self.shared[*test].iter().any(|user| *user != operation))
             .filter(|test| !test.mentions(&|name| !names.contains(&name)))
             .sorted()
     }
@@ -86,24 +93,23 @@ pub struct Description {
 impl Description {
     pub fn of<'o>(observations: impl IntoIterator<Item = &'o Observation<'o>>) -> Self {
         let distinct =
-            observations.into_iter().unique_by(|observation| observation.heading.span).take(16);
-        let texts = distinct.flat_map(|observation| {
+            observations.into_iter().distinct_by(|observation| observation.heading.span).take(16);
+        let distinct = distinct.collect_vec();
+        let refusals = distinct.iter().filter_map(|observation| observation.refusal.as_ref());
+        let refusals = refusals.distinct().map(shown).collect_vec();
+        let texts = distinct.iter().flat_map(|observation| {
             let heading = observation.heading;
-            [
-                Some(heading.title.clone()),
-                Some(heading.description.clone()),
-                heading.rule.clone(),
-                observation.refusal.as_ref().map(shown),
-            ]
+            [&heading.title, &heading.description].into_iter().chain(&heading.rule)
         });
-        Description { words: texts.flatten().flat_map(|text| words(&text)).unique().collect() }
+        let runs = texts.chain(&refusals).flat_map(|text| text.split(' ')).distinct();
+        Description { words: runs.flat_map(content_words).collect() }
     }
 
     /// How much cheaper a test on these variables is, for their being spoken of.
     pub fn discount(&self, term: &Term, setting: &Setting<'_>) -> Cost {
         let spoken = |word: &String| self.words.iter().any(|said| same_stem(said, word));
         let shares = term.free_names().into_iter().filter_map(|name| {
-            let words = words(&setting.noun(name)?.phrase);
+            let words = content_words(&setting.noun(name)?.phrase);
             let found = if spoken(&words.concat()) {
                 words.len()
             } else {
@@ -113,29 +119,6 @@ impl Description {
         });
         shares.max().unwrap_or(0)
     }
-}
-
-/// Lower-case words, with camel case taken apart.
-pub fn words(text: &str) -> Vec<String> {
-    let spaced: String = (text.chars().zip(std::iter::once(' ').chain(text.chars())))
-        .flat_map(|(letter, before)| {
-            (letter.is_uppercase() && before.is_lowercase())
-                .then_some(' ')
-                .into_iter()
-                .chain(letter.to_lowercase())
-        })
-        .collect();
-    spaced
-        .split(|letter: char| !letter.is_alphabetic())
-        .filter(|word| word.len() > 2)
-        .map(str::to_owned)
-        .collect()
-}
-
-/// Whether two words differ only in a short ending.
-pub fn same_stem(one: &str, other: &str) -> bool {
-    let common = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
-    one == other || (common >= 4 && common + 3 >= one.chars().count().max(other.chars().count()))
 }
 
 /// The cost of taking a predicate of `speaker`'s context to be false in a scenario that is silent

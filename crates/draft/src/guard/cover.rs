@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Test;
+use crate::alike::Alike;
 use crate::cost::Cost;
 
 const MOST_ALTERNATIVES: usize = 3;
@@ -14,7 +15,7 @@ pub fn cheapest<'t>(tests: &'t [Test], needed: &[bool]) -> Option<Vec<&'t Test>>
     let covers = |chosen: &Vec<&Test>| {
         (0..needed.len()).all(|at| !needed[at] || chosen.iter().any(|test| test.passes[at]))
     };
-    let distinct = tests.iter().unique_by(|test| &test.passes).collect_vec();
+    let distinct = tests.iter().distinct_by(|test| &test.passes).collect_vec();
     let singles = distinct.iter().map(|test| vec![*test]);
     let cost =
         |chosen: &Vec<&Test>| chosen.iter().map(|test| test.cost + ALTERNATIVE).sum::<Cost>();

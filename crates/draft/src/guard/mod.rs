@@ -11,10 +11,12 @@ mod cover;
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_z::Term;
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 pub use candidates::{Test, tests};
-pub use clues::{Clues, same_stem, words};
+pub use clues::Clues;
 
+use crate::alike::Alike;
 use crate::behaviour::{self, Behaviour};
 use crate::budget::Budget;
 use crate::cost::Cost;
@@ -153,12 +155,12 @@ impl Separator<'_, '_> {
         let mut groups = Vec::new();
         for (at, behaviour) in self.behaviours.iter().enumerate() {
             let clauses = |member: usize| behaviour::general_clauses(&self.all[member], behaviour);
-            let by_context = behaviour.members.iter().copied().into_group_map_by(|&member| {
-                (self.all[member].call.otherwise, context::key(&clauses(member)))
+            let by_context = behaviour.members.iter().copied().grouped_by(|&member| {
+                (self.all[member].call.otherwise, context::key(clauses(member)))
             });
-            let own = by_context.into_values().sorted().map(|members| Group {
+            let own = by_context.into_iter().map(|members| Group {
                 behaviour: at,
-                context: clauses(members[0]),
+                context: clauses(members[0]).cloned().collect(),
                 members,
             });
             let (mut stated, mut others): (Vec<Group>, Vec<Group>) =
@@ -195,9 +197,9 @@ impl Separator<'_, '_> {
         {
             for &at in &other.members {
                 let observation = &self.all[at];
-                let truths = context::terms(&group.context)
+                let truths: SmallVec<[_; 4]> = context::terms(&group.context)
                     .map(|term| (term, context::holds_at(observation, term)))
-                    .collect_vec();
+                    .collect();
                 if truths.iter().any(|(_, truth)| *truth == Some(false))
                     || behaviour.admits(observation, self.all)
                 {

@@ -3,6 +3,7 @@
 use gherkinz_z::{Kind, Name, Op, Term, Type};
 use itertools::Itertools;
 
+use crate::alike::Alike;
 use crate::behaviour::Behaviour;
 use crate::effect::Effect;
 use crate::evidence::{Clause, Observation};
@@ -17,7 +18,7 @@ pub struct Assignment<'b> {
 
 pub fn assignments(effects: &[Effect]) -> Vec<Assignment<'_>> {
     let changing = effects.iter().filter(|effect| effect.formula != effect.target).collect_vec();
-    let variables = changing.iter().filter_map(|effect| place::root(&effect.target)).unique();
+    let variables = changing.iter().filter_map(|effect| place::root(&effect.target)).distinct();
     variables
         .flat_map(|variable| {
             let effects = changing

@@ -6,6 +6,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::init::Start;
+use crate::alike::Alike;
+use crate::evidence::Observation;
 use crate::learn::Learnt;
 use crate::setting::Setting;
 use crate::{context, place};
@@ -26,16 +28,31 @@ pub fn numbers_from(low: i64) -> Term {
     if low < 0 { Term::carrier(Type::Int) } else { Term::op(Op::Nat, []) }
 }
 
+fn observations<'a, 's>(operations: &'a [Learnt<'s>]) -> impl Iterator<Item = &'a Observation<'s>> {
+    operations.iter().flat_map(|operation| &operation.observations)
+}
+
 impl Extents {
-    pub fn of(setting: &Setting<'_>, operations: &[Learnt<'_>], start: &[Start]) -> Self {
+    /// Covers the values in the examples.
+    pub fn seen_in(operations: &[Learnt<'_>]) -> Self {
         let mut extents = Extents::default();
-        let observations = || operations.iter().flat_map(|operation| &operation.observations);
-        for observation in observations() {
+        for observation in observations(operations) {
             observation.before.facts().for_each(|fact| extents.see(&fact.place, &fact.value));
             observation.targets().for_each(|target| {
                 observation.after(target).iter().for_each(|value| extents.see(target, value))
             });
         }
+        extents
+    }
+
+    /// Covers the start, the declared sets, the constants and the stated rules too.
+    pub fn completed(
+        self,
+        setting: &Setting<'_>,
+        operations: &[Learnt<'_>],
+        start: &[Start],
+    ) -> Self {
+        let mut extents = self;
         for (variable, value) in start.iter().filter_map(|line| line.term.as_binary(Op::Eq)) {
             setting.constant(value).iter().for_each(|value| extents.see(variable, value));
         }
@@ -50,12 +67,12 @@ impl Extents {
         }
         setting.world.constants.iter().for_each(|(name, value)| extents.widen(name, value));
 
-        let stated = observations().flat_map(|observation| {
+        let stated = observations(operations).flat_map(|observation| {
             context::terms(&observation.context).chain(context::terms(&observation.constraints))
         });
         let declared =
             setting.model.declarations.iter().map(|declaration| &declaration.condition.term);
-        let rules = stated.chain(declared).unique().filter(|term| context::is_rule(term));
+        let rules = stated.chain(declared).distinct().filter(|term| context::is_rule(term));
         // An input may be compared with state that another rule pushes up, so inputs come last.
         for rule in rules.sorted_by_key(|rule| rule.mentions(&Name::is_input)) {
             let (names, ends) = extents.reach_of(rule, setting);

@@ -12,6 +12,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Basis, Builder, Site, distinct};
+use crate::alike::Alike;
 use crate::evidence::Knowledge;
 use crate::setting::Setting;
 use crate::{SectionKind, case, place};
@@ -57,10 +58,10 @@ pub fn start<'m>(setting: &Setting<'m>) -> Vec<Start> {
     let mut values: FxHashMap<Name, (Source, Vec<Step<'m>>)> = FxHashMap::default();
     let mut rules = Vec::new();
     for (source, condition, heading) in declared.chain(given) {
-        for term in condition.term.conjuncts() {
-            let Some(name) = simple_variable(&term) else {
+        for term in condition.term.each_conjunct() {
+            let Some(name) = simple_variable(term) else {
                 rules.extend((source == Source::Initial).then(|| Start {
-                    term,
+                    term: term.clone(),
                     source,
                     step: Some((condition.span, Arc::clone(heading))),
                 }));
@@ -74,7 +75,7 @@ pub fn start<'m>(setting: &Setting<'m>) -> Vec<Start> {
                 && (source == Source::Initial
                     || steps.first().is_none_or(|(_, first)| Arc::ptr_eq(first, heading)))
             {
-                steps.push((Condition { term, ..*condition }, heading));
+                steps.push((Condition { term: term.clone(), ..*condition }, heading));
             }
         }
     }
@@ -105,6 +106,9 @@ pub fn start<'m>(setting: &Setting<'m>) -> Vec<Start> {
 
 /// The variable to which, or to a member of which, a predicate gives a value.
 fn simple_variable(predicate: &Term) -> Option<Name> {
+    if let Some(name) = place::equated(predicate).and_then(|(place, _)| place.as_var()) {
+        return Some(name);
+    }
     let (place, _) = place::valued(predicate)?;
     place::classify(&place)?;
     place::root(&place).filter(|root| !place.mentions(&|name| name != *root))
@@ -113,7 +117,7 @@ fn simple_variable(predicate: &Term) -> Option<Name> {
 fn from_steps(noun: &Noun, steps: &[Step<'_>], source: Source, setting: &Setting<'_>) -> Start {
     let name = noun.variable.name;
     let written = Term::and(steps.iter().map(|(condition, _)| condition.term.clone()));
-    let term = match Knowledge::new(setting, steps.iter().map(|(condition, _)| condition)) {
+    let term = match Knowledge::new(setting, steps.iter().map(|(condition, _)| condition), 0) {
         Ok(known) if known.whole(name).is_none() => {
             let value =
                 setting.world.literal(&known.completed(name, &Value::set([])), &noun.variable.ty);
@@ -218,7 +222,7 @@ impl Builder<'_> {
             .into_iter()
             .filter(|atom| self.setting.is_individual(atom))
             .collect_vec();
-        let bound = (atoms.iter().unique_by(|atom| identity(atom)))
+        let bound = (atoms.iter().distinct_by(|atom| identity(atom)))
             .map(|atom| {
                 let spelling: String = crate::shown(atom)
                     .chars()

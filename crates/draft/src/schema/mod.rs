@@ -3,6 +3,7 @@
 mod body;
 mod definedness;
 mod extent;
+mod frame;
 mod init;
 mod operation;
 mod predicates;
@@ -35,6 +36,7 @@ pub struct Builder<'a> {
     ranges: FxHashMap<Name, (Term, usize)>,
     /// The constant that names each list of examples.
     tables: FxHashMap<Term, Term>,
+    frames: Arc<[frame::Silence]>,
     /// Most lines of a large model are the same few frames, which then share their memory.
     quoted: FxHashMap<Term, Formula>,
     pub specification: Specification,
@@ -81,6 +83,7 @@ pub fn build<'a>(setting: &'a Setting<'a>, operations: &[Learnt<'_>]) -> Builder
         state: Name::new("State"),
         ranges: FxHashMap::default(),
         tables: FxHashMap::default(),
+        frames: model.state.iter().filter_map(|noun| frame::Silence::of(noun, setting)).collect(),
         quoted: FxHashMap::default(),
         specification: Specification::default(),
         sections: Vec::new(),
@@ -89,8 +92,9 @@ pub fn build<'a>(setting: &'a Setting<'a>, operations: &[Learnt<'_>]) -> Builder
         warnings: Vec::new(),
     };
     builder.state = builder.fresh("State");
-    let start = init::start(setting);
-    let extents = extent::Extents::of(setting, operations, &start);
+    let (start, seen) =
+        rayon::join(|| init::start(setting), || extent::Extents::seen_in(operations));
+    let extents = seen.completed(setting, operations, &start);
     builder.types();
     builder.constants(&extents);
     let scope = builder.state_schema(&extents);

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use gherkinz_bind::{DeclarationKind, Heading, Signature};
 use gherkinz_diagnostic::Span;
-use gherkinz_z::{Name, Term, Type};
+use gherkinz_z::{Name, Term};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::body::{self, Assignment};
+use super::frame::Silence;
 use super::{Basis, Builder, definedness, distinct};
+use crate::alike::Alike;
 use crate::behaviour::Behaviour;
 use crate::case::{self, Case};
-use crate::effect;
 use crate::evidence::{Clause, Fact, Observation};
 use crate::{context, place};
 
@@ -37,7 +38,7 @@ pub struct Predicate {
 }
 
 impl Predicate {
-    fn new(term: Term, basis: Basis, steps: impl IntoIterator<Item = Span>) -> Self {
+    pub fn new(term: Term, basis: Basis, steps: impl IntoIterator<Item = Span>) -> Self {
         Predicate {
             term,
             basis,
@@ -76,15 +77,18 @@ impl Builder<'_> {
             .filter_map(Name::unprimed)
             .collect_vec();
         let changes_state = !constrained.is_empty() || settled.iter().any(|name| !name.is_output());
-        let silent = model
-            .state
+        let state = self.frames.clone();
+        let outputs = signature
+            .outputs
+            .iter()
+            .filter_map(|noun| Silence::of(noun, self.setting))
+            .collect_vec();
+        let silent = state
             .iter()
             .filter(|_| changes_state)
-            .chain(&signature.outputs)
-            .filter(|noun| !settled.contains(&noun.variable.name));
-        predicates.extend(
-            silent.filter_map(|noun| self.frame(&noun.variable.term(), &constraints, subject)),
-        );
+            .chain(&outputs)
+            .filter(|silence| !settled.contains(&silence.name));
+        predicates.extend(silent.filter_map(|silence| self.frame(silence, &constraints, subject)));
         if let Some(outcome) = model.outcome.as_ref().filter(|_| signature.refusable) {
             let term = Term::equal(
                 outcome.variable.term(),
@@ -209,7 +213,7 @@ impl Builder<'_> {
             .tabled
             .iter()
             .map(|target| self.setting.phrase(target))
-            .unique()
+            .distinct()
             .join(" and the ");
         let text = format!(
             "no rule was found for the {phrases} in {}, so it does only what its examples show",
@@ -218,53 +222,6 @@ impl Builder<'_> {
         let hint = "state the rule in a `Then` step, such as `the total should be the price times the quantity`";
         let basis = Basis::Assumed(self.doubt(text, subject.members[0].span(), hint));
         Predicate::new(table, basis, subject.members.iter().map(|member| member.span()))
-    }
-
-    fn frame(
-        &mut self,
-        variable: &Term,
-        constraints: &[&Clause],
-        subject: &Subject<'_, '_>,
-    ) -> Option<Predicate> {
-        let after = place::after(variable);
-        let frame = Term::equal(after.clone(), effect::silence(variable, self.setting)?);
-        match subject
-            .behaviour
-            .effect(variable)
-            .and_then(|_| subject.members.iter().find_map(|member| member.change(variable)))
-        {
-            Some(stated) => Some(Predicate::new(frame, Basis::Stated, [stated.span])),
-            None => {
-                let frame = body::otherwise_unchanged(frame, after.as_var()?, constraints)?;
-                let is_computed = |other: &Behaviour| {
-                    other.refusal.is_none()
-                        && other
-                            .effect(variable)
-                            .is_some_and(|effect| effect.inferred && effect.formula != *variable)
-                };
-                let is_silent = subject.behaviour.refusal.is_none()
-                    && subject.behaviour.effect(variable).is_none();
-                if !(is_silent
-                    && *variable.ty() == Type::Int
-                    && !variable.mentions(&Name::is_output)
-                    && subject.behaviours.iter().any(is_computed))
-                {
-                    return Some(Predicate::new(frame, Basis::Frame, []));
-                }
-                let operation = Some(subject.signature.name);
-                let text = format!(
-                    "In {}, {}: its scenarios are silent, though another case changes it.",
-                    subject.name,
-                    self.worded(&frame, operation)
-                );
-                let assumption = self.assume(
-                    text,
-                    self.step("Then", &frame, operation),
-                    Some(subject.members[0].call.span),
-                );
-                Some(Predicate::new(frame, Basis::Assumed(assumption), []))
-            }
-        }
     }
 
     fn with_definedness(

@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::extent::{Extents, numbers_from};
 use super::{Basis, Builder, Site, capitalised, distinct};
+use crate::alike::Alike;
 use crate::evidence::is_sequence;
 use crate::{SectionKind, case, place};
 
@@ -52,7 +53,7 @@ impl Builder<'_> {
         let open = inputs.filter(|(_, input)| {
             input.variable.ty == Type::Int && input.set.as_ref().is_none_or(Term::is_endless)
         });
-        for (operation, input) in open.unique_by(|(_, input)| input.variable.name) {
+        for (operation, input) in open.distinct_by(|(_, input)| input.variable.name) {
             let (low, high) = extents.range(input.variable.name);
             let low = if input.set == Some(Term::op(Op::Nat1, [])) { 1 } else { low };
             let range =

@@ -27,7 +27,12 @@ impl Evaluator<'_> {
     }
 
     pub fn int(&mut self, term: &Term) -> Outcome<i64> {
-        self.value(term)?.as_int().ok_or(Halt::UNDEFINED)
+        // Most operands are plain, and need no value made for them.
+        match term.kind() {
+            Kind::Int(value) => Ok(*value),
+            Kind::Var(name) if let Ok(Value::Int(value)) = self.lookup(*name) => Ok(*value),
+            _ => self.value(term)?.as_int().ok_or(Halt::UNDEFINED),
+        }
     }
 
     pub fn members(&mut self, term: &Term) -> Outcome<Arc<[Value]>> {
@@ -131,6 +136,10 @@ impl Evaluator<'_> {
             Some((Op::SetOf, members)) => members
                 .iter()
                 .try_fold(false, |found, member| Ok((self.value(member)? == element) || found)),
+            Some((Op::Upto, [low, high])) => {
+                let range = self.int(low)?..=self.int(high)?;
+                Ok(element.as_int().is_some_and(|number| range.contains(&number)))
+            }
             Some((Op::Dom, [relation])) => {
                 let relation = self.set(relation)?;
                 Ok(!self.images(&relation, &element)?.is_empty())

@@ -7,12 +7,12 @@ use gherkinz_z::{Conjunct, Kind, Name, Notation, Term, Variable, print_term};
 use itertools::Itertools;
 
 use super::missing::missing;
-use super::path::{Meaning, Path, Source};
+use super::path::{Meaning, Path, Said, Source};
 use super::plan::Step;
 use super::run::{Attempt, Flaw, FlawKind, Impossible, MOST_PATHS, Run, expectations};
 use super::search::{Search, Stuck};
 use super::sizes::MOST_COUNTED;
-use super::{Call, Condition, Script, Verdict};
+use super::{Call, Script, Verdict};
 use crate::{Binding, evaluate, holds};
 
 /// The most cases whose reasons for not applying are listed.
@@ -48,8 +48,8 @@ impl<'r, 'a> Explainer<'r, 'a> {
             }
             Source::Step(step) => Diagnostic::finding(format!(
                 "`{}` cannot hold{}",
-                self.print(&step.term),
-                self.values(&step.term, path, &none)
+                self.print(step.term),
+                self.values(step.term, path, &none)
             ))
             .at(step.span, "the specification and the earlier steps rule this out"),
             Source::Refusal | Source::Other => Diagnostic::finding("the steps cannot all hold"),
@@ -94,7 +94,7 @@ impl<'r, 'a> Explainer<'r, 'a> {
             let call = &self.script.calls[flaw.call];
             let mut path = flaw.path.clone();
             for step in expectations(call, Some(flaw.attempts[case].case), self.search.context) {
-                if let Meaning::Term(term) = path.reduce(&step.term, self.search.context)?.meaning {
+                if let Meaning::Term(term) = path.reduce(step.term, self.search.context)?.meaning {
                     shown.push(term);
                 }
             }
@@ -150,14 +150,14 @@ impl<'r, 'a> Explainer<'r, 'a> {
         let mut path = flaw.path.clone();
         let broken =
             expectations(call, attempt.map(|attempt| attempt.case), context).find_map(|step| {
-                let met = path.reduce_predicate(&step.term, context).ok()?;
+                let met = path.reduce_predicate(step.term, context).ok()?;
                 (holds(&met, context.world, example) != Ok(true)).then_some((step, met))
             });
         let Some((step, met)) = broken else {
             return Diagnostic::finding("the outcome is not as expected")
                 .at(call.span, "this call");
         };
-        let (expected, values) = (self.print(&step.term), self.values(&step.term, &path, example));
+        let (expected, values) = (self.print(step.term), self.values(step.term, &path, example));
         let Some(attempt) = attempt else {
             let message = format!("the call is refused, so `{expected}` is false{values}");
             return Diagnostic::finding(message).at(step.span, "expected here");
@@ -188,7 +188,7 @@ impl<'r, 'a> Explainer<'r, 'a> {
         &self,
         call: &Call,
         attempt: &Attempt<'a>,
-        step: &Condition,
+        step: Said<'_>,
         met: &Term,
         verdict: Verdict,
     ) -> Vec<&'a Conjunct> {

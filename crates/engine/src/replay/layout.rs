@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use gherkinz_z::{Conjunct, Machine, Name, Op, Operation, Term, Type, Variable};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::plan::Plan;
@@ -14,7 +15,9 @@ pub(super) struct Layout<'a> {
     pub world: World,
     /// The state variables, and the constants that have no value.
     pub free: FxHashMap<Name, &'a Variable>,
-    /// Each state variable, by its primed name.
+    /// Each state variable after its primed name.
+    pub state: Vec<(Name, &'a Variable)>,
+    /// The same, to look up.
     pub before: FxHashMap<Name, &'a Variable>,
     /// What holds of the free variables at any start: axioms, then the state's predicates.
     pub rules: Vec<&'a Conjunct>,
@@ -37,9 +40,11 @@ impl<'a> Layout<'a> {
                 rules_of.entry(name).or_default().push(at);
             }
         }
-        let before = state.iter().map(|variable| (variable.name.primed(), variable)).collect();
+        let state: Vec<_> =
+            state.iter().map(|variable| (variable.name.primed(), variable)).collect();
+        let before = state.iter().copied().collect();
         let plans = machine.operations.iter().map(|op| (op.name, (op, OnceLock::new()))).collect();
-        Self { world, free, before, rules, rules_of, plans }
+        Self { world, free, state, before, rules, rules_of, plans }
     }
 
     pub fn plan(&self, operation: Name) -> Option<&Plan> {
@@ -52,8 +57,12 @@ impl<'a> Layout<'a> {
     }
 
     /// The places in `rules` of those that mention any of the names.
-    pub fn rules_about(&self, names: impl IntoIterator<Item = Name>) -> BTreeSet<usize> {
-        names.into_iter().filter_map(|name| self.rules_of.get(&name)).flatten().copied().collect()
+    pub fn rules_about(
+        &self,
+        names: impl IntoIterator<Item = Name>,
+    ) -> impl Iterator<Item = usize> {
+        let places = names.into_iter().filter_map(|name| self.rules_of.get(&name)).flatten();
+        places.copied().sorted_unstable().dedup()
     }
 
     /// The primed name, if the term is `x' = x` for a state variable.

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
+use gherkinz_diagnostic::Span;
 use gherkinz_z::{Conjunct, Name, Term, Variable};
 
 use super::Condition;
@@ -28,10 +29,23 @@ pub(super) struct Fact<'a> {
     pub source: Source<'a>,
 }
 
+/// A predicate that a step states or implies.
+#[derive(Clone, Copy)]
+pub(super) struct Said<'a> {
+    pub term: &'a Term,
+    pub span: Span,
+}
+
+impl<'a> From<&'a Condition> for Said<'a> {
+    fn from(condition: &'a Condition) -> Self {
+        Self { term: &condition.term, span: condition.span }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
     /// A step of the script.
-    Step(&'a Condition),
+    Step(Said<'a>),
     /// A predicate of a case.
     Guard(&'a Conjunct),
     /// A result's own type.
@@ -55,7 +69,7 @@ pub(super) enum Meaning {
 }
 
 impl Meaning {
-    pub fn into_predicate(self) -> Term {
+    fn into_predicate(self) -> Term {
         match self {
             Meaning::Value(value) => Term::bool(value == Value::Bool(true)),
             Meaning::Term(term) => term,
@@ -84,6 +98,14 @@ impl<'a> Path<'a> {
 
     /// An after-value that has no entry is taken to be framed.
     pub fn reduce(&mut self, term: &Term, context: Context<'_>) -> Result<Reduced, Stuck> {
+        // Most terms are settled by the values alone.
+        match evaluate(term, context.world, &self.values) {
+            Ok(value) => Ok(Reduced { defined: None, meaning: Meaning::Value(value) }),
+            Err(_) => self.reduce_unsettled(term, context),
+        }
+    }
+
+    fn reduce_unsettled(&mut self, term: &Term, context: Context<'_>) -> Result<Reduced, Stuck> {
         let Context { layout, world } = context;
         let (framed, open) = (RefCell::new(Vec::new()), Cell::new(false));
         term.mentions(&|name| {
@@ -118,13 +140,30 @@ impl<'a> Path<'a> {
 
     /// A predicate over unknowns that holds where this one has a value and is true.
     pub fn reduce_predicate(&mut self, term: &Term, context: Context<'_>) -> Result<Term, Stuck> {
-        let Reduced { defined, meaning } = self.reduce(term, context)?;
+        let reduced = self.reduce(term, context)?;
+        Ok(self.undecided_part(reduced))
+    }
+
+    /// Adds that a predicate has a value and is true. Returns false if it plainly cannot be.
+    pub fn require(
+        &mut self,
+        term: &Term,
+        source: Source<'a>,
+        context: Context<'_>,
+    ) -> Result<bool, Stuck> {
+        Ok(match self.reduce(term, context)? {
+            Reduced { defined: None, meaning: Meaning::Value(value) } => value == Value::Bool(true),
+            open => self.assume(&self.undecided_part(open), source),
+        })
+    }
+
+    fn undecided_part(&self, Reduced { defined, meaning }: Reduced) -> Term {
         let parts = defined.into_iter().chain([meaning.into_predicate()]);
         let parts: Vec<Term> = parts.flat_map(|part| part.conjuncts()).collect();
         if parts.iter().any(|part| self.decides(part) == Some(false)) {
-            return Ok(Term::bool(false));
+            return Term::bool(false);
         }
-        Ok(Term::and(parts.into_iter().filter(|part| self.decides(part).is_none())))
+        Term::and(parts.into_iter().filter(|part| self.decides(part).is_none()))
     }
 
     /// The truth of a predicate over unknowns, if it is plain from the facts.
@@ -137,9 +176,9 @@ impl<'a> Path<'a> {
 
     /// Adds a predicate over unknowns. Returns false if it plainly cannot hold.
     pub fn assume(&mut self, predicate: &Term, source: Source<'a>) -> bool {
-        predicate.conjuncts().into_iter().all(|term| {
-            self.decides(&term).unwrap_or_else(|| {
-                self.facts.push(Fact { term, source });
+        predicate.each_conjunct().all(|term| {
+            self.decides(term).unwrap_or_else(|| {
+                self.facts.push(Fact { term: term.clone(), source });
                 true
             })
         })

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::layout::{Layout, equation};
+use super::script::frame;
 use super::sizes::Count;
 
 pub(super) struct Plan {
@@ -21,6 +22,8 @@ pub(super) struct CasePlan {
     pub place: usize,
     /// The after-values that are not simply framed, and the outputs.
     pub results: Vec<Variable>,
+    /// For each of those after-values, in the state's order, that it equals the value before.
+    pub frames: Vec<(Name, Term)>,
     pub steps: Vec<Step>,
 }
 
@@ -72,7 +75,8 @@ impl CasePlan {
                 None => parts.push((term.clone(), conjunct.clone())),
             });
         }
-        let changed = layout.before.iter().filter(|(after, _)| !framed.contains(after));
+        let changed = layout.state.iter().filter(|(after, _)| !framed.contains(after));
+        let frames = changed.clone().map(|(after, variable)| (*after, frame(variable))).collect();
         let changed = changed.map(|(_, variable)| variable.primed()).sorted();
         let results: Vec<Variable> = changed.chain(operation.outputs.iter().cloned()).collect();
         let names: FxHashSet<Name> = results.iter().map(|result| result.name).collect();
@@ -96,7 +100,7 @@ impl CasePlan {
                 _ => Step::Test { term, conjunct },
             }
         }));
-        Self { name: schema.name, place, results, steps }
+        Self { name: schema.name, place, results, frames, steps }
     }
 
     pub fn changes(&self, after: Name) -> bool {

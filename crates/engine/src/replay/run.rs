@@ -7,10 +7,11 @@ use gherkinz_z::{Conjunct, Name, Term};
 use super::blocked::{Precondition, blocked};
 use super::judge::Depth;
 use super::layout::equation;
-use super::path::{Context, Meaning, Path, Reduced, Source};
+use super::path::{Context, Meaning, Path, Reduced, Said, Source};
 use super::plan::{CasePlan, Plan, Step};
 use super::search::{Search, Stuck};
 use super::{Call, Condition};
+use crate::Value;
 
 /// The most ways through one script that are followed at once.
 pub(super) const MOST_PATHS: usize = 512;
@@ -80,10 +81,11 @@ impl<'a> Run<'a> {
         let mut path = Path::default();
         let rest = self.fix(&mut path, given, &free)?;
         self.search.start = path.clone();
-        let rules = context.layout.rules_about(path.values.iter().map(|(name, _)| name));
-        let rules = rules.into_iter().map(|at| context.layout.rules[at]);
+        let given = self.search.start.values.iter().map(|(name, _)| name);
+        let rules = context.layout.rules_about(given);
+        let rules = rules.map(|at| context.layout.rules[at]);
         let rules = rules.map(|rule| (&rule.term, Source::Guard(rule)));
-        self.narrow(path, rules.chain(rest.into_iter().map(|c| (&c.term, Source::Step(c)))))
+        self.narrow(path, rules.chain(rest.into_iter().map(|c| (&c.term, Source::Step(c.into())))))
     }
 
     /// Gives the call its inputs.
@@ -101,7 +103,7 @@ impl<'a> Run<'a> {
                 path.set(input.name, Meaning::Term(self.search.input(input, at)));
             }
         }
-        self.narrow(path, rest.into_iter().map(|c| (&c.term, Source::Step(c))))
+        self.narrow(path, rest.into_iter().map(|c| (&c.term, Source::Step(c.into()))))
     }
 
     /// Takes values from the conditions that give one to a `wanted` name, and returns the others.
@@ -114,8 +116,8 @@ impl<'a> Run<'a> {
         let mut rest = Vec::new();
         for condition in conditions {
             let mut used = true;
-            for part in condition.term.conjuncts() {
-                if let Some((name, expression)) = equation(&part, &|n| wanted(n) && !path.has(n))
+            for part in condition.term.each_conjunct() {
+                if let Some((name, expression)) = equation(part, &|n| wanted(n) && !path.has(n))
                     && let Meaning::Value(value) =
                         path.reduce(expression, self.search.context)?.meaning
                 {
@@ -136,8 +138,7 @@ impl<'a> Run<'a> {
     ) -> Result<Possible<'a>, Stuck> {
         let base = path.facts.len();
         for (predicate, source) in predicates {
-            let predicate = path.reduce_predicate(predicate, self.search.context)?;
-            if !path.assume(&predicate, source) {
+            if !path.require(predicate, source, self.search.context)? {
                 return Ok(Err(Impossible { source, path }));
             }
         }
@@ -236,7 +237,8 @@ impl<'a> Run<'a> {
             }
             match (step, meaning) {
                 (Step::Compute { result, .. }, meaning) => path.set(*result, meaning),
-                (_, meaning) => holds = holds && path.assume(&meaning.into_predicate(), source),
+                (_, Meaning::Value(value)) => holds &= value == Value::Bool(true),
+                (_, Meaning::Term(term)) => holds = holds && path.assume(&term, source),
             }
             if !holds {
                 refuted = Some(conjunct);
@@ -251,12 +253,11 @@ impl<'a> Run<'a> {
         &self,
         path: &Path<'a>,
         base: usize,
-        expected: impl Iterator<Item = &'a Condition>,
+        expected: impl Iterator<Item = Said<'a>>,
     ) -> Result<(Option<Path<'a>>, Option<Path<'a>>), Stuck> {
         let (mut met, mut plainly_unmet) = (path.clone(), false);
-        for condition in expected {
-            let predicate = met.reduce_predicate(&condition.term, self.search.context)?;
-            if !met.assume(&predicate, Source::Step(condition)) {
+        for said in expected {
+            if !met.require(said.term, Source::Step(said), self.search.context)? {
                 plainly_unmet = true;
                 break;
             }
@@ -336,10 +337,15 @@ pub(super) fn expectations<'a>(
     call: &'a Call,
     case: Option<&'a CasePlan>,
     Context { layout, .. }: Context<'a>,
-) -> impl Iterator<Item = &'a Condition> {
-    call.expected.iter().filter(move |condition| match (layout.framed_by(&condition.term), case) {
-        (Some(after), _) => case.is_some_and(|case| case.changes(after)),
-        (None, Some(_)) => true,
-        (None, None) => !condition.term.mentions(&Name::is_output),
-    })
+) -> impl Iterator<Item = Said<'a>> {
+    let stated = call.expected.iter().map(Said::from).filter(move |said| {
+        match (layout.framed_by(said.term), case) {
+            (Some(after), _) => case.is_some_and(|case| case.changes(after)),
+            (None, Some(_)) => true,
+            (None, None) => !said.term.mentions(&Name::is_output),
+        }
+    });
+    let frames = case.into_iter().flat_map(|case| &case.frames);
+    stated
+        .chain(frames.filter_map(|(after, term)| Some(Said { term, span: call.keeping(*after)? })))
 }

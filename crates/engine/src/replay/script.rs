@@ -1,5 +1,5 @@
 use gherkinz_diagnostic::Span;
-use gherkinz_z::{Name, Term};
+use gherkinz_z::{Name, Term, Variable};
 
 /// A run to try on a machine: what holds at the start, then calls with their expected results.
 #[derive(Debug, Clone, Default)]
@@ -19,10 +19,36 @@ pub struct Call {
     pub conditions: Vec<Condition>,
     /// Over the state before and after this call, its inputs and its outputs.
     pub expected: Vec<Condition>,
+    /// A step which says that the state stays as it is, but for what `expected` mentions.
+    pub keeps_the_rest: Option<Span>,
     /// A call outside the precondition then passes.
     pub expects_refusal: bool,
     /// The call is made only where no other scenario of its operation applies.
     pub otherwise: bool,
+}
+
+impl Call {
+    /// `expected`, then `x' = x` for each state variable that the call must keep.
+    pub fn all_expected<'a>(
+        &'a self,
+        state: impl IntoIterator<Item = &'a Variable>,
+    ) -> impl Iterator<Item = Condition> {
+        let frames = state.into_iter().filter_map(|variable| {
+            let span = self.keeping(variable.name.primed())?;
+            Some(Condition { term: frame(variable), span, stance: Stance::Rule })
+        });
+        self.expected.iter().cloned().chain(frames)
+    }
+
+    /// The step by which a state variable, given by its primed name, must keep its value.
+    pub(super) fn keeping(&self, after: Name) -> Option<Span> {
+        let is_stated = |step: &Condition| step.term.mentions(&|name| name == after);
+        self.keeps_the_rest.filter(|_| !self.expected.iter().any(is_stated))
+    }
+}
+
+pub(super) fn frame(variable: &Variable) -> Term {
+    Term::equal(variable.primed().term(), variable.term())
 }
 
 #[derive(Debug, Clone)]

@@ -61,6 +61,7 @@ impl Subject {
                     span: self.span,
                     conditions: Vec::new(),
                     expected: Vec::new(),
+                    keeps_the_rest: None,
                     expects_refusal: false,
                     otherwise: false,
                 }),

@@ -110,14 +110,15 @@ fn rows(lines: &[Line]) -> impl Iterator<Item = (&Row, bool)> {
 
 fn latex_part(lines: &[Line]) -> String {
     let last = rows(lines).count().saturating_sub(1);
-    let mut printed = rows(lines).enumerate().map(|(index, (row, marked))| {
+    let mut printed = String::new();
+    for (index, (row, marked)) in rows(lines).enumerate() {
         let tab = if row.indent > 0 { format!("\\t{} ", row.indent) } else { String::new() };
-        let end = if index < last { r" \\" } else { "" };
+        let (end, next) = if index < last { (r" \\", "\n") } else { ("", "") };
         // The template makes the space `\:` typeset the mark.
         let (mark, comment) = if marked { (r" \:", " % inferred") } else { ("", "") };
-        format!("  {tab}{}{mark}{end}{comment}", row.text)
-    });
-    printed.join("\n")
+        printed.extend(["  ", &tab, &row.text, mark, end, comment, next]);
+    }
+    printed
 }
 
 fn unicode_part(lines: &[Line], side: &str) -> String {

@@ -1,10 +1,9 @@
 //! Upper bounds on how many ways a machine can start, or go on from one state.
 
-use std::collections::{HashMap, HashSet};
-
 use gherkinz_engine::{Bounds, Completeness, Method, Query, World, evaluate, solve};
 use gherkinz_z::{Kind, Machine, Name, Op, Schema, Term, Type, Variable};
-use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Stands for a count that is unbounded or too large to search.
 pub const MANY: u64 = 1_000_000_000;
@@ -25,18 +24,20 @@ impl<'a> Branching<'a> {
     }
 
     /// For each operation, its inputs and results in any one state.
-    pub fn operations(&self) -> impl Iterator<Item = u64> {
-        let state: HashSet<Name> = self.machine.state.variables.iter().map(|it| it.name).collect();
-        self.machine.operations.iter().map(move |operation| {
+    pub fn operations(&self) -> Vec<u64> {
+        let state: FxHashSet<Name> =
+            self.machine.state.variables.iter().map(|it| it.name).collect();
+        let counts = self.machine.operations.par_iter().map(|operation| {
             let cases = operation.cases.iter().map(|case| solutions(case, &state, &self.world));
             cases.fold(0, u64::saturating_add)
-        })
+        });
+        counts.collect()
     }
 
     /// The valuations of the constants, and the initial states.
     pub fn starts(&self) -> [u64; 2] {
         [&self.machine.constants, &self.machine.init].map(|schema| {
-            let bound = solutions(schema, &HashSet::new(), &self.world);
+            let bound = solutions(schema, &FxHashSet::default(), &self.world);
             if bound > FEW { counted(schema, &self.world).unwrap_or(bound) } else { bound }
         })
     }
@@ -50,19 +51,25 @@ fn counted(schema: &Schema, world: &World) -> Option<u64> {
 }
 
 /// An upper bound on the solutions of a schema, once the `given` variables have values.
-fn solutions(schema: &Schema, given: &HashSet<Name>, world: &World) -> u64 {
-    let conjuncts: Vec<Term> = schema.terms().flat_map(|term| term.conjuncts()).collect();
+fn solutions(schema: &Schema, given: &FxHashSet<Name>, world: &World) -> u64 {
+    let conjuncts = schema.conjuncts.iter().flat_map(|conjunct| conjunct.term.each_conjunct());
+    // Most of a large model's equations only say that a variable stays as it is.
+    let (frames, conjuncts): (Vec<&Term>, Vec<&Term>) =
+        conjuncts.partition(|term| term.as_frame().is_some_and(|before| given.contains(&before)));
+    let framed: FxHashSet<Name> =
+        frames.iter().filter_map(|frame| frame.children().next()?.as_var()).collect();
     let pairs = |op| conjuncts.iter().filter_map(move |conjunct| conjunct.as_binary(op));
     let equal = by_variable(pairs(Op::Eq).flat_map(|(left, right)| [(left, right), (right, left)]));
-    let within = by_variable(pairs(Op::In));
+    let is_open = |name: Name| !given.contains(&name) && !framed.contains(&name);
+    let within =
+        by_variable(pairs(Op::In).filter(|(member, _)| member.as_var().is_some_and(is_open)));
 
-    let mut open: Vec<&Variable> =
-        schema.variables.iter().filter(|it| !given.contains(&it.name)).collect();
+    let mut open: Vec<&Variable> = schema.variables.iter().filter(|it| is_open(it.name)).collect();
     // Inputs go last, to be taken first, as after-values are most often worked out from them.
     open.sort_by_key(|variable| variable.name.is_input());
     let mut product: u64 = 1;
     while product < MANY {
-        let names: HashSet<Name> = open.iter().map(|variable| variable.name).collect();
+        let names: FxHashSet<Name> = open.iter().map(|variable| variable.name).collect();
         let known = |term: &&Term| !term.mentions(&|name| names.contains(&name));
         open.retain(|variable| {
             !equal.get(&variable.name).is_some_and(|terms| terms.iter().any(known))
@@ -80,8 +87,12 @@ fn solutions(schema: &Schema, given: &HashSet<Name>, world: &World) -> u64 {
 /// For each variable that stands alone on the left of a pair, the terms on the right.
 fn by_variable<'t>(
     pairs: impl Iterator<Item = (&'t Term, &'t Term)>,
-) -> HashMap<Name, Vec<&'t Term>> {
-    pairs.filter_map(|(left, right)| Some((left.as_var()?, right))).into_group_map()
+) -> FxHashMap<Name, Vec<&'t Term>> {
+    let mut terms: FxHashMap<Name, Vec<&Term>> = FxHashMap::default();
+    for (name, right) in pairs.filter_map(|(left, right)| Some((left.as_var()?, right))) {
+        terms.entry(name).or_default().push(right);
+    }
+    terms
 }
 
 fn size(set: &Term, world: &World) -> Option<u64> {

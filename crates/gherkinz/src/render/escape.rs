@@ -17,6 +17,10 @@ pub struct Latex;
 
 impl Escaper for Latex {
     fn write_escaped_str<W: Write>(&self, mut out: W, text: &str) -> fmt::Result {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" .:/@".contains(&byte);
+        if text.len() <= MAX_WORD_CHARS && text.bytes().all(is_plain) {
+            return out.write_str(text);
+        }
         out.write_str(&latex(text))
     }
 }

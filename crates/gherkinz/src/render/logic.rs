@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gherkinz_bind::{DeclarationKind, Heading, Model};
+use gherkinz_bind::{Heading, Model};
 use gherkinz_engine::replay::{Condition, Script};
 use gherkinz_z::{Name, Notation, Op, Term, print_name, print_term};
 use itertools::Itertools;
@@ -19,28 +19,22 @@ pub fn formulas(parsed: &Parsed, model: &Model) -> String {
     let declared = model.declarations.chunk_by(|a, b| (&a.heading, a.kind) == (&b.heading, b.kind));
     let declared = declared.map(|group| {
         let formula = Term::and(group.iter().map(|it| it.condition.term.clone()));
-        entry(&group[0].heading, tag(group[0].kind).into(), print_term(&formula, Notation::Unicode))
+        entry(
+            &group[0].heading,
+            format!("@{}", group[0].kind.tag()),
+            print_term(&formula, Notation::Unicode),
+        )
     });
     let state: BTreeSet<Name> = model.state.iter().map(|noun| noun.variable.name).collect();
     let scenarios = model.scenarios.iter().map(|scenario| {
         let calls = scenario.script.calls.iter().map(|call| call.operation).join(", then ");
-        entry(&scenario.heading, calls, formula(&scenario.script, &state))
+        entry(&scenario.heading, calls, formula(&scenario.script, model, &state))
     });
     declared.chain(scenarios).sorted_by_key(|(span, _)| *span).map(|(_, text)| text).join("\n")
 }
 
-fn tag(kind: DeclarationKind) -> &'static str {
-    match kind {
-        DeclarationKind::Types => "@types",
-        DeclarationKind::Initial => "@initial",
-        DeclarationKind::Invariant => "@invariant",
-        DeclarationKind::Always => "@always",
-        DeclarationKind::Reachable => "@reachable",
-    }
-}
-
 /// The state gains a prime with each call. With several calls, inputs and outputs are numbered.
-fn formula(script: &Script, state: &BTreeSet<Name>) -> String {
+fn formula(script: &Script, model: &Model, state: &BTreeSet<Name>) -> String {
     let mut before = script.given.iter().map(|given| given.term.clone()).collect_vec();
     let mut after = Vec::new();
     for (index, call) in script.calls.iter().enumerate() {
@@ -54,7 +48,8 @@ fn formula(script: &Script, state: &BTreeSet<Name>) -> String {
         };
         let renamed = |condition: &Condition| condition.term.rename(&rename);
         before.extend(call.conditions.iter().map(renamed));
-        after.extend(call.expected.iter().map(renamed));
+        let expected = call.all_expected(model.state.iter().map(|noun| &noun.variable));
+        after.extend(expected.map(|condition| renamed(&condition)));
     }
     let (before, after) = (Term::and(before), Term::and(after));
     let names = before.free_names();

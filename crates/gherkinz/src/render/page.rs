@@ -9,6 +9,7 @@ use gherkinz_diagnostic::{Severity, Span};
 use gherkinz_draft::{OriginKind, SectionKind};
 use gherkinz_z::{Notation, print_name};
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::boxes::{Line, ZBox};
 use super::glossary::{self, Note};
@@ -67,13 +68,17 @@ impl<'a> Page<'a> {
             feature.title = "Feature".to_owned();
         }
         let section = |section| Section::new(loaded, drafted, section, notation);
+        let (sections, prob_options) = rayon::join(
+            || drafted.draft.sections.par_iter().map(section).collect(),
+            || prob::options(&drafted.draft.machine, &loaded.bounds),
+        );
         Self {
             title,
             features,
             left_out: left_out(loaded, &drafted.model.left_out),
-            sections: drafted.draft.sections.iter().map(section).collect(),
+            sections,
             assumptions: &drafted.draft.assumptions,
-            prob_options: prob::options(&drafted.draft.machine, &loaded.bounds),
+            prob_options,
         }
     }
 

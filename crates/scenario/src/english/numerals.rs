@@ -1,6 +1,10 @@
-const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
-    fourteen fifteen sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+#[rustfmt::skip]
+const SMALL: [&str; 20] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+];
+const TENS: [&str; 8] =
+    ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
 
 /// The number that the first words spell, and how many words that takes.
 pub(crate) fn numeral<'a>(words: impl Iterator<Item = &'a str>) -> Option<(i64, usize)> {
@@ -39,11 +43,11 @@ pub fn ordinal(word: &str) -> Option<i64> {
 }
 
 fn below_hundred(word: &str) -> Option<i64> {
-    let place = |list: &str, word: &str| Some(list.split(' ').position(|w| w == word)? as i64);
-    let tens = |word: &str| Some(20 + 10 * place(TENS, word)?);
+    let place = |list: &[&str], word: &str| Some(list.iter().position(|w| *w == word)? as i64);
+    let tens = |word: &str| Some(20 + 10 * place(&TENS, word)?);
     match word.split_once('-') {
-        Some((ten, one)) => Some(tens(ten)? + place(SMALL, one).filter(|one| *one < 10)?),
-        None => place(SMALL, word).or_else(|| tens(word)),
+        Some((ten, one)) => Some(tens(ten)? + place(&SMALL, one).filter(|one| *one < 10)?),
+        None => place(&SMALL, word).or_else(|| tens(word)),
     }
 }
 

@@ -76,10 +76,11 @@ impl Line<'_> {
 
 pub fn lines<'a>(file: FileId, text: &'a str, dialect: &Dialect) -> impl Iterator<Item = Line<'a>> {
     let mut start = 0;
-    text.split('\n').map(move |raw| {
+    memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).map(move |line_end| {
+        let raw = &text[start..line_end];
         let indented = raw.trim_end_matches(is_space);
         let end = start + indented.len();
-        start += raw.len() + 1;
+        start = line_end + 1;
         let text = trim_start(indented);
         let (kind, rest) = match text.as_bytes() {
             [] => (Kind::Blank, text),
@@ -95,7 +96,7 @@ pub fn lines<'a>(file: FileId, text: &'a str, dialect: &Dialect) -> impl Iterato
 }
 
 pub fn trim_start(text: &str) -> &str {
-    text.trim_start_matches(is_space)
+    text.trim_ascii_start().trim_start_matches(is_space)
 }
 
 /// A byte-order mark or a zero-width space cannot be seen, so it must not change a line's meaning.

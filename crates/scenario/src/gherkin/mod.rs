@@ -20,7 +20,7 @@ use gherkinz_diagnostic::{Diagnostic, FileId, Sources};
 
 pub use self::expand::MAX_EXPANDED_BYTES;
 pub use self::size::MAX_LINES;
-pub use self::tag_filter::{TagFilter, is_reserved_tag};
+pub use self::tag_filter::TagFilter;
 use crate::Feature;
 
 /// A file with more errors and warnings than this is given up.

@@ -112,7 +112,7 @@ impl<'a> Columns<'a> {
 /// Each innermost `<…>`: what is inside, and the range of the whole.
 fn bracketed(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
     let mut done = 0;
-    text.match_indices('>').filter_map(move |(close, _)| {
+    memchr::memchr_iter(b'>', text.as_bytes()).filter_map(move |close| {
         let open = text[done..close].rfind('<').map(|at| done + at);
         done = close + 1;
         open.map(|open| (&text[open + 1..close], open..close + 1))

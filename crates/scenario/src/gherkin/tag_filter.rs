@@ -11,8 +11,6 @@ const MAX_TAGS: usize = 1_000;
 /// The most brackets and `not`s, which the crate parses by recursion.
 const MAX_NESTING: usize = 100;
 
-const DECLARATION_TAGS: [&str; 5] = ["types", "initial", "invariant", "always", "reachable"];
-
 /// An expression such as `@fast and not (@wip or @manual)`.
 #[derive(Debug, Clone)]
 pub struct TagFilter(TagOperation);
@@ -41,7 +39,7 @@ impl TagFilter {
     /// Declarations hold for whichever scenarios are chosen, so only a `not` removes one: `@fast`
     /// keeps every invariant, and `not @wip` drops those tagged `@wip`.
     pub fn keeps(&self, scenario: &Scenario) -> bool {
-        holds(&self.0, &scenario.tags, scenario.tags.iter().any(|tag| declares(tag)), true)
+        holds(&self.0, &scenario.tags, scenario.declared_kinds().next().is_some(), true)
     }
 }
 
@@ -54,14 +52,4 @@ fn holds(operation: &TagOperation, tags: &[String], lenient: bool, wanted: bool)
         TagOperation::Not(inner) => !holds(inner, tags, lenient, !wanted),
         TagOperation::Tag(tag) => (lenient && wanted) || tags.contains(tag),
     }
-}
-
-/// Whether a tag, without its `@`, has a meaning to gherkinz.
-pub fn is_reserved_tag(tag: &str) -> bool {
-    declares(tag)
-        || tag.split_once(':').is_some_and(|(key, _)| key.eq_ignore_ascii_case("operation"))
-}
-
-fn declares(tag: &str) -> bool {
-    DECLARATION_TAGS.iter().any(|known| known.eq_ignore_ascii_case(tag))
 }

@@ -127,20 +127,20 @@ const FIXED: &[(Class, &str)] = &[
     (Class::Which, "which|who|, which"),
 ];
 
-/// Words that only announce a check.
-const PREAMBLES: [&str; 12] = [
-    "ensure that",
-    "ensure",
-    "verify that",
-    "check that",
-    "assert that",
-    "make sure that",
-    "make sure",
-    "i expect that",
-    "i should see that",
-    "i can see that",
-    "i see that",
-    "that",
+/// Words that only announce a check, the longer of two alike first.
+const PREAMBLES: [&[&str]; 12] = [
+    &["ensure", "that"],
+    &["ensure"],
+    &["verify", "that"],
+    &["check", "that"],
+    &["assert", "that"],
+    &["make", "sure", "that"],
+    &["make", "sure"],
+    &["i", "expect", "that"],
+    &["i", "should", "see", "that"],
+    &["i", "can", "see", "that"],
+    &["i", "see", "that"],
+    &["that"],
 ];
 
 type Entry = (Vec<&'static str>, Class);
@@ -166,17 +166,16 @@ pub(super) fn is_fixed_word(word: &str) -> bool {
 
 pub(super) fn classify(mut tokens: Vec<Token>) -> Vec<Token> {
     tokens.retain(|token| token.class != Class::Sign || !is_among(&token.text, ": . ! ? #"));
-    let preamble = PREAMBLES.iter().map(|words| words.split(' ').collect::<Vec<_>>());
-    let mut at =
-        preamble.filter(|words| starts_with(&tokens, words)).map(|w| w.len()).max().unwrap_or(0);
+    let preamble = PREAMBLES.iter().find(|words| starts_with(&tokens, words));
     let mut classified = Vec::with_capacity(tokens.len());
-    while let Some(mut token) = tokens.get(at).cloned() {
-        let entries = BY_FIRST_WORD.get(token.lower.as_str()).into_iter().flatten();
-        let fixed = entries.into_iter().find(|(words, _)| starts_with(&tokens[at..], words));
-        at += fixed.map_or(1, |(words, _)| words.len());
+    let mut tokens = tokens.drain(preamble.map_or(0, |words| words.len())..);
+    while let Some(first) = tokens.as_slice().first() {
+        let mut entries = BY_FIRST_WORD.get(first.lower.as_str()).into_iter().flatten();
+        let fixed = entries.find(|(words, _)| starts_with(tokens.as_slice(), words));
+        let Some(mut token) = tokens.next() else { break };
         if let Some((words, class)) = fixed {
             token.class = *class;
-            token.range.end = tokens[at - 1].range.end;
+            token.take_in(&mut tokens, words.len() - 1);
             if words.len() > 1 {
                 token.lower = words.join(" ");
                 token.text = token.lower.clone();

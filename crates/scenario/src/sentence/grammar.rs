@@ -24,7 +24,7 @@ pub(super) fn statement(tokens: &[Token], length: usize) -> Built<Statement> {
         let message = format!("this step nests more than {MAX_NESTING} phrases and operators");
         return Err(Problem::new(message, 0..length).hint("split it into several steps"));
     }
-    let mut classes = String::new();
+    let mut classes = String::with_capacity(12 * tokens.len());
     let mut starts = Vec::with_capacity(tokens.len());
     for token in tokens {
         starts.push(classes.len());
@@ -56,7 +56,11 @@ fn unfinished(tokens: &[Token]) -> Option<&'static str> {
 }
 
 fn nests(class: Class) -> bool {
-    is_among(terminal(class), "open begin if that which of possessive operator extreme multiple")
+    use Class::*;
+    matches!(
+        class,
+        Open | Begin | If | That | Which | Of | Possessive | Operator(_) | Extreme(_) | Multiple(_)
+    )
 }
 
 fn terminal(class: Class) -> &'static str {

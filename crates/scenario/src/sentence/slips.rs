@@ -44,19 +44,23 @@ pub(super) fn check(tokens: &[Token]) -> Result<(), Problem> {
             return Err(Problem::new(format!("`{word}` is not a number"), token.range.clone())
                 .hint("write decimals with a point, and thousands as `1,000`"));
         }
+        // No fixed word is a slip, and they make up half of most steps.
+        if is_fixed_word(word) {
+            continue;
+        }
         let (before, after) = (spelling(at.checked_sub(1), "^"), spelling(Some(at + 1), "$"));
         let fits = |word: &str, list: &str| list.is_empty() || is_among(word, list);
         let meant = FORMS
             .iter()
             .filter(|(left, _, right)| fits(before, left) && fits(after, right))
-            .flat_map(|(_, words, _)| words.split(' '))
+            .flat_map(|(_, words, _)| words.split_ascii_whitespace())
             .chain(["is", "are"].into_iter().filter(|form| is_shuffled(word, form)))
             .find(|form| {
                 form.len().abs_diff(word.len()) <= 1
                     && word.chars().filter(|letter| !form.contains(*letter)).count() <= 1
                     && strsim::osa_distance(word, form) == 1
             });
-        let is_real = || is_fixed_word(word) || is_known_verb(word) || is_among(word, INNOCENT);
+        let is_real = || is_known_verb(word) || is_among(word, INNOCENT);
         if let Some(meant) = meant.filter(|_| !is_real()) {
             let message = format!("`{}` looks like a slip for `{meant}`", token.text);
             return Err(Problem::new(message, token.range.clone())

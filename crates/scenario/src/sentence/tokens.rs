@@ -24,6 +24,11 @@ impl Token {
         Self { class, text: text.to_owned(), lower: text.to_lowercase(), range, number: None }
     }
 
+    /// Extends it over the next few tokens.
+    pub fn take_in(&mut self, following: impl Iterator<Item = Token>, count: usize) {
+        following.take(count).for_each(|next| self.range.end = next.range.end);
+    }
+
     pub fn word(&self) -> Word {
         Word { text: self.text.clone(), range: self.range.clone() }
     }
@@ -67,7 +72,7 @@ impl Token {
 }
 
 pub(super) fn cut(text: &str) -> Result<Vec<Token>, Problem> {
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(16);
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         if tokens.len() >= MAX_TOKENS && !first.is_whitespace() {
@@ -126,20 +131,22 @@ pub fn literal(text: &str) -> Item {
 }
 
 /// The numbers in figures that stand alone in a text. Much quicker than parsing it.
-pub fn numbers_in(text: &str) -> Vec<Number> {
-    let mut numbers = Vec::new();
+pub fn numbers_in(text: &str) -> impl Iterator<Item = Number> {
     let mut at = 0;
-    while let Some(found) = text[at..].find(|c: char| c.is_ascii_digit()) {
-        let start = at + found;
-        let stands_alone = text[..start].strip_suffix(['$', '£', '€']).unwrap_or(&text[..start]);
-        at = start + word_length(&text[start..]);
-        if let Some((Ok(number), _)) = number(&text[start..], start, false)
-            && (stands_alone.is_empty() || stands_alone.ends_with(' '))
-        {
-            numbers.push(number);
+    std::iter::from_fn(move || {
+        loop {
+            let found = text[at..].bytes().position(|byte| byte.is_ascii_digit())?;
+            let start = at + found;
+            let stands_alone =
+                text[..start].strip_suffix(['$', '£', '€']).unwrap_or(&text[..start]);
+            at = start + word_length(&text[start..]);
+            if let Some((Ok(number), _)) = number(&text[start..], start, false)
+                && (stands_alone.is_empty() || stands_alone.ends_with(' '))
+            {
+                return Some(number);
+            }
         }
-    }
-    numbers
+    })
 }
 
 fn possessive(text: &str) -> Option<usize> {
@@ -169,6 +176,10 @@ fn quotation(text: &str) -> Option<(&str, usize)> {
 
 /// A word runs on through the signs inside codes, dates, addresses and contractions.
 fn word_length(text: &str) -> usize {
+    let plain = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    if text.as_bytes().get(plain).is_none_or(|next| *next == b' ') {
+        return plain;
+    }
     let mut letters = text.char_indices().peekable();
     let mut previous = ' ';
     while let Some((at, letter)) = letters.next() {
@@ -212,13 +223,9 @@ fn number(text: &str, at: usize, signed: bool) -> Option<(Result<Number, Problem
         return None;
     }
     let word = &unsigned[..word_length(unsigned)];
-    let figures = &word[..word.find(|c: char| !"0123456789.,".contains(c)).unwrap_or(word.len())];
-    let (whole, fraction) = figures.split_once('.').unwrap_or((figures, ""));
-    let mut groups = whole.split(',');
-    let is_grouped = groups.next()?.len() <= 3 && groups.all(|group| group.len() == 3);
-    if fraction.contains(['.', ',']) || whole.contains(',') && !is_grouped {
-        return None;
-    }
+    let figures =
+        &word[..word.bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',')).count()];
+    let (whole, fraction) = around_point(figures)?;
     let end = start + figures.len();
     let sign = skip(&text[end..], text[end..].starts_with(['%', '$', '£', '€', '¢', '°']));
     let suffix = &text[end..]
@@ -245,11 +252,26 @@ fn number(text: &str, at: usize, signed: bool) -> Option<(Result<Number, Problem
     Some((number, end + suffix.len()))
 }
 
+/// The figures before and after the decimal point, unless a point or a comma is out of place.
+fn around_point(figures: &str) -> Option<(&str, &str)> {
+    if figures.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Some((figures, ""));
+    }
+    let (whole, fraction) = figures.split_once('.').unwrap_or((figures, ""));
+    let mut groups = whole.split(',');
+    let is_grouped = groups.next()?.len() <= 3 && groups.all(|group| group.len() == 3);
+    (!fraction.contains(['.', ',']) && (is_grouped || !whole.contains(',')))
+        .then_some((whole, fraction))
+}
+
 /// Adds a word, or the two that a contraction stands for.
 fn push_word(tokens: &mut Vec<Token>, word: &str, at: usize) {
     const ENDINGS: [(&str, &str); 5] =
         [("n't", "not"), ("'ve", "have"), ("'re", "are"), ("'m", "am"), ("'ll", "will")];
     let token = Token::new(Class::Word, word, at..at + word.len());
+    if word.bytes().all(|byte| byte.is_ascii_alphanumeric()) && token.lower != "cannot" {
+        return tokens.push(token);
+    }
     let plain = token.lower.replace('’', "'");
     let halves = match plain.as_str() {
         "cannot" | "can't" => Some(("can", "not")),
@@ -286,18 +308,19 @@ fn join_title(mut tokens: Vec<Token>, text: &str) -> Vec<Token> {
 /// Turns number words into numbers, and gives each number the unit that stands beside it.
 fn join_numbers(tokens: Vec<Token>) -> Vec<Token> {
     let mut joined: Vec<Token> = Vec::with_capacity(tokens.len());
-    let mut at = 0;
-    while let Some(mut token) = tokens.get(at).cloned() {
-        let words = tokens[at..].iter().take_while(|token| token.class == Class::Word);
+    let mut tokens = tokens.into_iter();
+    while let Some(mut token) = tokens.next() {
+        let words = [&token]
+            .into_iter()
+            .chain(tokens.as_slice())
+            .take_while(|token| token.class == Class::Word);
         let is_pronoun = token.lower == "one"
-            && (tokens.get(at + 1).is_some_and(|next| next.lower == "of")
+            && (tokens.as_slice().first().is_some_and(|next| next.lower == "of")
                 || joined.last().is_some_and(|last| english::is_among(&last.lower, "no the this")));
-        at += 1;
         if let Some((digits, used)) = english::numeral(words.map(|word| word.lower.as_str()))
             && !is_pronoun
         {
-            at += used - 1;
-            token.range.end = tokens[at - 1].range.end;
+            token.take_in(&mut tokens, used - 1);
             token.class = Class::Number;
             token.number = Some(Number { digits, range: token.range.clone(), ..Number::default() });
         }
@@ -307,16 +330,15 @@ fn join_numbers(tokens: Vec<Token>) -> Vec<Token> {
                     && Measure::spelled(&last.lower).is_some_and(|measure| measure.is_money)
             };
             let unit = |at: usize| {
-                let next = tokens.get(at).filter(|next| next.class != Class::Quoted)?;
+                let next = tokens.as_slice().get(at).filter(|next| next.class != Class::Quoted)?;
                 Measure::spelled(&next.lower)
             };
             if let Some(code) = joined.pop_if(is_code) {
                 number.measure = Measure::spelled(&code.lower);
-            } else if let Some(measure) = unit(at) {
-                let scale = unit(at + 1).filter(|scale| scale.name.starts_with('°'));
+            } else if let Some(measure) = unit(0) {
+                let scale = unit(1).filter(|scale| scale.name.starts_with('°'));
                 number.measure = scale.or(Some(measure));
-                at += 1 + usize::from(scale.is_some());
-                token.range.end = tokens[at - 1].range.end;
+                token.take_in(&mut tokens, 1 + usize::from(scale.is_some()));
             }
         }
         joined.push(token);

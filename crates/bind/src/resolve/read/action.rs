@@ -77,7 +77,7 @@ impl Reader<'_, '_> {
     fn has_when_action(&self) -> bool {
         let story = self.plot.story;
         story.lines().iter().zip(&story.sentences).any(|(line, sentence)| {
-            line.step.keyword == Keyword::When
+            line.step().keyword == Keyword::When
                 && sentence
                     .statement
                     .iter()

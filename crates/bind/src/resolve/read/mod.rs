@@ -120,7 +120,7 @@ struct Reader<'a, 'r> {
 
 impl<'a> Reader<'a, '_> {
     fn step(&self) -> &'a Step {
-        &self.plot.story.lines()[self.line].step
+        self.plot.story.lines()[self.line].step()
     }
 
     fn sentence(&self) -> &'a Sentence {

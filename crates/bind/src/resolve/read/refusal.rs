@@ -20,8 +20,7 @@ impl Reader<'_, '_> {
         let phrases = clause.phrases();
         let subject = clause.subject_phrase().map_or(Label::new(""), words_of);
         let said = clause.after("").and_then(Expression::as_phrase);
-        let verdict =
-            |is_refusal, reason| Some(Verdict { is_refusal, reason, line: Some(self.line) });
+        let verdict = |is_refusal, reason| Some(Verdict::new(is_refusal, reason, Some(self.line)));
         if subject.is("outcome")
             && verb.base == "be"
             && self.known.has_refusals

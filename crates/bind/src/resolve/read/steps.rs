@@ -208,8 +208,7 @@ impl Reader<'_, '_> {
         if let Some(verb) = clause.verb.as_ref().filter(|_| self.stage == Stage::Then) {
             pending.is_open = false;
             if verb.able {
-                let (is_refusal, line) = (verb.negated, Some(self.line));
-                self.judge(Verdict { is_refusal, reason: None, line }, pending);
+                self.judge(Verdict::new(verb.negated, None, Some(self.line)), pending);
             }
         }
         Ok(true)
@@ -267,7 +266,7 @@ impl Reader<'_, '_> {
     fn claim(&mut self, expr: Expr, pending: &mut Pending) {
         self.learn_from(&expr);
         let line = self.line;
-        let claims = expr.into_conjuncts().into_iter().map(|expr| Claim { expr, line });
+        let claims = expr.into_conjuncts().into_iter().map(|expr| Claim::new(expr, line));
         match self.stage {
             Stage::Then => self.last_turn(pending).expected.extend(claims),
             Stage::When => {
@@ -323,7 +322,7 @@ impl Reader<'_, '_> {
         }
         if let Some(turn) = self.plot.calls.last_mut() {
             if title_start(&scenario.title).words().next() == Some("unsuccessfully") {
-                turn.verdicts.push(Verdict { is_refusal: true, reason: None, line: None });
+                turn.verdicts.push(Verdict::new(true, None, None));
                 self.lessons.push(Lesson::Refusal);
             }
             let stray = pending.turn.late_given.first().map(|claim| claim.line);

@@ -55,7 +55,10 @@ pub struct Route {
 
 /// `None` if there is no initial state, or too much to search or to draw.
 pub fn picture(machine: &Machine, bounds: &Bounds) -> Option<Picture> {
-    let steps = Branching::new(machine, bounds.clone()).operations().fold(1, u64::saturating_add);
+    let steps = Branching::new(machine, bounds.clone())
+        .operations()
+        .into_iter()
+        .fold(1, u64::saturating_add);
     let states = Some(MAX_STATES.min(MAX_TRANSITIONS / steps)).filter(|&states| states > 1)?;
     let mut diagram = graph::diagram(machine, bounds, states)?;
     let variables = diagram.variables.iter().map(|&variable| name(variable)).join(", ");
