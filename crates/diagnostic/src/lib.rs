@@ -1,6 +1,6 @@
 //! Source texts, positions in them, and the one diagnostic type that every phase reports with.
 //!
-//! Knows neither Gherkin nor Z, and never touches a file or a terminal.
+//! Must never know Gherkin or Z, and never touches a file or a terminal.
 
 mod source;
 

@@ -1,6 +1,6 @@
 //! Z as it is written (the tree) and as it is run (the typed core and the machine).
 //!
-//! Knows no Gherkin, and evaluates nothing.
+//! Must never know Gherkin or values: it evaluates nothing.
 
 mod check;
 mod core;
@@ -22,4 +22,4 @@ pub use print::{
 };
 pub use quote::quote;
 pub use read::read;
-pub use reserved::{B_RESERVED, FUZZ_RESERVED, PROZ_RESERVED, is_reserved};
+pub use reserved::is_reserved;

@@ -3,6 +3,9 @@
 /// How many brackets and other signs a file may have. Each may be a token, and all are held at once.
 pub const MAX_SIGNS: usize = 2_000_000;
 
+/// How many names, numbers and other words the Z of a file may have. Its prose does not count.
+pub const MAX_WORDS: usize = 2_000_000;
+
 /// How deep a formula may nest. Each operator of `a + b + c` counts, but not `\land` or `\lor`.
 pub const MAX_NESTING: usize = 200;
 

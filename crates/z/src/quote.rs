@@ -172,7 +172,7 @@ fn component(whole: &Term, at: u32) -> Formula {
 fn binding(binder: Binder, scope: &Scope) -> Formula {
     let declare =
         |(variable, set): &(Variable, Term)| Declaration::variable(variable.name, quote(set), None);
-    let filter = (*scope.filter.kind() != Kind::Bool(true)).then(|| quote(&scope.filter).into());
+    let filter = (scope.filter.as_bool() != Some(true)).then(|| quote(&scope.filter).into());
     let text = SchemaText::inline(
         scope.declarations.iter().map(declare).collect(),
         filter.into_iter().collect(),

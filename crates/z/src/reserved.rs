@@ -1,13 +1,13 @@
 //! Names that a specification should not define.
 
 /// fuzz's keywords and the toolkit's plain words. fuzz rejects each as a global name.
-pub const FUZZ_RESERVED: &[&str] = &[
+const FUZZ_RESERVED: &[&str] = &[
     "count", "false", "first", "front", "head", "items", "iter", "last", "max", "min", "rev",
     "second", "squash", "succ", "tail", "true",
 ];
 
 /// The schemas to which ProZ gives a meaning.
-pub const PROZ_RESERVED: &[&str] = &["Init", "Invariant", "Scope", "ProZ\\_Settings"];
+const PROZ_RESERVED: &[&str] = &["Init", "Invariant", "Scope", "ProZ\\_Settings"];
 
 /// The keywords of B, the language into which ProB translates Z.
 #[rustfmt::skip]

@@ -1,15 +1,16 @@
 //! The schema calculus.
 
 use std::collections::hash_map::Entry;
+use std::rc::Rc;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::normal::ranges;
-use super::{Case, Checker, Normal};
+use super::normal::{Case, ranges};
+use super::{Checker, Normal};
 use crate::limits::MAX_CASES;
 use crate::tree::{Connective, Formula, Node, Place, SchemaReference, SchemaText, Symbol};
-use crate::{Binder, Conjunct, Name, Op, Role, Term, Variable};
+use crate::{Binder, Name, Op, Term, Type, Variable};
 
 impl Checker {
     pub(super) fn schema_expression(&mut self, formula: &Formula) -> Normal {
@@ -36,7 +37,21 @@ impl Checker {
                 self.schema_named(&SchemaReference { place, ..reference });
                 Normal::unknown()
             }
-            _ => {
+            Node::Truth(_)
+            | Node::Number(_)
+            | Node::Chain(..)
+            | Node::Operator(..)
+            | Node::Apply(..)
+            | Node::Iterate(..)
+            | Node::Cross(_)
+            | Node::Display(..)
+            | Node::Binding(_)
+            | Node::Theta(_)
+            | Node::Select(..)
+            | Node::SelectTheta(..)
+            | Node::Bind(..)
+            | Node::Let(..)
+            | Node::If(..) => {
                 let hint =
                     r"put a predicate in a schema, as in `[State | x > 0]`; name a value with `==`";
                 self.reject(place, "expected a schema", hint);
@@ -84,11 +99,7 @@ impl Checker {
         let mut seen: FxHashMap<Name, usize> = FxHashMap::default();
         for (variable, place) in all {
             match seen.entry(variable.name) {
-                Entry::Occupied(at) => {
-                    self.agree(&variable.ty, &variables[*at.get()].ty, place, || {
-                        format!("`{}` is declared twice, and each time", variable.name)
-                    })
-                }
+                Entry::Occupied(at) => self.redeclare(&variable, &variables[*at.get()].ty, place),
                 Entry::Vacant(slot) => {
                     slot.insert(variables.len());
                     variables.push(variable);
@@ -98,12 +109,40 @@ impl Checker {
         variables
     }
 
-    /// The variables of all the parts, with no predicate.
+    fn redeclare(&mut self, variable: &Variable, earlier: &Type, place: Place) {
+        self.agree(&variable.ty, earlier, place, || {
+            format!("`{}` is declared twice, and each time", variable.name)
+        });
+    }
+
+    /// The variables of all the parts, those of the first part first, with no predicate.
     fn signature(&mut self, parts: &[(Normal, Place)]) -> Normal {
+        let first = parts.first().map(|(part, _)| Rc::clone(&part.variables)).unwrap_or_default();
+        let (mut added, mut scope) = (Vec::new(), None);
+        for (part, place) in parts.iter().skip(1) {
+            for (at, variable) in part.variables.iter().enumerate() {
+                // The cases of an operation mostly have the same variables in the same order.
+                let earlier = match first.get(at).filter(|it| it.name == variable.name) {
+                    Some(earlier) => Some(&earlier.ty),
+                    None => {
+                        let scope = scope.get_or_insert_with(|| self.locals.shared_scope(&first));
+                        scope.get(&variable.name).map(Term::ty)
+                    }
+                };
+                match earlier {
+                    Some(ty @ (Type::Int | Type::Named(_))) if *ty == variable.ty => {}
+                    Some(ty) => self.redeclare(variable, ty, *place),
+                    None => added.push((variable.clone(), *place)),
+                }
+            }
+        }
+        let added = self.merge(added.into_iter());
         let all =
-            parts.iter().flat_map(|(part, at)| part.variables.iter().map(|v| (v.clone(), *at)));
-        let partial = parts.iter().any(|(part, _)| part.partial);
-        Normal { partial, ..Normal::new(self.merge(all), Vec::new()) }
+            if added.is_empty() { first } else { first.iter().cloned().chain(added).collect() };
+        Normal {
+            partial: parts.iter().any(|(part, _)| part.partial),
+            ..Normal::new(all, Vec::new())
+        }
     }
 
     /// The conjunction, multiplied out. A case is named after the cases that it was chosen from,
@@ -117,16 +156,13 @@ impl Checker {
             if whole.cases.len() > 1 && whole.cases.len() * part.cases.len() > MAX_CASES {
                 part = part.into_one_case();
             }
-            let (ours, theirs) = (whole.conjuncts().count(), part.conjuncts().count());
+            let (ours, theirs) = (whole.conjunct_count(), part.conjunct_count());
             let added = ours * (part.cases.len() - 1) + theirs * (whole.cases.len() - 1);
             if !self.inference.budget.hold(added) {
                 return Normal::unknown();
             }
             if let [only] = &part.cases[..] {
-                whole
-                    .cases
-                    .iter_mut()
-                    .for_each(|case| case.conjuncts.extend_from_slice(&only.conjuncts));
+                whole.cases.iter_mut().for_each(|case| case.append(&only.conjuncts));
             } else {
                 whole.cases = whole.cases.iter().cartesian_product(&part.cases).map(both).collect();
             }
@@ -141,7 +177,7 @@ impl Checker {
         let parts = self.operands(operands);
         let mut whole = self.signature(&parts);
         let predicates = parts.into_iter().map(|(part, _)| part.into_predicate()).collect_vec();
-        whole.cases[0].conjuncts.push(self.written(Term::op(op, predicates), place));
+        whole.cases[0].conjuncts_mut().push(self.written(Term::op(op, predicates), place));
         whole
     }
 
@@ -160,7 +196,7 @@ impl Checker {
         let wanted = names(&right.variables);
         let mut used = &names(&left.variables) | &wanted;
         let (mut from, mut to) = (FxHashMap::default(), FxHashMap::default());
-        for variable in &left.variables {
+        for variable in left.variables.iter() {
             let (word, decoration) = variable.name.split_decoration();
             let partner = Name::new(word).decorated(taken);
             if decoration == given && wanted.contains(&partner) {
@@ -203,59 +239,13 @@ impl Checker {
         let [(bound, _), (body, _)] = parts;
         let (declarations, filter) = ranges(&bound.variables.clone(), &bound.into_conjuncts());
         let term = Term::bind(binder, declarations, filter, body.into_predicate());
-        whole.variables.retain(|variable| !hidden.contains(&variable.name));
-        whole.cases[0].conjuncts.push(self.written(term, at));
+        whole.remove_variables(&|name| hidden.contains(&name));
+        whole.cases[0].conjuncts_mut().push(self.written(term, at));
         whole
-    }
-
-    /// Quantifies variables away, leaving as little as it can under the quantifier.
-    pub fn hide(&self, mut schema: Normal, is_hidden: &dyn Fn(Name) -> bool) -> Normal {
-        let hidden = schema.variables.extract_if(.., |v| is_hidden(v.name)).collect_vec();
-        let hidden_names = names(&hidden);
-        for case in &mut schema.cases {
-            case.conjuncts.retain(|conjunct| {
-                !(conjunct.says_nothing()
-                    && conjunct.term.mentions(&|name| hidden_names.contains(&name)))
-            });
-            for variable in &hidden {
-                self.substitute_away(variable.name, &mut case.conjuncts);
-            }
-            quantify_rest(&hidden, &mut case.conjuncts);
-        }
-        schema
-    }
-
-    /// The one-point rule. What mentions the variable moves to after its equation, so that the
-    /// guards of that equation still come before the value.
-    fn substitute_away(&self, name: Name, conjuncts: &mut Vec<Conjunct>) {
-        let budget = &self.inference.budget;
-        if !budget.spend(conjuncts.iter().map(|conjunct| conjunct.term.size()).sum()) {
-            return;
-        }
-        let mentions = |term: &Term| term.mentions(&|free| free == name);
-        let equation = conjuncts.iter().enumerate().find_map(|(at, conjunct)| {
-            let (left, right) = conjunct.term.as_binary(Op::Eq)?;
-            let solves =
-                |(side, value): &(&Term, &Term)| side.as_var() == Some(name) && !mentions(value);
-            [(left, right), (right, left)]
-                .into_iter()
-                .find(solves)
-                .map(|(_, value)| (at, value.clone()))
-        });
-        let Some((at, value)) = equation else { return };
-        let later = conjuncts.split_off(at).into_iter().skip(1);
-        let moved = conjuncts.extract_if(.., |conjunct| mentions(&conjunct.term)).collect_vec();
-        conjuncts.extend(moved.into_iter().chain(later).map(|conjunct| {
-            if !mentions(&conjunct.term) {
-                return conjunct;
-            }
-            let term = budget.substitute(&conjunct.term, &|free| (free == name).then_some(&value));
-            Conjunct { term, role: Role::Written, ..conjunct }
-        }));
     }
 }
 
-fn names(variables: &[Variable]) -> FxHashSet<Name> {
+pub(super) fn names(variables: &[Variable]) -> FxHashSet<Name> {
     variables.iter().map(|variable| variable.name).collect()
 }
 
@@ -264,22 +254,5 @@ fn both((first, second): (&Case, &Case)) -> Case {
         (Some(first), Some(second)) => Some(Name::new(&format!(r"{first}\_{second}"))),
         (first, second) => first.or(second),
     };
-    Case { name, conjuncts: [&first.conjuncts[..], &second.conjuncts].concat() }
-}
-
-/// Gathers the conjuncts that mention a hidden variable under one `\exists`, where the last was.
-fn quantify_rest(hidden: &[Variable], conjuncts: &mut Vec<Conjunct>) {
-    let hidden_names = names(hidden);
-    let is_inside =
-        |conjunct: &Conjunct| conjunct.term.mentions(&|name| hidden_names.contains(&name));
-    let Some(last) = conjuncts.iter().rposition(is_inside) else { return };
-    let inside = conjuncts.extract_if(.., |conjunct| is_inside(conjunct)).collect_vec();
-    let free: FxHashSet<Name> =
-        inside.iter().flat_map(|conjunct| conjunct.term.free_names()).collect();
-    let bound =
-        hidden.iter().filter(|variable| free.contains(&variable.name)).cloned().collect_vec();
-    let (declarations, body) = ranges(&bound, &inside);
-    let term = Term::bind(Binder::Exists, declarations, Term::bool(true), body);
-    let conjunct = Conjunct { term, role: Role::Written, ..inside[inside.len() - 1].clone() };
-    conjuncts.insert(last + 1 - inside.len(), conjunct);
+    Case { name, conjuncts: [&first.conjuncts[..], &second.conjuncts].concat().into() }
 }

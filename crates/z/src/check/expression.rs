@@ -148,7 +148,7 @@ impl Checker {
     ) -> Term {
         let function = self.reference(symbol, actuals);
         let applied = self.apply((function.clone(), symbol.place), argument.clone());
-        let is_constructor = !self.locals.contains_key(&symbol.name)
+        let is_constructor = !self.locals.has(symbol.name)
             && (self.globals.get(&symbol.name))
                 .is_some_and(|global| matches!(global.meaning, Meaning::Constructor(_)));
         match super::paragraph::constructor_op(&function).filter(|_| is_constructor) {
@@ -269,7 +269,7 @@ impl Checker {
 
     /// A schema as a set.
     fn bindings_of(&mut self, reference: &SchemaReference) -> Term {
-        if !reference.decoration.as_str().is_empty() || !reference.renames.is_empty() {
+        if !reference.is_plain() {
             let message = "a schema that stands for a set cannot be decorated or renamed";
             return self.reject(reference.place, message, &format!("write `{}`", reference.name));
         }

@@ -4,8 +4,10 @@
 
 mod calculus;
 mod expression;
+mod hiding;
 mod inference;
 mod internal;
+mod locals;
 mod normal;
 mod paragraph;
 mod predicate;
@@ -16,7 +18,7 @@ mod tools;
 mod typed;
 
 pub(crate) use internal::Internal;
-pub(crate) use normal::{Case, Normal};
+pub(crate) use normal::{Normal, drop_repeats};
 pub(crate) use paragraph::{AXIOMS, defined};
 pub use typed::read_predicate;
 
@@ -26,6 +28,8 @@ use gherkinz_diagnostic::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::inference::{Inference, faulty};
+use self::locals::{Locals, Scope, scope_of};
+use self::normal::Written;
 use crate::limits::MAX_ERRORS;
 use crate::tree::{Place, Specification};
 use crate::{Conjunct, Name, Notation, Term, Type, TypeDefinition, Variable, print_type};
@@ -102,9 +106,7 @@ pub(crate) struct Checker {
     /// How many errors were met, reported or not.
     faults: usize,
     inference: Inference,
-    locals: FxHashMap<Name, Term>,
-    /// Each local name in scope, with the meaning that it hides.
-    hidden: Vec<(Name, Option<Term>)>,
+    locals: Locals,
     /// fuzz takes these words for schemas wherever they stand, however they are decorated.
     schema_words: FxHashSet<&'static str>,
     /// The name that the current paragraph defines.
@@ -116,8 +118,9 @@ pub(crate) struct Checker {
     everywhere: FxHashMap<Name, Place>,
     /// The given sets whose elements may be named by number.
     numbered: Vec<Name>,
-    /// Every conjunct of a named schema, so that equal ones are stored once.
-    written: FxHashSet<Term>,
+    written: Written,
+    /// For a variable, the last variable that a line equated it with, and that equation.
+    equations: FxHashMap<Term, (Term, Term)>,
 }
 
 impl Checker {
@@ -189,22 +192,10 @@ impl Checker {
     }
 
     /// Runs `inside` with more local names in scope.
-    fn within<T>(
-        &mut self,
-        locals: impl IntoIterator<Item = (Name, Term)>,
-        inside: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let outer = self.hidden.len();
-        for (name, term) in locals {
-            self.hidden.push((name, self.locals.insert(name, term)));
-        }
+    fn within<T>(&mut self, scope: Scope, inside: impl FnOnce(&mut Self) -> T) -> T {
+        self.locals.scopes.push(scope);
         let result = inside(self);
-        for (name, hidden) in self.hidden.drain(outer..).rev() {
-            match hidden {
-                Some(term) => self.locals.insert(name, term),
-                None => self.locals.remove(&name),
-            };
-        }
+        self.locals.scopes.pop();
         result
     }
 
@@ -213,6 +204,6 @@ impl Checker {
         variables: &[Variable],
         inside: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        self.within(variables.iter().map(|variable| (variable.name, variable.term())), inside)
+        self.within(scope_of(variables), inside)
     }
 }

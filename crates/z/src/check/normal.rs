@@ -1,12 +1,17 @@
 //! Schemas in normal form: variables, and a disjunction of lists of conjuncts.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Arrow, Conjunct, Kind, Name, Op, Role, Term, Variable};
+use crate::{Arrow, Conjunct, Kind, Name, Op, Role, Term, Type, Variable};
 
+/// Clones share their lists until one is changed, since most schemas include others whole.
 #[derive(Debug, Clone)]
 pub struct Normal {
-    pub variables: Vec<Variable>,
+    /// Each once.
+    pub variables: Rc<[Variable]>,
     /// At least one.
     pub cases: Vec<Case>,
     /// Whether an error has left some of its variables unknown.
@@ -17,12 +22,40 @@ pub struct Normal {
 pub struct Case {
     /// The schema that it is the whole of, if there is one.
     pub name: Option<Name>,
-    pub conjuncts: Vec<Conjunct>,
+    pub conjuncts: Rc<Vec<Conjunct>>,
+}
+
+/// Every conjunct of a named schema, so that equal ones are stored once. A model of many
+/// operations mostly repeats the same frames.
+#[derive(Default)]
+pub struct Written {
+    /// Each with the number of the last case that had it.
+    terms: FxHashMap<Term, Cell<usize>>,
+    cases: usize,
+}
+
+impl Written {
+    /// Drops repeats, and shares the other terms with earlier cases.
+    fn add(&mut self, conjuncts: &mut Vec<Conjunct>) {
+        self.cases += 1;
+        conjuncts.retain_mut(|Conjunct { term, .. }| {
+            let Some((earlier, case)) = self.terms.get_key_value(term) else {
+                self.terms.insert(term.clone(), Cell::new(self.cases));
+                return true;
+            };
+            if !std::ptr::eq(earlier.kind(), term.kind()) {
+                *term = earlier.clone();
+            }
+            case.replace(self.cases) != self.cases
+        });
+        conjuncts.shrink_to_fit();
+    }
 }
 
 impl Normal {
-    pub fn new(variables: Vec<Variable>, conjuncts: Vec<Conjunct>) -> Self {
-        Self { variables, cases: vec![Case { name: None, conjuncts }], partial: false }
+    pub fn new(variables: impl Into<Rc<[Variable]>>, conjuncts: Vec<Conjunct>) -> Self {
+        let cases = vec![Case { name: None, conjuncts: conjuncts.into() }];
+        Self { variables: variables.into(), cases, partial: false }
     }
 
     pub fn unknown() -> Self {
@@ -31,37 +64,45 @@ impl Normal {
 
     /// The schema as the definition of a name.
     #[must_use]
-    pub fn named(mut self, name: Name) -> Self {
+    pub fn named(mut self, name: Name, written: &mut Written) -> Self {
         if let [only] = &mut self.cases[..] {
             only.name = Some(name);
         }
-        self.cases.iter_mut().for_each(Case::drop_repeats);
+        // A list that is shared is an earlier definition's, and has been added.
+        let own = self.cases.iter_mut().filter_map(|case| Rc::get_mut(&mut case.conjuncts));
+        own.for_each(|conjuncts| written.add(conjuncts));
         self
     }
 
-    /// Gives back spare room, and shares the conjuncts that earlier schemas have too. A model of
-    /// many operations mostly repeats the same frames.
-    pub fn compact(&mut self, written: &mut FxHashSet<Term>) {
-        self.variables.shrink_to_fit();
-        for case in &mut self.cases {
-            case.conjuncts.shrink_to_fit();
-            for conjunct in &mut case.conjuncts {
-                match written.get(&conjunct.term) {
-                    Some(earlier) => conjunct.term = earlier.clone(),
-                    None => drop(written.insert(conjunct.term.clone())),
-                }
-            }
-        }
+    pub fn conjuncts(&self) -> impl Iterator<Item = &Conjunct> {
+        self.cases.iter().flat_map(|case| case.conjuncts.iter())
     }
 
-    pub fn conjuncts(&self) -> impl Iterator<Item = &Conjunct> {
-        self.cases.iter().flat_map(|case| &case.conjuncts)
+    pub fn conjuncts_mut(&mut self) -> impl Iterator<Item = &mut Conjunct> {
+        self.cases.iter_mut().flat_map(Case::conjuncts_mut)
+    }
+
+    pub fn conjunct_count(&self) -> usize {
+        self.cases.iter().map(|case| case.conjuncts.len()).sum()
+    }
+
+    pub fn map_types(&mut self, change: impl Fn(&Type) -> Type) {
+        let changed = |it: &Variable| Variable { name: it.name, ty: change(&it.ty) };
+        self.variables = self.variables.iter().map(changed).collect();
+    }
+
+    /// Takes out the variables that pass the test. The predicate stays as it is.
+    pub fn remove_variables(&mut self, test: &dyn Fn(Name) -> bool) -> Vec<Variable> {
+        let (removed, kept): (_, Vec<_>) =
+            self.variables.iter().cloned().partition(|it| test(it.name));
+        self.variables = kept.into();
+        removed
     }
 
     pub fn map_terms(&mut self, mut change: impl FnMut(&Term) -> Term) {
         // Cases share most of their conjuncts, and should go on sharing them.
         let mut changed = FxHashMap::default();
-        for conjunct in self.cases.iter_mut().flat_map(|case| &mut case.conjuncts) {
+        for conjunct in self.conjuncts_mut() {
             let term =
                 changed.entry(conjunct.term.clone()).or_insert_with(|| change(&conjunct.term));
             conjunct.term = term.clone();
@@ -77,14 +118,14 @@ impl Normal {
     /// and then the disjunction of the rest.
     pub fn into_conjuncts(mut self) -> Vec<Conjunct> {
         if self.cases.len() == 1 {
-            return self.cases.remove(0).conjuncts;
+            return Rc::unwrap_or_clone(self.cases.remove(0).conjuncts);
         }
-        self.cases.iter_mut().for_each(Case::drop_repeats);
+        self.cases.iter_mut().map(Case::conjuncts_mut).for_each(drop_repeats);
         let mut counts: FxHashMap<&Term, usize> = FxHashMap::default();
         self.conjuncts().for_each(|conjunct| *counts.entry(&conjunct.term).or_default() += 1);
         let mut leading = true;
         let mut common: Vec<Conjunct> = Vec::new();
-        for conjunct in &self.cases[0].conjuncts {
+        for conjunct in self.cases[0].conjuncts.iter() {
             let everywhere = counts[&conjunct.term] == self.cases.len();
             leading &= everywhere || conjunct.role == Role::Declared;
             if everywhere && (leading || conjunct.role == Role::Declared) {
@@ -115,18 +156,31 @@ impl Normal {
 }
 
 impl Case {
-    pub fn drop_repeats(&mut self) {
-        let mut seen = FxHashSet::default();
-        seen.reserve(self.conjuncts.len());
-        self.conjuncts.retain(|conjunct| seen.insert(conjunct.term.clone()));
+    pub fn conjuncts_mut(&mut self) -> &mut Vec<Conjunct> {
+        Rc::make_mut(&mut self.conjuncts)
     }
+
+    pub fn append(&mut self, more: &Rc<Vec<Conjunct>>) {
+        if self.conjuncts.is_empty() {
+            self.conjuncts = Rc::clone(more);
+        } else if !more.is_empty() {
+            self.conjuncts_mut().extend_from_slice(more);
+        }
+    }
+}
+
+pub fn drop_repeats(conjuncts: &mut Vec<Conjunct>) {
+    let mut seen = FxHashSet::default();
+    seen.reserve(conjuncts.len());
+    conjuncts.retain(|conjunct| seen.insert(conjunct.term.clone()));
 }
 
 impl Conjunct {
     /// The variable and its set, if this comes from a declaration.
     fn declared(&self) -> Option<(Name, &Term)> {
-        let (variable, set) = self.term.as_binary(Op::In)?;
-        variable.as_var().filter(|_| self.role == Role::Declared).map(|name| (name, set))
+        let (variable, set) =
+            (self.role == Role::Declared).then(|| self.term.as_binary(Op::In))??;
+        Some((variable.as_var()?, set))
     }
 
     /// Whether it only declares a variable to be of its type.

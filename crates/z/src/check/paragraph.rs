@@ -128,7 +128,7 @@ impl Checker {
         let mut schema = self.within(sets, check);
         self.require_known_types();
         if self.inference.unknowns() > 0 {
-            schema.variables.iter_mut().for_each(|v| v.ty = self.inference.resolve(&v.ty));
+            schema.map_types(|ty| self.inference.resolve(ty));
             schema.map_terms(|term| self.inference.settle(term));
         }
         schema
@@ -150,8 +150,7 @@ impl Checker {
         check: impl FnOnce(&mut Self) -> Normal,
     ) {
         self.schema_words.insert(name.name.as_str());
-        let mut schema = self.generic(formals, check).named(name.name);
-        schema.compact(&mut self.written);
+        let schema = self.generic(formals, check).named(name.name, &mut self.written);
         self.define(name, formals, Meaning::Schema(schema));
     }
 
@@ -186,7 +185,7 @@ impl Checker {
         let places: FxHashMap<Name, Place> = symbols.iter().map(|s| (s.name, s.place)).collect();
         let constant =
             |v: &Variable| Variable { name: internal::constant(v.name), ty: v.ty.clone() };
-        for variable in &schema.variables {
+        for variable in schema.variables.iter() {
             let place =
                 places.get(&variable.name).copied().unwrap_or(self.inference.budget.place.get());
             let term = constant(variable).term();
@@ -211,7 +210,7 @@ impl Checker {
 
     fn free_type(&mut self, name: &Symbol, arms: &[(Symbol, Option<Formula>)]) {
         // Declaring it first as a given set lets two free types mention each other.
-        let is_announced = |ty: &TypeDefinition| ty.name == name.name && ty.branches.is_empty();
+        let is_announced = |ty: &TypeDefinition| ty.name == name.name && ty.is_given();
         let announced =
             self.globals.get(&name.name).and_then(|_| self.types.iter().position(is_announced));
         let at = announced.unwrap_or_else(|| {

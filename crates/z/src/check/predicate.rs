@@ -1,5 +1,7 @@
 //! Predicates, and the constructs that predicates and expressions share.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::inference::faulty;
@@ -125,7 +127,7 @@ impl Checker {
     fn schema_predicate(&mut self, formula: &Formula) -> Term {
         let schema: Normal = self.schema_expression(formula);
         let mut values = FxHashMap::default();
-        for variable in &schema.variables {
+        for variable in schema.variables.iter() {
             let value = self.component_value(variable.name, formula.place);
             self.agree(value.ty(), &variable.ty, formula.place, || {
                 format!("for this schema, `{}`", variable.name)
@@ -171,7 +173,7 @@ impl Checker {
         let values: FxHashMap<Name, Term> = definitions.iter().map(define).collect();
         let locals =
             values.iter().map(|(&name, value)| (name, Term::var(name, value.ty().clone())));
-        let body = self.within(locals, |checker| check(checker, body));
+        let body = self.within(Rc::new(locals.collect()), |checker| check(checker, body));
         self.replace(body, &values)
     }
 

@@ -57,7 +57,7 @@ impl Checker {
     }
 
     fn look_up(&mut self, symbol: &Symbol, actuals: &[Formula]) -> Option<Term> {
-        if let Some(local) = self.locals.get(&symbol.name).cloned() {
+        if let Some(local) = self.locals.get(symbol.name).cloned() {
             self.actuals(symbol, 0, actuals);
             return Some(local);
         }

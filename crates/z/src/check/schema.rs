@@ -5,6 +5,7 @@ use std::rc::Rc;
 use gherkinz_diagnostic::Diagnostic;
 use rustc_hash::FxHashMap;
 
+use super::locals::Scope;
 use super::reference::Instance;
 use super::{Checker, Global, Meaning, Normal, internal};
 use crate::tree::{
@@ -14,16 +15,24 @@ use crate::{Conjunct, Name, Op, OriginId, Role, Term, Type, Variable};
 
 impl Checker {
     pub(super) fn text(&mut self, text: &SchemaText) -> Normal {
-        let parts = text.declarations.iter().map(|line| self.declaration(line)).collect();
+        let parts: Vec<_> = text.declarations.iter().map(|line| self.declaration(line)).collect();
+        let first = parts.first().map(|(part, _)| Rc::clone(&part.variables)).unwrap_or_default();
         let mut schema = self.conjoin(parts);
-        let mut conjuncts = Vec::new();
-        self.with_variables(&schema.variables, |checker| {
-            for line in &text.lines {
-                checker.line(&line.formula, line.origin, &mut conjuncts);
-            }
+        let mut conjuncts = Vec::with_capacity(text.lines.len());
+        let scope = self.locals.shared_scope(&first);
+        self.within(scope, |checker| {
+            checker.with_variables(
+                schema.variables.get(first.len()..).unwrap_or_default(),
+                |checker| {
+                    for line in &text.lines {
+                        checker.line(&line.formula, line.origin, &mut conjuncts);
+                    }
+                },
+            );
         });
         if self.inference.budget.hold(schema.cases.len() * conjuncts.len()) {
-            schema.cases.iter_mut().for_each(|case| case.conjuncts.extend_from_slice(&conjuncts));
+            let conjuncts = Rc::new(conjuncts);
+            schema.cases.iter_mut().for_each(|case| case.append(&conjuncts));
         }
         schema
     }
@@ -38,10 +47,28 @@ impl Checker {
         if let Node::Connect(Connective::And, parts) = &*line.node {
             return parts.iter().for_each(|part| self.line(part, origin, into));
         }
-        let terms = self.predicate(line).conjuncts();
-        into.extend(
-            terms.into_iter().map(|term| Conjunct { origin, ..self.written(term, line.place) }),
-        );
+        let predicate = self.line_predicate(line);
+        let written = |term: &Term| Conjunct { origin, ..self.written(term.clone(), line.place) };
+        into.extend(predicate.each_conjunct().map(written));
+    }
+
+    /// Most lines of a large model are frames, `x' = x`, so each of those is checked only once.
+    fn line_predicate(&mut self, line: &Formula) -> Term {
+        let Some(names) = line.as_equated_names() else { return self.predicate(line) };
+        let [Some(left), Some(right)] = names.map(|it| self.locals.get(it.name)) else {
+            return self.predicate(line);
+        };
+        if let Some((_, equation)) = self.equations.get(left).filter(|(other, _)| other == right) {
+            let equation = equation.clone();
+            names.into_iter().for_each(|name| self.check_variable_name(name));
+            return equation;
+        }
+        let (left, right, faults) = (left.clone(), right.clone(), self.faults);
+        let equation = self.predicate(line);
+        if self.faults == faults && self.inference.unknowns() == 0 {
+            self.equations.insert(left, (right, equation.clone()));
+        }
+        equation
     }
 
     pub(super) fn written(&self, term: Term, place: Place) -> Conjunct {
@@ -49,7 +76,7 @@ impl Checker {
         // A `\Xi` schema that is written out is a frame all the same.
         let is_frame = schema.as_str().starts_with(r"\Xi ") && term.as_binary(Op::Eq).is_some();
         let role = if is_frame { Role::Frame } else { Role::Written };
-        Conjunct { term, role, schema, span: place.0, origin: None }
+        Conjunct { span: place.0, ..Conjunct::new(term, role, schema) }
     }
 
     fn declaration(&mut self, declaration: &Declaration) -> (Normal, Place) {
@@ -57,9 +84,10 @@ impl Checker {
         match &declaration.declared {
             Declared::Schema(reference) => {
                 let mut schema = self.included(reference);
-                let conjuncts = schema.cases.iter_mut().flat_map(|case| &mut case.conjuncts);
-                for frame in conjuncts.filter(|conjunct| conjunct.role == Role::Frame) {
-                    frame.origin = frame.origin.or(origin);
+                if origin.is_some() {
+                    for frame in schema.conjuncts_mut().filter(|it| it.role == Role::Frame) {
+                        frame.origin = frame.origin.or(origin);
+                    }
                 }
                 (schema, reference.place)
             }
@@ -72,8 +100,9 @@ impl Checker {
                     let conjunct = self.written(term, name.place.to(set.place));
                     (variable, Conjunct { role: Role::Declared, origin, ..conjunct })
                 };
-                let (variables, conjuncts) = names.iter().map(declare).unzip();
+                let (variables, conjuncts): (Vec<_>, _) = names.iter().map(declare).unzip();
                 let place = names.first().map_or(set.place, |name| name.place.to(set.place));
+                let variables = self.merge(variables.into_iter().map(|variable| (variable, place)));
                 (Normal::new(variables, conjuncts), place)
             }
         }
@@ -90,6 +119,9 @@ impl Checker {
     /// The schema that a reference stands for, decorated and renamed.
     pub fn included(&mut self, reference: &SchemaReference) -> Normal {
         let schema = self.undecorated(reference);
+        if reference.is_plain() {
+            return schema;
+        }
         let names = self.component_names(&schema, reference);
         let renaming = schema.variables.iter().map(|variable| variable.name).zip(names);
         let renaming = renaming.filter(|(old, new)| old != new).collect();
@@ -101,7 +133,7 @@ impl Checker {
         let Some(global) = self.schema_named(reference) else { return Normal::unknown() };
         let Meaning::Schema(schema) = &global.meaning else { return Normal::unknown() };
         self.inference.budget.place.set(reference.place);
-        let parts = schema.variables.len() + schema.cases.len() + schema.conjuncts().count();
+        let parts = schema.variables.len() + schema.cases.len() + schema.conjunct_count();
         if !self.inference.budget.hold(parts) {
             return Normal::unknown();
         }
@@ -110,16 +142,14 @@ impl Checker {
         if !schema.has_results() {
             schema = schema.into_one_case();
         }
-        let conjuncts = schema.cases.iter_mut().flat_map(|case| &mut case.conjuncts);
-        conjuncts.for_each(|conjunct| conjunct.span = conjunct.span.or(reference.place.0));
+        if reference.place.0.is_some() && schema.conjuncts().any(|it| it.span.is_none()) {
+            schema.conjuncts_mut().for_each(|it| it.span = it.span.or(reference.place.0));
+        }
         let name = Symbol { place: reference.place, ..reference.name.into() };
         let actuals = self.actuals(&name, global.formals.len(), &reference.actuals);
         if !actuals.is_empty() {
             let instance = Instance::new(&global.formals, actuals);
-            schema
-                .variables
-                .iter_mut()
-                .for_each(|variable| variable.ty = instance.ty(&variable.ty));
+            schema.map_types(|ty| instance.ty(ty));
             schema.map_terms(|term| instance.term(term, &self.inference.budget));
         }
         schema
@@ -171,8 +201,8 @@ impl Checker {
             |term| if budget.copy(term) { term.rename(&new_name) } else { term.clone() },
         );
         let renamed =
-            |v: Variable| (Variable { name: new_name(v.name).unwrap_or(v.name), ..v }, at);
-        schema.variables = self.merge(schema.variables.into_iter().map(renamed));
+            |v: &Variable| (Variable { name: new_name(v.name).unwrap_or(v.name), ..v.clone() }, at);
+        schema.variables = self.merge(schema.variables.iter().map(renamed)).into();
         schema
     }
 
@@ -211,30 +241,25 @@ impl Checker {
         let before = before.clone().into_one_case();
         let primes = before.variables.iter().map(|v| (v.name, v.name.primed())).collect();
         let after = self.rename(before.clone(), &primes, state.place);
-        let frame = |variable: &Variable| Conjunct {
-            term: Term::equal(variable.primed().term(), variable.term()),
-            role: Role::Frame,
-            schema: name,
-            span: None,
-            origin: None,
-        };
+        let frame = |variable: &Variable| Conjunct::new(variable.frame(), Role::Frame, name);
         let frames = before.variables.iter().filter(|_| unchanged).map(frame).collect();
         let parts = [before, after, Normal::new(Vec::new(), frames)];
         let schema = self.conjoin(parts.map(|part| (part, state.place)).into());
         let mentions = name.as_str().split(' ').skip(1).map(Name::new).collect();
-        let (formals, meaning) = (state.formals.clone(), Meaning::Schema(schema.named(name)));
+        let meaning = Meaning::Schema(schema.named(name, &mut self.written));
+        let formals = state.formals.clone();
         self.order.push(name);
         self.globals
             .insert(name, Rc::new(Global { formals, meaning, place: Place(None), mentions }));
     }
 
     /// The generic parameters of a paragraph, as local sets.
-    pub(super) fn formal_sets(&mut self, formals: &[Symbol]) -> Vec<(Name, Term)> {
+    pub(super) fn formal_sets(&mut self, formals: &[Symbol]) -> Scope {
         self.check_distinct(formals.iter());
         let set = |formal: &Symbol| {
             let name = internal::formal(formal.name);
             (formal.name, Term::var(name, Type::set(Type::Named(name))))
         };
-        formals.iter().map(set).collect()
+        Rc::new(formals.iter().map(set).collect())
     }
 }

@@ -39,7 +39,7 @@ impl Checker {
     pub(super) fn undeclared(&self, name: Name, place: Place) -> Diagnostic {
         let error = Diagnostic::error(format!("`{name}` is not declared")).at(place, "");
         let text = name.as_str();
-        let known = || self.locals.keys().chain(self.globals.keys()).copied();
+        let known = || self.locals.names().chain(self.globals.keys().copied());
         let tools = toolkit::TOOLS.iter().map(|tool| Name::new(tool.name));
         if let Some(&later) = self.everywhere.get(&name) {
             too_soon(error, later)
@@ -49,7 +49,7 @@ impl Checker {
             error.hint("fuzz takes no font commands: write the bare name")
         } else if text.len() > 1 && text.chars().all(|c| "+-*.=<>".contains(c)) {
             error.hint("fuzz reads these signs as one symbol: put a space between them")
-        } else if name.unprimed().is_some_and(|before| self.locals.contains_key(&before)) {
+        } else if name.unprimed().is_some_and(|before| self.locals.has(before)) {
             error.hint(r"to speak of the state after, declare `\Delta` of the state")
         } else {
             suggest(error, name, known().chain(tools))

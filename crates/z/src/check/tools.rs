@@ -13,7 +13,7 @@ type Parameters = [Option<Type>; 3];
 impl Checker {
     /// The tool that a symbol names, unless a variable hides it.
     pub(super) fn tool(&self, symbol: &Symbol) -> Option<&'static Tool> {
-        toolkit::named(symbol.name).filter(|_| !self.locals.contains_key(&symbol.name))
+        toolkit::named(symbol.name).filter(|_| !self.locals.has(symbol.name))
     }
 
     pub(super) fn use_tool(

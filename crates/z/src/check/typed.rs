@@ -26,14 +26,12 @@ pub fn read_predicate(
             checker.define(&branch.name.into(), &[], branch_meaning(ty.name, index, branch));
         }
     }
-    checker.numbered = types.iter().filter(|ty| ty.branches.is_empty()).map(|ty| ty.name).collect();
+    checker.numbered = types.iter().filter(|ty| ty.is_given()).map(|ty| ty.name).collect();
     let term = checker.with_variables(variables, |checker| {
         let is_declared = |word: Name| {
             checker.globals.contains_key(&word)
                 || checker.individual(word).is_some()
-                || ["", "'", "?", "!"]
-                    .iter()
-                    .any(|d| checker.locals.contains_key(&word.decorated(d)))
+                || ["", "'", "?", "!"].iter().any(|d| checker.locals.has(word.decorated(d)))
         };
         let lines = read_lines(text, at, &is_declared)?;
         Ok::<_, Vec<_>>(Term::and(lines.iter().map(|line| checker.predicate(line))))

@@ -72,6 +72,10 @@ impl Term {
         Term::new(Kind::Op(op, operands), ty)
     }
 
+    pub fn binary(left: &Term, op: Op, right: &Term) -> Term {
+        Term::op(op, [left.clone(), right.clone()])
+    }
+
     pub fn equal(left: Term, right: Term) -> Term {
         Term::op(Op::Eq, [left, right])
     }
@@ -84,25 +88,6 @@ impl Term {
     /// The disjunction; `false` for none.
     pub fn or(parts: impl IntoIterator<Item = Term>) -> Term {
         connect(Op::Or, parts.into_iter().collect())
-    }
-
-    /// The negation, with a relation turned into its opposite: `x < y` gives `x ≥ y`.
-    #[must_use]
-    pub fn negated(&self) -> Term {
-        const OPPOSITES: [(Op, Op); 4] =
-            [(Op::Eq, Op::Neq), (Op::Lt, Op::Ge), (Op::Le, Op::Gt), (Op::In, Op::NotIn)];
-        if let Kind::Bool(value) = self.kind() {
-            return Term::bool(!value);
-        }
-        if let Some((op, operands)) = self.as_op() {
-            if let (Op::Not, [inner]) = (op, operands) {
-                return inner.clone();
-            }
-            if let Some(&(one, other)) = OPPOSITES.iter().find(|(a, b)| op == *a || op == *b) {
-                return Term::op(if op == one { other } else { one }, operands);
-            }
-        }
-        Term::op(Op::Not, [self.clone()])
     }
 
     pub fn bind(

@@ -1,4 +1,5 @@
 use gherkinz_diagnostic::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Name, Term, TypeDefinition, Variable};
 
@@ -75,6 +76,57 @@ impl Machine {
     pub fn operation(&self, name: Name) -> Option<&Operation> {
         self.operations.iter().find(|operation| operation.name == name)
     }
+
+    /// The names of the given sets, in the order of definition.
+    pub fn given_sets(&self) -> impl Iterator<Item = Name> {
+        self.types.iter().filter(|ty| ty.is_given()).map(|ty| ty.name)
+    }
+
+    /// The state variables, and then the same primed.
+    pub fn both_states(&self) -> Vec<Variable> {
+        let state = self.state.variables.iter();
+        state.clone().cloned().chain(state.map(Variable::primed)).collect()
+    }
+
+    /// Turns a predicate about the state into the same about the state after a step.
+    pub fn priming(&self) -> impl Fn(&Term) -> Term + use<> {
+        let state = self.state.variables.iter();
+        let primes: FxHashMap<Name, Name> = state.map(|it| (it.name, it.name.primed())).collect();
+        move |term| term.rename(&|name| primes.get(&name).copied())
+    }
+
+    /// Every schema in it, the operations' cases included.
+    fn schemas_mut(&mut self) -> impl Iterator<Item = &mut Schema> {
+        let Self {
+            types: _,
+            constants,
+            state,
+            init,
+            operations,
+            invariant,
+            scope,
+            always,
+            reachable,
+        } = self;
+        let cases = operations.iter_mut().flat_map(|operation| &mut operation.cases);
+        let properties = invariant.iter_mut().chain(scope).chain(always).chain(reachable);
+        [constants, state, init].into_iter().chain(cases).chain(properties)
+    }
+
+    /// Changes every predicate, and the set that each constructor takes its argument from.
+    pub fn change_terms(&mut self, mut change: impl FnMut(&mut Term)) {
+        let branches = self.types.iter_mut().flat_map(|ty| &mut ty.branches);
+        branches.filter_map(|branch| branch.argument.as_mut()).for_each(&mut change);
+        let conjuncts = self.schemas_mut().flat_map(|schema| &mut schema.conjuncts);
+        conjuncts.for_each(|conjunct| change(&mut conjunct.term));
+    }
+}
+
+impl Conjunct {
+    /// One that stands in no file.
+    pub fn new(term: Term, role: Role, schema: Name) -> Self {
+        Self { term, role, schema, span: None, origin: None }
+    }
 }
 
 impl Operation {
@@ -90,5 +142,15 @@ impl Schema {
 
     pub fn predicate(&self) -> Term {
         Term::and(self.terms())
+    }
+
+    /// The primed names that a conjunct `x' = x` or `x = x'` leaves unchanged.
+    pub fn framed(&self) -> FxHashSet<Name> {
+        let sides = self.conjuncts.iter().flat_map(|conjunct| conjunct.term.equation_sides());
+        let frame = |(after, before): (&Term, &Term)| {
+            let (after, before) = (after.as_var()?, before.as_var()?);
+            after.is_primed_form_of(before).then_some(after)
+        };
+        sides.filter_map(frame).collect()
     }
 }

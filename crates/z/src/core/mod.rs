@@ -1,6 +1,7 @@
 //! The typed core: one small term language with no schemas, generics or abbreviations left in it.
 
 mod build;
+mod logic;
 mod machine;
 mod name;
 mod rewrite;

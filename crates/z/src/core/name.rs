@@ -32,6 +32,10 @@ impl Name {
         self.as_str().strip_suffix('\'').map(Self::new)
     }
 
+    pub(crate) fn is_primed_form_of(self, before: Name) -> bool {
+        self.as_str().strip_suffix('\'') == Some(before.as_str())
+    }
+
     /// The name without any of `'`, `?` and `!`.
     pub fn base(self) -> &'static str {
         self.as_str().trim_end_matches(['\'', '?', '!'])

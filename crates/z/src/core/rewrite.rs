@@ -91,6 +91,10 @@ impl Term {
         }
     }
 
+    pub fn has_free(&self, name: Name) -> bool {
+        self.mentions(&|free| free == name)
+    }
+
     pub fn free_names(&self) -> BTreeSet<Name> {
         let names = std::cell::RefCell::new(BTreeSet::new());
         self.mentions(&|name| {
@@ -130,8 +134,26 @@ impl Term {
             Kind::Bind(binder, scope) => {
                 Term::new(Kind::Bind(*binder, scope.substitute(replacement)), self.ty().clone())
             }
-            Kind::Op(..) => self.map_children(|child| child.substitute(replacement)),
+            Kind::Op(op, operands) => {
+                let changed: Vec<Term> =
+                    operands.iter().map(|it| it.substitute(replacement)).collect();
+                // What is left as it was stays shared.
+                if changed == *operands {
+                    return self.clone();
+                }
+                Term::new(Kind::Op(*op, changed), self.ty().clone())
+            }
             Kind::Bool(_) | Kind::Int(_) | Kind::Atom { .. } | Kind::Carrier => self.clone(),
+        }
+    }
+
+    /// Puts `new` for each `old`, except inside binders, where `old` may mean something else.
+    #[must_use]
+    pub fn replaced(&self, old: &Term, new: &Term) -> Term {
+        match self.as_op() {
+            _ if self == old => new.clone(),
+            Some(_) => self.map_children(|child| child.replaced(old, new)),
+            None => self.clone(),
         }
     }
 

@@ -137,6 +137,11 @@ impl Term {
         self.0.depth as usize
     }
 
+    /// The truth value, if this is the literal `true` or `false`.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Kind::Bool(value) = self.kind() { Some(*value) } else { None }
+    }
+
     pub fn as_int(&self) -> Option<i64> {
         if let Kind::Int(value) = self.kind() { Some(*value) } else { None }
     }
@@ -149,11 +154,23 @@ impl Term {
         if let Kind::Op(op, operands) = self.kind() { Some((*op, operands)) } else { None }
     }
 
+    /// The two ways of reading an equation: each side with the other. None for any other term.
+    pub fn equation_sides(&self) -> impl Iterator<Item = (&Term, &Term)> {
+        self.as_binary(Op::Eq).into_iter().flat_map(|(left, right)| [(left, right), (right, left)])
+    }
+
+    /// `e`, if this is `name = e` or `e = name`, and `e` does not mention the name.
+    pub fn definition_of(&self, name: Name) -> Option<&Term> {
+        let defines =
+            |(side, other): &(&Term, &Term)| side.as_var() == Some(name) && !other.has_free(name);
+        self.equation_sides().find(defines).map(|(_, other)| other)
+    }
+
     /// The variable `x`, if this is `x' = x`.
     pub fn as_frame(&self) -> Option<Name> {
         let (after, before) = self.as_binary(Op::Eq)?;
         let (after, before) = (after.as_var()?, before.as_var()?);
-        (after.as_str().strip_suffix('\'') == Some(before.as_str())).then_some(before)
+        after.is_primed_form_of(before).then_some(before)
     }
 
     /// Whether this set is all of ℕ or ℤ, or is built from them.

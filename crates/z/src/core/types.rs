@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::Name;
+use super::{Name, Term};
 
 /// A Z type. Relations, functions, sequences and bags are sets of pairs.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -80,12 +80,19 @@ pub struct TypeDefinition {
     pub branches: Vec<Branch>,
 }
 
+impl TypeDefinition {
+    /// Whether it is a given set, and not a free type.
+    pub fn is_given(&self) -> bool {
+        self.branches.is_empty()
+    }
+}
+
 /// A free type's constant, or its constructor if it has an argument.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Branch {
     pub name: Name,
     /// The set that a constructor takes its argument from.
-    pub argument: Option<super::Term>,
+    pub argument: Option<Term>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -100,7 +107,12 @@ impl Variable {
         Variable { name: self.name.primed(), ty: self.ty.clone() }
     }
 
-    pub fn term(&self) -> super::Term {
-        super::Term::var(self.name, self.ty.clone())
+    pub fn term(&self) -> Term {
+        Term::var(self.name, self.ty.clone())
+    }
+
+    /// `x' = x`
+    pub fn frame(&self) -> Term {
+        Term::equal(self.primed().term(), self.term())
     }
 }

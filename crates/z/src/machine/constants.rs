@@ -4,7 +4,7 @@ use gherkinz_diagnostic::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::{Checker, Internal};
-use crate::{Binder, Kind, Machine, Name, Op, Role, Schema, Term};
+use crate::{Binder, Kind, Machine, Name, Op, Role, Term};
 
 /// Gives each constant its own name again, or that name with `_0` if a variable has taken it.
 /// Reports whatever the machine uses that cannot be evaluated.
@@ -16,22 +16,19 @@ pub fn name_plainly(machine: &mut Machine, checker: &Checker) -> Vec<Diagnostic>
         .iter_mut()
         .for_each(|constant| constant.name = names[&constant.name]);
     let mut errors = Vec::new();
-    let mut done: FxHashMap<Term, Term> = FxHashMap::default();
-    let mut finish = |term: &mut Term| {
-        let plain = done.entry(term.clone()).or_insert_with(|| {
-            if !term.mentions(&|name| Internal::of(name).is_some()) {
-                return term.clone();
-            }
+    // Operations share most of their terms. Those with nothing to rename map to `None`.
+    let mut done: FxHashMap<Term, Option<Term>> = FxHashMap::default();
+    machine.change_terms(|term| {
+        if let Some(plain) = done.get(term) {
+            return plain.iter().for_each(|plain| *term = plain.clone());
+        }
+        let plain = term.mentions(&|name| Internal::of(name).is_some()).then(|| {
             errors.extend(checker.unsupported_in(term));
             term.rename(&|name| names.get(&name).copied())
         });
-        *term = plain.clone();
-    };
-    let branches = machine.types.iter_mut().flat_map(|ty| &mut ty.branches);
-    branches.filter_map(|branch| branch.argument.as_mut()).for_each(&mut finish);
-    for schema in schemas(machine) {
-        schema.conjuncts.iter_mut().for_each(|conjunct| finish(&mut conjunct.term));
-    }
+        done.insert(term.clone(), plain.clone());
+        plain.into_iter().for_each(|plain| *term = plain);
+    });
     errors
 }
 
@@ -50,28 +47,6 @@ fn plain_names(machine: &Machine) -> FxHashMap<Name, Name> {
     machine.constants.variables.iter().map(|constant| constant.name).map(plain).collect()
 }
 
-fn schemas(machine: &mut Machine) -> impl Iterator<Item = &mut Schema> {
-    let Machine {
-        types: _,
-        constants,
-        state,
-        init,
-        operations,
-        invariant,
-        scope,
-        always,
-        reachable,
-    } = machine;
-    let cases = operations.iter_mut().flat_map(|operation| &mut operation.cases);
-    [constants, state, init]
-        .into_iter()
-        .chain(cases)
-        .chain(invariant)
-        .chain(scope)
-        .chain(always)
-        .chain(reachable)
-}
-
 /// Writes out each constant that an axiom defines as a function over all numbers. It has no value
 /// to store, but can be applied.
 pub fn inline_infinite(machine: &mut Machine) {
@@ -85,11 +60,10 @@ pub fn inline_infinite(machine: &mut Machine) {
             subject != Some(name)
                 || axiom.role != Role::Declared && axiom.term.children().nth(1) != Some(&definition)
         });
-        for conjunct in schemas(machine).flat_map(|schema| &mut schema.conjuncts) {
-            conjunct.term = conjunct
-                .term
-                .substitute(&|variable| (variable.name == name).then(|| definition.clone()));
-        }
+        machine.change_terms(|term| {
+            *term =
+                term.substitute(&|variable| (variable.name == name).then(|| definition.clone()));
+        });
     }
 }
 
@@ -97,6 +71,6 @@ fn infinite_definition(axiom: &Term) -> Option<(Name, Term)> {
     let (constant, definition) =
         axiom.as_binary(Op::Eq).filter(|(constant, _)| constant.ty().sides().is_some())?;
     let Kind::Bind(Binder::Comprehension, scope) = definition.kind() else { return None };
-    let name = constant.as_var().filter(|name| !definition.mentions(&|other| other == *name))?;
+    let name = constant.as_var().filter(|name| !definition.has_free(*name))?;
     scope.declarations.iter().any(|(_, set)| set.is_endless()).then(|| (name, definition.clone()))
 }

@@ -39,7 +39,7 @@ fn find(specification: &Specification) -> Result<(Machine, Vec<Diagnostic>), Vec
         types: checker.types.clone(),
         constants: schema(
             Name::new(AXIOMS),
-            checker.constants.clone(),
+            &checker.constants,
             checker.axioms.clone(),
             Place(None),
         ),
@@ -97,10 +97,10 @@ fn mentioned(checker: &Checker) -> FxHashSet<Name> {
 
 fn schema(
     name: Name,
-    variables: Vec<Variable>,
+    variables: &[Variable],
     mut conjuncts: Vec<Conjunct>,
     place: Place,
 ) -> Schema {
     conjuncts.retain(|conjunct| !conjunct.says_nothing());
-    Schema { name, variables, conjuncts, span: place.0 }
+    Schema { name, variables: variables.to_vec(), conjuncts, span: place.0 }
 }

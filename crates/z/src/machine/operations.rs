@@ -53,8 +53,7 @@ impl Finder<'_> {
             while !names.insert(case_name) {
                 case_name = Name::new(&format!(r"{case_name}\_{number}"));
             }
-            let mut case =
-                schema(case_name, normal.variables.clone(), case.conjuncts.clone(), place);
+            let mut case = schema(case_name, &normal.variables, case.conjuncts.to_vec(), place);
             lacked_state |= self.state.constrain(&mut case);
             cases.push(case);
         }

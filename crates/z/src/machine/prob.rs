@@ -4,8 +4,9 @@ use gherkinz_diagnostic::Diagnostic;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::reserved::B_RESERVED;
 use crate::tree::{Paragraph, Specification};
-use crate::{B_RESERVED, Conjunct, Machine, Name, Op, Schema, Term, Type, Variable};
+use crate::{Conjunct, Machine, Name, Op, Schema, Term, Type, Variable};
 
 /// Warnings for a specification and the machine that it elaborates to.
 ///
@@ -133,7 +134,7 @@ fn is_limited(name: Name, mentions: &Mentions<'_>) -> bool {
 
 /// Whether a predicate gives a number a lower limit, and whether it gives it an upper one.
 fn limits(name: Name, predicate: &Term) -> (bool, bool) {
-    let has = |term: &Term| term.mentions(&|free| free == name);
+    let has = |term: &Term| term.has_free(name);
     let Some((op, operands)) = predicate.as_op().filter(|_| has(predicate)) else {
         return (has(predicate), has(predicate));
     };

@@ -56,6 +56,6 @@ impl Finder<'_> {
         }
         let mut conjuncts = normal.clone().into_conjuncts();
         conjuncts.retain(|conjunct| !self.state.says(conjunct));
-        schema(name, normal.variables.clone(), conjuncts, place)
+        schema(name, &normal.variables, conjuncts, place)
     }
 }

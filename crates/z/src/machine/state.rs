@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Messages, schema, schemas};
-use crate::check::{Case, Checker, Normal};
+use crate::check::{Checker, Normal, drop_repeats};
 use crate::tree::{Declared, Node, Paragraph, Place, SchemaReference, Specification};
 use crate::{Conjunct, Name, Role, Schema, Term, Type, Variable};
 
@@ -109,7 +109,8 @@ pub fn find(
     }
     let state_place = checker.globals[&reference.name].place;
     let variables = normal.variables.clone();
-    let state = State::new(schema(reference.name, variables, normal.into_conjuncts(), state_place));
+    let state =
+        State::new(schema(reference.name, &variables, normal.into_conjuncts(), state_place));
     let init = unprimed(checker, &state, (name, place, init))?;
     Ok((state, init))
 }
@@ -208,9 +209,9 @@ fn unprimed(
         own.into_iter().map(|n| (n, n.unprimed().unwrap_or(n))).collect();
     let mut init = checker.hide(init, &|name| !plain.contains_key(&name));
     init.map_terms(|term| term.rename(&|name| plain.get(&name).copied()));
-    let mut case = Case { name: None, conjuncts: init.into_conjuncts() };
-    case.drop_repeats();
-    let mut init = schema(name, state.schema.variables.clone(), case.conjuncts, place);
+    let mut conjuncts = init.into_conjuncts();
+    drop_repeats(&mut conjuncts);
+    let mut init = schema(name, &state.schema.variables, conjuncts, place);
     state.require(&state.schema.conjuncts, &mut init);
     Ok(init)
 }

@@ -355,9 +355,7 @@ impl Printer {
 }
 
 fn toolkit_function(formula: &Formula) -> Option<&'static str> {
-    let Node::Reference(symbol, actuals) = &*formula.node else { return None };
-    let is_plain = symbol.fixity == Fixity::Word && actuals.is_empty();
-    toolkit::named(symbol.name).filter(|_| is_plain).map(|tool| tool.name)
+    toolkit::named(formula.as_word()?.name).map(|tool| tool.name)
 }
 
 /// Whether `a left b right c` is plain to a reader without brackets.

@@ -31,6 +31,13 @@ pub fn print_term(term: &Term, notation: Notation) -> String {
     print_formula(&quote_in(term, Context::Typed), notation)
 }
 
+impl Term {
+    /// As messages show it: on one line, in Unicode.
+    pub fn shown(&self) -> String {
+        print_term(self, Notation::Unicode)
+    }
+}
+
 /// Prints a type as the set of its values, and a schema type as `[x : T; y : U]`.
 pub fn print_type(ty: &Type, notation: Notation) -> String {
     print_formula(&type_formula(ty), notation)

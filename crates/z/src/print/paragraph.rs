@@ -5,7 +5,8 @@ use super::wrap::{Doc, Row};
 use super::{Notation, print_name};
 use crate::OriginId;
 use crate::tree::{
-    Declaration, Declared, Fixity, Formula, Level, Node, Paragraph, Quantifier, SchemaText, Symbol,
+    Declaration, Declared, Fixity, Formula, Level, Line, Node, Paragraph, Quantifier, SchemaText,
+    Symbol,
 };
 
 /// A paragraph, printed and broken into rows.
@@ -133,12 +134,23 @@ impl Sheet {
             name: String::new(),
             formals: self.names(formals).flat(),
             declarations: text.declarations.iter().enumerate().map(declaration).collect(),
-            predicates: (text.lines.iter())
-                .map(|line| {
-                    self.item(&printer.formula(&line.formula, Level::Quantifier), line.origin)
-                })
-                .collect(),
+            predicates: text.lines.iter().map(|line| self.line(line)).collect(),
         }
+    }
+
+    fn line(&self, Line { formula, origin }: &Line) -> Item {
+        match self.short_equation(formula) {
+            Some(text) => Item { origin: *origin, rows: vec![Row { indent: 0, text }] },
+            None => self.item(&self.printer.formula(formula, Level::Quantifier), *origin),
+        }
+    }
+
+    /// Most lines of a large model are frames, `x' = x`, which need no laying out.
+    fn short_equation(&self, formula: &Formula) -> Option<String> {
+        let [left, right] =
+            formula.as_equated_names()?.map(|it| print_name(it.name, self.printer.notation));
+        // No name is seen as wider than its spelling is long.
+        Some([&left, " = ", &right].concat()).filter(|text| text.len() <= self.width)
     }
 
     fn abbreviation(&self, name: &Symbol, formals: &[Symbol], body: &Formula) -> Vec<Item> {

@@ -44,6 +44,13 @@ pub fn print_name(name: Name, notation: Notation) -> Cow<'static, str> {
     }
 }
 
+impl Name {
+    /// As messages show it, in Unicode.
+    pub fn shown(self) -> Cow<'static, str> {
+        unicode(self.as_str())
+    }
+}
+
 pub(super) fn unicode(latex: &'static str) -> Cow<'static, str> {
     static TABLE: LazyLock<FxHashMap<&str, &str>> =
         LazyLock::new(|| SPELLINGS.iter().copied().collect());

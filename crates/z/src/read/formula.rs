@@ -365,7 +365,12 @@ impl Parser<'_> {
                 self.close(r"\rimg", token.place)?;
                 return Ok(Node::Operator(self.previous().renamed(IMAGE, fixity), vec![left, set]));
             }
-            _ => return Ok(Node::Operator(token.symbol(fixity), vec![left])),
+            Fixity::Postfix => return Ok(Node::Operator(token.symbol(fixity), vec![left])),
+            Fixity::Word
+            | Fixity::InfixRelation
+            | Fixity::PrefixGeneric
+            | Fixity::PrefixRelation
+            | Fixity::Negation => return Err(self.unexpected("an operator")),
         };
         let right = self.formula(right)?;
         if token.is_minus() && token.starts_line {

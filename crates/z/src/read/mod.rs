@@ -4,6 +4,7 @@ mod formula;
 mod names;
 mod paragraph;
 mod parser;
+mod size;
 mod token;
 mod typed;
 
@@ -16,7 +17,7 @@ use rustc_hash::FxHashSet;
 use self::parser::{Parser, Vocabulary};
 use self::token::Locator;
 use crate::Name;
-use crate::limits::{MAX_ERRORS, MAX_SIGNS};
+use crate::limits::MAX_ERRORS;
 use crate::tree::{Formula, Paragraph, Specification};
 
 #[derive(pest_derive::Parser)]
@@ -26,16 +27,7 @@ struct Grammar;
 /// Reads the Z paragraphs of a LaTeX file, or gives every syntax error in it.
 pub fn read(sources: &Sources, file: FileId) -> Result<Specification, Vec<Diagnostic>> {
     let whole = &sources.get(file).text;
-    if let Some((at, _)) =
-        whole.bytes().enumerate().filter(|(_, byte)| byte.is_ascii_punctuation()).nth(MAX_SIGNS)
-    {
-        let error = Diagnostic::error(format!(
-            "this file has more than {MAX_SIGNS} brackets and other signs"
-        ));
-        return Err(vec![
-            error.at(Span::new(file, at..at + 1), "").hint("split the specification"),
-        ]);
-    }
+    size::check(whole, file)?;
     let text = whole.trim_start_matches('\u{feff}');
     let locator = Locator::new(text, Span::new(file, whole.len() - text.len()..whole.len()));
     let mut reader = Reader::new(locator);

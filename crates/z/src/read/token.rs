@@ -124,9 +124,12 @@ impl Reader {
         lexemes: impl Iterator<Item = Lexeme<'a>>,
         end: usize,
     ) -> Vec<Token> {
-        let mut tokens: Vec<Token> = Vec::new();
+        let mut tokens: Vec<Token> = Vec::with_capacity(lexemes.size_hint().0 + 1);
         let mut line_break = None;
         for lexeme in lexemes {
+            if self.errors.len() >= MAX_ERRORS {
+                break;
+            }
             let mut token = self.token(&lexeme);
             if lexeme.runs_on {
                 self.report(|| runs_on(&token));

@@ -136,6 +136,29 @@ pub(crate) enum Level {
     Atom,
 }
 
+impl Formula {
+    /// The two names, if this is `a = b`.
+    pub(crate) fn as_equated_names(&self) -> Option<[&Symbol; 2]> {
+        let Node::Chain(left, links) = &*self.node else { return None };
+        let [(relation, right)] = &links[..] else { return None };
+        let is_equation = relation.fixity == Fixity::InfixRelation && relation.name.as_str() == "=";
+        Some([left.as_word()?, right.as_word()?]).filter(|_| is_equation)
+    }
+
+    /// The name, if this is one that is no operator and has no generic parameters written.
+    pub(crate) fn as_word(&self) -> Option<&Symbol> {
+        let Node::Reference(symbol, actuals) = &*self.node else { return None };
+        (symbol.fixity == Fixity::Word && actuals.is_empty()).then_some(symbol)
+    }
+}
+
+impl SchemaReference {
+    /// Whether it leaves the names of the schema's variables as they are.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.decoration.as_str().is_empty() && self.renames.is_empty()
+    }
+}
+
 impl Connective {
     pub(crate) const ALL: [Self; 7] =
         [Self::And, Self::Or, Self::Implies, Self::Iff, Self::Project, Self::Compose, Self::Pipe];

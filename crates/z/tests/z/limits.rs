@@ -1,7 +1,7 @@
 //! Just inside each limit all is well, and past it there is an error and no overflow of the stack.
 
 use gherkinz_z::elaborate;
-use gherkinz_z::limits::{MAX_CASES, MAX_ERRORS, MAX_NESTING};
+use gherkinz_z::limits::{MAX_CASES, MAX_ERRORS, MAX_NESTING, MAX_WORDS};
 use itertools::Itertools;
 
 use crate::support::{describe, read};
@@ -84,6 +84,19 @@ fn past_the_limit_on_cases_a_disjunction_stays_one_predicate() {
     let cases = &machine.operations[0].cases;
     assert_eq!(cases.iter().map(|case| case.name).unique().count(), MAX_CASES);
     assert!(cases.iter().all(|case| case.conjuncts.len() == 2 + 12));
+}
+
+#[test]
+fn too_many_words_are_refused_even_with_no_signs_between_them() {
+    let described = describe(&machine_with(&format!("k == {}1", "f ".repeat(MAX_WORDS)), "true"));
+    assert!(described.contains("more than 2000000 names and numbers"), "{described}");
+}
+
+#[test]
+fn a_frame_that_was_right_in_one_schema_is_checked_again_at_other_types() {
+    let paragraphs =
+        r"A \defs [a, b : \nat | a = b] \also B \defs [a : \nat; b : \power \nat | a = b]";
+    assert!(describe(&machine_with(paragraphs, "true")).contains("the right operand of `=`"));
 }
 
 #[test]
