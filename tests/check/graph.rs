@@ -45,3 +45,25 @@ fn another_file_is_not_overwritten() {
     scratch.write("notes.md", "mine").run("check bank.tex --graph notes.md").exits(2);
     assert_eq!(scratch.read("notes.md"), "mine");
 }
+
+#[test]
+fn a_graph_with_notes_around_it_is_not_overwritten() {
+    let scratch = Scratch::with("tests/models/bank.tex");
+    for name in ["g.md", "g.dot", "g.mmd"] {
+        let command = format!("check bank.tex --graph {name}");
+        scratch.run(&command).exits(0);
+        scratch.run(&command).exits(0);
+        let annotated = scratch.read(name) + "The states of our bank.\n";
+        scratch.write(name, &annotated).run(&command).exits(2).says("not overwritten");
+        assert_eq!(scratch.read(name), annotated);
+    }
+}
+
+#[test]
+fn the_default_graph_is_small_enough_to_draw() {
+    let scratch = Scratch::with("features/cash-machine.feature");
+    let run = scratch.run("check cash-machine.feature --graph").exits(0).says("share a box");
+    assert!(run.stdout.lines().count() < 20, "{}", run.stdout);
+    let run = scratch.run("check cash-machine.feature --graph --project balance").exits(0);
+    assert!(run.says("too large to draw").stdout.lines().count() > 500);
+}

@@ -71,6 +71,10 @@ fn a_fault_in_the_file_is_shown_at_its_line() {
         ("paths = \"a\"\nouptut = \"b\"", "unknown field `ouptut`"),
         ("output = \"a\"\npaths = 3", "a string, or a list of strings"),
         ("output = \"a\"\npaths = []", "has no paths"),
+        ("paths = 'a'\noutput = “b”", "straight quotation marks"),
+        ("paths = 'a'\noutput =\u{a0}'b'", "no-break space"),
+        ("paths = 'a'\noutput = \"specs\\main.tex\"", "write `/` in a path"),
+        ("paths = 'a'\noutput = \"specs\\till.tex\"", "write `/` in a path"),
         ("paths = \"a\"\nset-size = 0", "from 1 to 10000"),
         ("paths = \"a\"\ntags = \"@a or\"", "not a tag expression"),
         ("paths = \"a\"\nvocabulary.steps.\"{colour}\" = \"x\"", "colour"),
@@ -84,12 +88,37 @@ fn a_fault_in_the_file_is_shown_at_its_line() {
 #[test]
 fn two_models_cannot_share_an_output() {
     let scratch = two_models();
-    scratch.edit("gherkinz.toml", "specs/bank.tex", "./specs/main.tex");
-    scratch.run("generate").exits(2).says("the same output");
+    let config = scratch.read("gherkinz.toml");
+    for spelling in ["./specs/main.tex", "bank/../specs/main.tex"] {
+        scratch.write("gherkinz.toml", config.replace("specs/bank.tex", spelling));
+        scratch.run("generate").exits(2).says("the same output");
+    }
 }
 
 #[test]
 fn a_size_must_name_a_given_set() {
     let run = Scratch::with("tests/models/bank.tex").run("check bank.tex --size PERSON=3");
     run.exits(2).says("`PERSON`, which is not a given set");
+}
+
+#[test]
+fn a_hand_written_model_does_not_stop_the_commands_that_need_scenarios() {
+    let scratch = starter();
+    let config = scratch.read("gherkinz.toml") + "[models.z]\npaths = 'bank.tex'\n";
+    scratch.copy("tests/models/bank.tex").write("gherkinz.toml", &config);
+    for command in ["generate", "generate --check", "verify", "explain", "trace", "questions"] {
+        scratch.run(command).exits(0);
+    }
+    scratch.run("check").exits(0).prints("241 states").prints("101 states");
+    scratch.run("generate --model z").exits(2).says("takes feature files");
+    scratch.write("gherkinz.toml", config + "[models.v]\npaths = 'bank'\nspec = 'bank.tex'\n");
+    scratch.copy("tests/cases/bank").run("generate --check").exits(0);
+}
+
+#[test]
+fn a_file_of_a_model_is_verified_against_the_models_output() {
+    let scratch = starter();
+    scratch.run("verify").exits(2).says("run `gherkinz generate`");
+    scratch.run("generate").exits(0);
+    scratch.run(&format!("verify {ACCOUNT}")).exits(0).prints("4 pass");
 }

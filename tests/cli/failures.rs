@@ -25,26 +25,14 @@ fn files_in_specs(scratch: &Scratch) -> usize {
     fs::read_dir(scratch.path("specs")).unwrap().count()
 }
 
-/// Runs `generate` where a file may hold only one block, which is less than a specification.
-fn generate_with_no_room(scratch: &Scratch, prelude: &str) -> Run {
-    let script = format!("{prelude} ulimit -c 0; ulimit -f 1; exec \"$0\" generate");
-    Run::of(scratch.program("sh").args(["-c", &script, BINARY]))
-}
-
 #[test]
 fn a_failing_write() {
     let (scratch, old) = stale();
-    generate_with_no_room(&scratch, "trap '' XFSZ;").exits(2).says("cannot write specs/main.tex");
+    // One block is less than a specification.
+    let script = "ulimit -f 1; exec \"$0\" generate";
+    let run = Run::of(scratch.program("sh").args(["-c", script, BINARY]));
+    run.exits(2).says("cannot write specs/main.tex");
     assert_eq!((scratch.read(SPEC), files_in_specs(&scratch)), (old, 1));
-}
-
-#[test]
-fn a_signal_in_the_middle_of_a_write() {
-    let (scratch, old) = stale();
-    assert_eq!(generate_with_no_room(&scratch, "").code, None);
-    assert_eq!(scratch.read(SPEC), old);
-    scratch.run("generate").exits(0);
-    scratch.run("generate --check").exits(0);
 }
 
 #[test]
@@ -121,4 +109,46 @@ fn writing_keeps_a_link_and_the_files_mode() {
     scratch.run("generate -o link.tex").exits(0);
     assert!(scratch.path("link.tex").is_symlink() && scratch.read(SPEC).contains("Paying up"));
     assert_eq!(scratch.path(SPEC).metadata().unwrap().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn folders_that_all_link_to_each_other_are_each_walked_once() {
+    let scratch = starter();
+    for from in 0..16 {
+        scratch.write(format!("features/{from}/notes.txt"), "");
+        for to in 0..16 {
+            symlink(format!("../{to}"), scratch.path(format!("features/{from}/{to}"))).unwrap();
+        }
+    }
+    fs::rename(scratch.path(ACCOUNT), scratch.path("features/9/account.feature")).unwrap();
+    scratch.run("explain").exits(0).prints("15 steps");
+}
+
+#[test]
+fn a_configuration_behind_a_dead_link_is_not_passed_over() {
+    let scratch = starter();
+    symlink("lost.toml", scratch.path("features/gherkinz.toml")).unwrap();
+    scratch.run("check features").exits(2).says("cannot read features/gherkinz.toml");
+}
+
+#[test]
+fn no_spelling_of_a_path_gets_past_a_guard() {
+    let scratch = starter();
+    scratch.write("mine.tex", "mine");
+    symlink(".", scratch.path("here")).unwrap();
+    for file in [ACCOUNT, "gherkinz.toml", "mine.tex"] {
+        let before = scratch.read(file);
+        for spelling in ["missing/../{}", "{}/.", "{}/", "here/a/b/../../{}", "{}/x/.."] {
+            let path = spelling.replace("{}", file);
+            scratch.run(&format!("generate -o {path}")).exits(2);
+            scratch.run(&format!("check --graph {path}")).exits(2);
+            scratch.run_with_input(&["animate"], &format!("save {path}")).exits(2);
+            if file != "mine.tex" {
+                scratch.run(&format!("generate --force -o {path}")).exits(2);
+            }
+            assert_eq!(scratch.read(file), before, "{path}");
+        }
+    }
+    scratch.run("init missing/..").exits(2).says("is there already");
+    assert!(!scratch.path("missing").exists());
 }

@@ -155,6 +155,16 @@ fn tags_select_scenarios() {
 }
 
 #[test]
+fn tags_that_select_nothing_are_no_pass() {
+    let scratch = starter();
+    scratch.run("generate").exits(0);
+    for command in ["generate", "verify", "check", "explain"] {
+        scratch.run(&format!("{command} --tags @typo")).exits(2).says("matches the tags");
+    }
+    scratch.run("verify --tags @initial").exits(0);
+}
+
+#[test]
 fn strict_accepts_only_what_is_stated() {
     Scratch::with("tests/cases/bank").run("generate bank --strict").exits(0);
     assert_eq!(starter().run("generate features --strict").exits(2).stdout, "");

@@ -54,7 +54,9 @@
 #[doc(hidden)]
 pub mod commands;
 pub mod input;
+mod notation;
 mod output;
+mod paths;
 pub mod render;
 pub mod report;
 mod terminal;

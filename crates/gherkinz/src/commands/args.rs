@@ -28,6 +28,15 @@ impl ModelArgs {
         self.project.select(&self.paths)
     }
 
+    /// For a command that needs scenarios. It passes over a project's hand-written models.
+    pub fn with_features(&self) -> anyhow::Result<Vec<Selection>> {
+        let mut models = self.all()?;
+        if !models.iter().all(Selection::is_tex) {
+            models.retain(|model| !model.is_tex());
+        }
+        Ok(models)
+    }
+
     /// For a command that cannot work on several models.
     pub fn one(&self) -> anyhow::Result<Selection> {
         self.all()?.into_iter().exactly_one().or_else(|models| {

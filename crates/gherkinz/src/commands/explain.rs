@@ -45,7 +45,7 @@ struct Step<'a> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let models = args.model.all()?;
+    let models = args.model.with_features()?;
     match args.format {
         WithExtra::Report(format) => print_reports(format, "explain", models, |model| {
             let (parsed, bound) = read(&model)?;

@@ -2,16 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use itertools::Itertools;
 use similar::TextDiff;
 
 use super::Status;
 use super::args::ModelArgs;
 use crate::input::{Loaded, Selection};
-use crate::output::Existing;
+use crate::output::Target;
+use crate::paths::has_extension;
+use crate::render::marker::{self, Provenance};
 use crate::render::{self, DocumentFormat};
 use crate::report::{Block, Rejected, count, text};
-use crate::{output, terminal};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,11 +45,15 @@ pub struct Args {
 struct Job {
     loaded: Loaded,
     content: String,
-    file: Option<(PathBuf, Existing)>,
+    /// With what it holds now. `None` is standard output.
+    file: Option<(Target, String)>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let models = args.model.all()?;
+    let mut models = args.model.with_features()?;
+    if args.check && models.iter().any(|model| model.output.is_some()) && args.output.is_none() {
+        models.retain(|model| model.output.is_some());
+    }
     let places: Vec<_> = models.iter().map(|model| args.destination(model)).collect();
     let printed = places.iter().filter(|place| place.is_none()).count();
     ensure!(
@@ -60,6 +67,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     );
     // Every model is drafted before any is written, so that an error leaves all files alone.
     let jobs = Rejected::gather(models.iter().zip(places).map(|(it, at)| args.prepare(it, at)))?;
+    let targets = jobs.iter().filter_map(|job| Some(&job.file.as_ref()?.0)).collect_vec();
+    if let Some((one, other)) = targets.iter().tuple_combinations().find(|(a, b)| a == b) {
+        bail!("two models have the same output: {one} and {other} are one file");
+    }
     let mut status = Status::Success;
     for job in &jobs {
         status = status.worst(args.finish(job)?);
@@ -90,36 +101,54 @@ impl Args {
         let format = self.format.or(path.as_deref().map(DocumentFormat::of)).unwrap_or_default();
         let content = render::document(&loaded, format)?;
         let Some(path) = path else { return Ok(Job { loaded, content, file: None }) };
-        output::refuse_input(&path, loaded.parsed.inputs())?;
-        let existing = Existing::read(&path)?;
+        let target = Target::new(&path, loaded.parsed.inputs())?;
+        let existing = target.read()?;
         if !self.force && !self.check {
-            existing.refuse_loss(&path)?;
+            refuse_loss(&target, &existing)?;
         }
-        Ok(Job { loaded, content, file: Some((path, existing)) })
+        if format == DocumentFormat::Tex && has_extension(&path, "pdf") {
+            terminal::note(&format!("{target} gets LaTeX; for a PDF, run pdflatex on a .tex file"));
+        }
+        Ok(Job { loaded, content, file: Some((target, existing)) })
     }
 
     fn finish(&self, Job { loaded, content, file }: &Job) -> anyhow::Result<Status> {
         terminal::show(&loaded.findings());
-        let Some((path, existing)) = file else {
+        let Some((target, existing)) = file else {
             terminal::print(content)?;
             return Ok(Status::Success);
         };
-        let name = path.display();
-        if existing.text() == content {
-            terminal::note(&format!("{name} is up to date"));
+        if existing == content {
+            terminal::note(&format!("{target} is up to date"));
         } else if self.check {
-            terminal::print_styled(&difference(&name.to_string(), existing.text(), content))?;
-            terminal::note(&match existing.refuse_loss(path) {
-                Ok(()) => format!("{name} is out of date; run `gherkinz generate` without --check"),
+            terminal::print_styled(&difference(&target.to_string(), existing, content))?;
+            terminal::note(&match refuse_loss(target, existing) {
+                Ok(()) => {
+                    format!("{target} is out of date; run `gherkinz generate` without --check")
+                }
                 Err(reason) => reason.to_string(),
             });
             return Ok(Status::Finding);
         } else {
-            output::write(path, content, [])?;
-            terminal::note(&format!("Wrote {name}: {}", contents(loaded)?));
+            target.write(content)?;
+            terminal::note(&format!("Wrote {target}: {}", contents(loaded)?));
         }
         Ok(Status::Success)
     }
+}
+
+/// Fails if replacing what a file holds would lose somebody's work.
+fn refuse_loss(target: &Target, existing: &str) -> anyhow::Result<()> {
+    let reason = match marker::provenance(existing) {
+        _ if existing.is_empty() => return Ok(()),
+        Provenance::Generated => return Ok(()),
+        Provenance::Edited => "was edited after gherkinz wrote it",
+        Provenance::OtherVersion => "was written by another version of gherkinz",
+        Provenance::Foreign => "was not written by gherkinz",
+    };
+    bail!(
+        "{target} {reason}, so it is left as it is. Write to another file, or replace it with --force"
+    )
 }
 
 fn difference(name: &str, old: &str, new: &str) -> String {

@@ -6,7 +6,8 @@ use clap::CommandFactory;
 use clap_mangen::Man;
 
 use super::{Command, Status};
-use crate::{output, terminal};
+use crate::output::Target;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct CompletionsArgs {
@@ -36,7 +37,7 @@ pub fn man(args: &ManArgs) -> anyhow::Result<Status> {
     };
     for command in main.get_subcommands().chain([&main]) {
         let page = Man::new(command.clone());
-        output::write(&folder.join(page.get_filename()), &roff(&page)?, [])?;
+        Target::new(&folder.join(page.get_filename()), [])?.write(&roff(&page)?)?;
     }
     Ok(Status::Success)
 }

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::Status;
 use super::args::{FormatArgs, ModelArgs};
 use crate::input::Loaded;
+use crate::notation::plain;
 use crate::report::{Block, Report, count};
 
 #[derive(clap::Args)]
@@ -33,7 +34,7 @@ struct Body<'q> {
 
 #[derive(Serialize)]
 struct Entry<'q> {
-    operation: &'static str,
+    operation: String,
     kind: &'static str,
     reason: &'q str,
     gherkin: &'q str,
@@ -41,8 +42,9 @@ struct Entry<'q> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    args.output
-        .report("questions", args.model.all()?, |model| report(&model.load()?, args.limit.into()))
+    args.output.report("questions", args.model.with_features()?, |model| {
+        report(&model.load()?, args.limit.into())
+    })
 }
 
 fn report(loaded: &Loaded, limit: usize) -> anyhow::Result<Report> {
@@ -99,6 +101,6 @@ impl<'q> Entry<'q> {
             DoubtKind::Small => "small-values",
         };
         let Question { reason, gherkin, choices, .. } = question;
-        Entry { operation: question.operation.as_str(), kind, reason, gherkin, choices }
+        Entry { operation: plain(question.operation), kind, reason, gherkin, choices }
     }
 }

@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 
 use anyhow::Context;
-use gherkinz_bind::Heading;
 use gherkinz_draft::{Origin, OriginKind};
-use gherkinz_z::{Name, Notation, print_name, print_term};
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::Status;
 use super::args::{ModelArgs, WithExtra, print_reports};
 use crate::input::{Loaded, Selection};
+use crate::notation::{plain, unicode};
 use crate::report::{Block, Rejected, Report, count, text};
 use crate::terminal;
 
@@ -65,7 +64,7 @@ struct Scenario {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let models = args.model.all()?;
+    let models = args.model.with_features()?;
     let matrix = |model: &Selection| Matrix::of(model, args.keep_going);
     match args.format {
         WithExtra::Report(format) => {
@@ -133,12 +132,11 @@ impl Matrix {
 
 impl Predicate {
     fn new(loaded: &Loaded, origin: &Origin) -> Self {
-        let name = |name: Name| print_name(name, Notation::Unicode).into_owned();
-        let headings = || origin.scenarios.iter().map(|heading| -> &Heading { heading });
+        let headings = || origin.scenarios.iter();
         Self {
-            schema: origin.schema.map(name),
-            operation: origin.operation.map(name),
-            predicate: print_term(&origin.term, Notation::Unicode),
+            schema: origin.schema.map(plain),
+            operation: origin.operation.map(plain),
+            predicate: unicode(&origin.term),
             origin: match origin.kind {
                 OriginKind::Stated => "stated",
                 OriginKind::Inferred => "inferred",

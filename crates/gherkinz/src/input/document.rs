@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 use gherkinz_diagnostic::{Diagnostic, Sources, Span};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::paths::has_extension;
 use crate::report::Rejected;
 
 /// The largest file that is read.
@@ -48,13 +49,16 @@ impl Document {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .and_then(|file| {
+                bytes.reserve(file.metadata()?.len().min(MAX_FILE_BYTES) as usize + 1);
+                file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)
+            })
             .with_context(|| format!("cannot read {}", path.display()))?;
         Self::decode(path.display().to_string(), &bytes)
     }
 
     pub fn is_tex(&self) -> bool {
-        super::walk::has_extension(&self.path, "tex")
+        has_extension(&self.path, "tex")
     }
 
     fn not_text(self) -> Rejected {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io::{Seek, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, bail, ensure};
@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use super::walk::{MAX_MODEL_BYTES, is_feature};
 use super::{Document, MAX_FILE_BYTES};
+use crate::paths::absolute;
 use crate::report::Rejected;
 
 const LINK_MODE: &str = "120000";
@@ -191,26 +192,6 @@ impl Revision {
         })?;
         Ok(below.iter().map(OsStr::display).join("/"))
     }
-}
-
-/// The absolute form of a path that need not exist any more. A relative path keeps its links,
-/// which are followed as they were in the commit.
-pub(super) fn absolute(path: &Path) -> anyhow::Result<PathBuf> {
-    let mut absolute = Path::new(".").canonicalize().context("cannot find the working folder")?;
-    let existing = path
-        .ancestors()
-        .find_map(|folder| Some((folder.canonicalize().ok()?, path.strip_prefix(folder).ok()?)));
-    let path = existing
-        .filter(|_| path.is_absolute())
-        .map_or(path.to_owned(), |(folder, rest)| folder.join(rest));
-    for component in path.components() {
-        match component {
-            Component::ParentDir => drop(absolute.pop()),
-            Component::CurDir => {}
-            other => absolute.push(other),
-        }
-    }
-    Ok(absolute)
 }
 
 fn git<const N: usize>(

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use itertools::Itertools;
 
-use super::config::{FILE_NAME, relative};
-use super::git::absolute;
+use super::config::FILE_NAME;
 use super::{Config, Document, Revision, Selection, walk};
+use crate::paths::{absolute, relative, working_folder};
 
 /// One model then and now. A side on which it does not exist has no documents.
 pub struct Versions {
@@ -89,7 +89,7 @@ impl Versions {
 
 /// The configuration that the same command would have used in the commit.
 fn config_at(revision: &Revision, config: &Config, paths: &[PathBuf]) -> anyhow::Result<Config> {
-    let here = absolute(Path::new(""))?;
+    let here = working_folder()?;
     let file = config.settings.file.as_ref();
     if file.is_some_and(|file| !revision.covers(file)) {
         return Ok(config.clone());
@@ -106,6 +106,6 @@ fn config_at(revision: &Revision, config: &Config, paths: &[PathBuf]) -> anyhow:
 
 fn path_at(revision: &Revision, path: &Path) -> anyhow::Result<PathBuf> {
     let former = if revision.has(path)? { None } else { revision.former_path(path)? };
-    let here = absolute(Path::new(""))?;
+    let here = working_folder()?;
     Ok(former.map_or(path.to_owned(), |former| relative(&former, &here)))
 }

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::document::composed;
 use super::{Document, Loaded, Settings};
+use crate::paths::common_folder;
 use crate::report::Rejected;
 
 #[derive(Debug, Clone)]
@@ -23,7 +24,8 @@ pub struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
     pub settings: Settings,
     tex: Option<FileId>,
-    paths: BTreeMap<FileId, PathBuf>,
+    paths: Vec<PathBuf>,
+    citations: BTreeMap<FileId, String>,
     /// The deepest folder that holds all the documents.
     folder: PathBuf,
 }
@@ -42,7 +44,8 @@ impl Parsed {
             diagnostics: Vec::new(),
             settings: settings.clone(),
             tex: None,
-            paths: BTreeMap::new(),
+            paths: Vec::new(),
+            citations: BTreeMap::new(),
             folder: common_folder(documents.iter().filter_map(|document| document.path.parent())),
         };
         let mut feature_files = Vec::new();
@@ -73,6 +76,15 @@ impl Parsed {
         Ok(self)
     }
 
+    /// Whether the tags select nothing from features that were read without a fault.
+    pub(super) fn misses_every_scenario(&self) -> bool {
+        let mut scenarios = self.features.iter().flat_map(|feature| &feature.scenarios);
+        let filter = self.settings.tags.as_ref();
+        self.tex.is_none()
+            && !has_errors(&self.diagnostics)
+            && filter.is_some_and(|filter| !scenarios.any(|it| filter.matches(it)))
+    }
+
     /// Reads the steps. The result has the Gherkin's diagnostics too, all in file order.
     pub fn bind(&self, options: Options<'_>) -> Bound {
         let mut bound = gherkinz_bind::bind(&self.features, &self.settings.vocabulary, options);
@@ -92,8 +104,7 @@ impl Parsed {
     /// Drafts the features. With `keep_going`, a scenario that cannot be read is only left out.
     pub fn draft(self, keep_going: bool) -> anyhow::Result<Loaded> {
         let Bound { model, diagnostics, .. } = self.bind(Options::default());
-        let failed = diagnostics.iter().any(|found| found.severity > Severity::Warning);
-        if failed && (!keep_going || model.scenarios.is_empty()) {
+        if has_errors(&diagnostics) && (!keep_going || model.scenarios.is_empty()) {
             return Err(Rejected::new(&self.sources, diagnostics).into());
         }
         ensure!(
@@ -111,27 +122,24 @@ impl Parsed {
     }
 
     /// What generated files call a source: its path below the model's folder.
-    pub fn citation(&self, file: FileId) -> String {
-        let path = self.paths.get(&file).map_or(Path::new(""), PathBuf::as_path);
-        let below = path.strip_prefix(&self.folder).unwrap_or(path);
-        composed(below.iter().map(|part| part.display()).join("/"))
+    pub fn citation(&self, file: FileId) -> &str {
+        self.citations.get(&file).map_or("", String::as_str)
     }
 
     /// Every file that was read.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.paths.values().chain(&self.settings.file).map(PathBuf::as_path)
+        self.paths.iter().chain(&self.settings.file).map(PathBuf::as_path)
     }
 
     fn add(&mut self, document: Document) -> FileId {
         let file = self.sources.add(document.name, document.text);
-        self.paths.insert(file, document.path);
+        let below = document.path.strip_prefix(&self.folder).unwrap_or(&document.path);
+        self.citations.insert(file, composed(below.iter().map(|part| part.display()).join("/")));
+        self.paths.push(document.path);
         file
     }
 }
 
-pub(super) fn common_folder<'a>(folders: impl IntoIterator<Item = &'a Path>) -> PathBuf {
-    let shared = |a: &'a Path, b: &'a Path| {
-        a.ancestors().find(|folder| b.starts_with(folder)).unwrap_or(Path::new(""))
-    };
-    folders.into_iter().reduce(shared).map(Path::to_owned).unwrap_or_default()
+pub(super) fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|found| found.severity > Severity::Warning)
 }

@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
+
 use super::{Document, Loaded, Parsed, Settings, walk};
+use crate::paths::{has_extension, locate};
 
 #[derive(Debug, Clone, Default)]
 pub struct Selection {
@@ -12,7 +15,7 @@ pub struct Selection {
     pub paths: Vec<PathBuf>,
     /// Where `gherkinz.toml` has its specification written.
     pub output: Option<PathBuf>,
-    /// The hand-written specification that `gherkinz.toml` has it verified against.
+    /// The specification that `gherkinz.toml` has it verified against, if not its `output`.
     pub spec: Option<PathBuf>,
     pub settings: Settings,
 }
@@ -23,7 +26,10 @@ impl Selection {
     }
 
     pub fn parse(&self) -> anyhow::Result<Parsed> {
-        Parsed::new(self.read()?, &self.settings)
+        let parsed = Parsed::new(self.read()?, &self.settings)?;
+        // Declarations outlive any tag, and alone they would pass every check.
+        ensure!(!parsed.misses_every_scenario(), "no scenario of {} matches the tags", self.name);
+        Ok(parsed)
     }
 
     /// Drafts the features, or reads the one `.tex` file.
@@ -31,9 +37,14 @@ impl Selection {
         self.parse()?.load()
     }
 
+    /// Whether it is a hand-written specification, which has no scenarios.
+    pub fn is_tex(&self) -> bool {
+        matches!(&self.paths[..], [only] if has_extension(only, "tex"))
+    }
+
     /// Whether a file or folder is part of this model.
     pub(super) fn covers(&self, path: &Path) -> bool {
-        let path = walk::locate(path);
-        self.paths.iter().any(|own| path.starts_with(walk::locate(own)))
+        let path = locate(path);
+        self.paths.iter().any(|own| path.starts_with(locate(own)))
     }
 }

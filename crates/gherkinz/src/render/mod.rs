@@ -4,6 +4,7 @@ pub mod boxes;
 mod branching;
 pub mod escape;
 mod glossary;
+pub(crate) mod graph;
 mod html;
 pub mod logic;
 pub mod marker;

@@ -110,7 +110,7 @@ impl Feature {
         let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
         Self {
             title: title_or(&summary.title, "Untitled feature"),
-            file: loaded.parsed.citation(summary.file),
+            file: loaded.parsed.citation(summary.file).to_owned(),
             description: paragraphs.map(|lines| lines.join(" ")).collect(),
         }
     }
@@ -195,7 +195,7 @@ impl Citation {
     pub fn new(parsed: &Parsed, heading: &Heading) -> Self {
         Self {
             title: title_or(&heading.title, "Untitled scenario"),
-            file: parsed.citation(heading.span.file),
+            file: parsed.citation(heading.span.file).to_owned(),
             tags: heading.tags.clone(),
         }
     }
@@ -219,7 +219,7 @@ fn left_out(loaded: &Loaded, scenarios: &[Arc<Heading>]) -> Vec<Citation> {
         loaded.parsed.diagnostics.iter().filter(|found| found.severity > Severity::Warning);
     let files = errors.filter_map(|error| Some(error.span()?.file)).dedup().map(|file| Citation {
         title: "Text that is not valid Gherkin".to_owned(),
-        file: loaded.parsed.citation(file),
+        file: loaded.parsed.citation(file).to_owned(),
         tags: Vec::new(),
     });
     scenarios.chain(files).collect()

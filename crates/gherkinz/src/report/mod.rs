@@ -14,6 +14,8 @@ pub use finding::{Finding, Place, Rejected};
 use gherkinz_diagnostic::Severity;
 use serde::Serialize;
 
+const MAX_TITLE_CHARS: usize = 500;
+
 /// How a command ended. The number is its exit status.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -195,8 +197,11 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// A title or summary, cut to a length that fits wherever it may stand.
 pub fn clipped(text: &str) -> String {
-    const MAX_CHARS: usize = 500;
-    match text.char_indices().nth(MAX_CHARS) {
+    cut(text, MAX_TITLE_CHARS)
+}
+
+pub(crate) fn cut(text: &str, max_chars: usize) -> String {
+    match text.char_indices().nth(max_chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

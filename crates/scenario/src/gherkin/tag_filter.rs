@@ -34,6 +34,11 @@ impl FromStr for TagFilter {
 }
 
 impl TagFilter {
+    /// Whether a scenario's own tags meet the expression.
+    pub fn matches(&self, scenario: &Scenario) -> bool {
+        holds(&self.0, &scenario.tags, false, true)
+    }
+
     /// Whether a scenario stays in the model.
     ///
     /// Declarations hold for whichever scenarios are chosen, so only a `not` removes one: `@fast`

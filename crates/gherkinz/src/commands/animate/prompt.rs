@@ -10,7 +10,7 @@ use rustyline::{CompletionType, Config, Context, Editor};
 
 use super::command::{COMMANDS, Command, name};
 use super::shell::Shell;
-use crate::commands::find::plain;
+use crate::notation::plain;
 use crate::terminal;
 
 pub fn converse(shell: &mut Shell<'_>) -> anyhow::Result<()> {

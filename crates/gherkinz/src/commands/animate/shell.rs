@@ -1,10 +1,10 @@
 //! Carries out commands.
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use gherkinz_analysis::animate::{Direction, MAX_RANDOM_STEPS, Move, Session, Stop};
 use gherkinz_analysis::find::{self, equations};
 use gherkinz_bind::wording::Wording;
@@ -15,10 +15,12 @@ use itertools::Itertools;
 
 use super::command::{Command, Text};
 use super::terms::{Given, Reader};
-use crate::commands::find::{operation_named, plain};
+use crate::commands::find::operation_named;
 use crate::input::{Document, Loaded};
+use crate::notation::plain;
+use crate::output::Target;
 use crate::report::{Block, Status};
-use crate::{output, terminal};
+use crate::terminal;
 
 /// How many calls each case offers.
 const OFFERS_A_CASE: usize = 3;
@@ -34,8 +36,8 @@ pub struct Shell<'a> {
     /// A finding, once a walk has broken a property.
     pub status: Status,
     individuals: Vec<(String, Term)>,
-    /// The files that this session wrote, and so may write again.
-    saved: Vec<PathBuf>,
+    /// The files that this session wrote, which it may write again unless they were edited.
+    saved: Vec<(Target, String)>,
     in_script: bool,
 }
 
@@ -274,18 +276,17 @@ impl<'a> Shell<'a> {
 
     fn save(&mut self, rest: Text<'_>) -> anyhow::Result<()> {
         let (file, title) = rest.split_word();
-        let path = PathBuf::from(file.unquoted());
-        if path.is_file() && !self.saved.contains(&path) {
-            bail!(
-                "{} already exists, so it is not overwritten; choose another name",
-                path.display()
-            );
-        }
+        let target = Target::new(Path::new(file.unquoted()), self.loaded.parsed.inputs())?;
+        let old = target.read()?;
+        ensure!(
+            !target.exists() || self.saved.iter().any(|(it, text)| *it == target && *text == old),
+            "{target} already exists, so it is not overwritten; choose another name"
+        );
         let title = if title.is_empty() { DEFAULT_TITLE } else { title.unquoted() };
         let text = format!("Feature: {title}\n\n{}", self.scenario(title));
-        output::write(&path, &text, self.loaded.parsed.inputs())?;
-        terminal::note(&format!("Saved {}.", path.display()));
-        self.saved.push(path);
+        target.write(&text)?;
+        terminal::note(&format!("Saved {target}."));
+        self.saved.push((target, text));
         Ok(())
     }
 

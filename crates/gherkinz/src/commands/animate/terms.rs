@@ -8,8 +8,9 @@ use gherkinz_z::{Kind, Name, Operation, Term, Type, Variable};
 use itertools::Itertools;
 
 use super::command::Text;
-use crate::commands::find::{constraints, plain};
+use crate::commands::find::constraints;
 use crate::input::Loaded;
+use crate::notation::plain;
 use crate::terminal;
 
 /// What a command's arguments ask for.

@@ -4,12 +4,13 @@ use gherkinz_analysis::animate::{Direction, Made, Move, faults};
 use gherkinz_analysis::find::{Found, Request, conflicts};
 use gherkinz_diagnostic::{Diagnostic, Severity, Span};
 use gherkinz_engine::{Binding, Trace, Transition};
-use gherkinz_z::{Name, Notation, Operation, Term, Variable, print_term};
+use gherkinz_z::{Name, Operation, Term, Variable};
 use itertools::Itertools;
 
 use super::command::COMMANDS;
 use super::shell::Shell;
-use crate::commands::find::{Search, none, plain, solution::Solution};
+use crate::commands::find::{Search, none, solution::Solution};
+use crate::notation::{plain, unicode};
 use crate::report::{Block, Finding, Place, Status, text};
 use crate::terminal;
 
@@ -50,7 +51,7 @@ impl<'a> Shell<'a> {
         let mut blocks = vec![self.state_table(walk)];
         for fault in faults(self.session.machine, self.session.world, walk) {
             let schema = plain(fault.conjunct.schema);
-            let term = print_term(&fault.conjunct.term, Notation::Unicode);
+            let term = unicode(&fault.conjunct.term);
             let message = match fault.undefined {
                 Some(error) => format!("in {schema}, {error}"),
                 None => format!("{schema} is broken: {term}"),
@@ -160,7 +161,7 @@ impl<'a> Shell<'a> {
             let own = conflict.conjuncts.iter().map(|conjunct| conjunct.term.clone());
             let all = Term::and(own.chain(conflict.constraints.iter().cloned()));
             let known = self.values_in(&all, &request.known, request.operation);
-            let asked = conflict.constraints.iter().map(|term| print_term(term, Notation::Unicode));
+            let asked = conflict.constraints.iter().map(|term| unicode(term));
             let facts = asked.chain([known]).filter(|fact| !fact.is_empty()).join(", ");
             let diagnostic = none::conflict(&self.loaded, conflict);
             if facts.is_empty() { diagnostic } else { diagnostic.hint(format!("here {facts}")) }

@@ -3,10 +3,10 @@
 use gherkinz_analysis::check::{Checked, Standing};
 use gherkinz_analysis::find::open_range;
 use gherkinz_engine::{Bounds, Completeness};
-use gherkinz_z::{Machine, Name, Notation, print_term};
+use gherkinz_z::{Machine, Name};
 use itertools::Itertools;
 
-use super::report::plain;
+use crate::notation::{plain, unicode};
 use crate::report::count;
 
 /// Each bound in a few words.
@@ -29,7 +29,7 @@ pub fn describe(machine: &Machine, bounds: &Bounds, checked: &Checked) -> Vec<St
     if let Some(scope) = machine.scope.as_ref().filter(|_| exploration.outside_scope > 0) {
         parts.push(format!(
             "Scope ({}), with {} outside it checked but not explored",
-            print_term(&scope.predicate(), Notation::Unicode),
+            unicode(&scope.predicate()),
             count(exploration.outside_scope as usize, "state")
         ));
     }

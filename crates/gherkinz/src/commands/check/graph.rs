@@ -1,16 +1,20 @@
-//! `--graph`: the state graph as Mermaid or DOT.
+//! `--graph`: which state graph is drawn, and where it goes.
 
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use gherkinz_analysis::check::Checked;
-use gherkinz_analysis::check::graph::{Arrow, Diagram, project};
+use gherkinz_analysis::check::graph::project;
 use gherkinz_z::Variable;
 use itertools::Itertools;
 
-use super::report::plain;
 use crate::input::Loaded;
-use crate::{output, terminal};
+use crate::notation::{letters, plain};
+use crate::output::Target;
+use crate::render::graph::{dot, is_drawable, is_generated, merged, mermaid};
+use crate::report::count;
+use crate::report::markdown::fenced;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct GraphArgs {
@@ -35,7 +39,6 @@ impl GraphArgs {
     /// The variables that were asked for, spelled in any case and with any spacing.
     pub fn projection<'a>(&self, loaded: &'a Loaded) -> anyhow::Result<Vec<&'a Variable>> {
         let state = &loaded.machine().state.variables;
-        let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
         let variable = |wanted: &String| {
             let exact = state.iter().find(|variable| plain(variable.name) == *wanted);
             exact
@@ -59,72 +62,37 @@ impl GraphArgs {
         else {
             return Ok(());
         };
-        let diagram = project(loaded.machine(), world, graph, variables, checked.is_complete());
+        let mut diagram = project(loaded.machine(), world, graph, variables, checked.is_complete());
+        if variables.is_empty() && !is_drawable(&diagram) {
+            terminal::note(
+                "To keep the graph small, states that allow the same operations share a box.",
+            );
+            diagram = merged(diagram);
+        }
+        if !is_drawable(&diagram) {
+            let arrows = count(diagram.arrows.len(), "arrow");
+            terminal::note(&format!(
+                "With {arrows}, the graph may be too large to draw; try other variables in --project."
+            ));
+        }
         let format = target.extension().unwrap_or(target.as_os_str()).to_ascii_lowercase();
-        let text = match format.to_str() {
-            Some("dot" | "gv") => dot(&diagram),
-            Some("md") => format!("```mermaid\n{}```\n", mermaid(&diagram)),
-            _ => mermaid(&diagram),
+        let (language, text) = match format.to_str() {
+            Some("dot" | "gv") => ("DOT", dot(&diagram)),
+            Some("md") => ("Mermaid", fenced("mermaid", &mermaid(&diagram)) + "\n"),
+            _ => ("Mermaid", mermaid(&diagram)),
         };
         if self.is_printed() {
             return terminal::print(&text);
         }
-        let old = std::fs::read(target).ok().filter(|_| target.is_file()).unwrap_or_default();
-        anyhow::ensure!(
-            old.is_empty() || String::from_utf8_lossy(&old).contains(MARK),
-            "{} is not a graph that gherkinz wrote, so it is not overwritten; choose another name",
-            target.display()
+        let target = Target::new(target, loaded.parsed.inputs())?;
+        let old = target.read()?;
+        ensure!(
+            old.is_empty() || is_generated(&old),
+            "{target} holds more than a graph that gherkinz wrote, so it is not overwritten; \
+             choose another name"
         );
-        output::write(target, &text, loaded.parsed.inputs())
+        target.write(&text)?;
+        terminal::note(&format!("Wrote {target}, in {language}"));
+        Ok(())
     }
-}
-
-const MARK: &str = "State graph by gherkinz";
-
-fn caption(diagram: &Diagram) -> String {
-    let extent = if diagram.complete { "" } else { ", from a search that was stopped" };
-    format!("{MARK}{extent}")
-}
-
-fn operations(arrow: &Arrow) -> String {
-    arrow.operations.iter().map(|name| plain(*name)).join(", ")
-}
-
-fn mermaid(diagram: &Diagram) -> String {
-    let mut lines = vec!["stateDiagram-v2".to_owned(), format!("%% {}", caption(diagram))];
-    for (at, node) in diagram.nodes.iter().enumerate() {
-        let label = node.lines.iter().map(|line| mermaid_text(line)).join("<br>");
-        lines.push(format!("state \"{label}\" as s{at}"));
-        lines.extend(node.initial.then(|| format!("[*] --> s{at}")));
-    }
-    let arrow =
-        |it: &Arrow| format!("s{} --> s{}: {}", it.from, it.to, mermaid_text(&operations(it)));
-    lines.into_iter().chain(diagram.arrows.iter().map(arrow)).join("\n  ") + "\n"
-}
-
-fn dot(diagram: &Diagram) -> String {
-    let escaped = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"");
-    let mut lines = vec![
-        "digraph states {".to_owned(),
-        format!("// {}", caption(diagram)),
-        "node [shape=box, style=rounded];".to_owned(),
-        "start [shape=point];".to_owned(),
-    ];
-    for (at, node) in diagram.nodes.iter().enumerate() {
-        let label = node.lines.iter().map(|line| escaped(line)).join("\\n");
-        lines.push(format!("s{at} [label=\"{label}\"];"));
-        lines.extend(node.initial.then(|| format!("start -> s{at};")));
-    }
-    let arrow = |it: &Arrow| {
-        format!("s{} -> s{} [label=\"{}\"];", it.from, it.to, escaped(&operations(it)))
-    };
-    lines.into_iter().chain(diagram.arrows.iter().map(arrow)).join("\n  ") + "\n}\n"
-}
-
-/// Mermaid reads labels as HTML and Markdown, so their signs are written as character codes.
-pub fn mermaid_text(text: &str) -> String {
-    let is_sign = |c: char| c.is_control() || "\"#&<>`*_|\\$%~[]:;".contains(c);
-    text.chars()
-        .map(|c| if is_sign(c) { format!("#{};", u32::from(c)) } else { c.into() })
-        .collect()
 }

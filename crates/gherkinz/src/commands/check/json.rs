@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use gherkinz_analysis::check::Finding;
 use gherkinz_diagnostic::Severity;
 use gherkinz_engine::{Binding, Transition, World};
-use gherkinz_z::{Notation, Variable, print_term};
+use gherkinz_z::Variable;
 use serde::Serialize;
 
-use super::report::{Reporter, is_note, plain, predicate};
+use super::report::{Reporter, is_note, predicate};
 use super::{bounds, kinds};
+use crate::notation::{literal, plain, unicode};
 
 #[derive(Serialize)]
 pub struct Body {
@@ -115,7 +116,7 @@ impl Found {
         };
         let calls =
             run.iter().flat_map(|(trace, world)| trace.steps.iter().map(|s| call(s, world)));
-        let predicates = finding.conjuncts.iter().map(|it| print_term(&it.term, Notation::Unicode));
+        let predicates = finding.conjuncts.iter().map(|it| unicode(&it.term));
         Self {
             kind: kinds::name(finding.kind),
             fails: finding.diagnostic.severity >= Severity::Finding,
@@ -133,7 +134,7 @@ impl Found {
 fn values(variables: &[Variable], binding: &Binding, world: &World) -> Values {
     let entry = |variable: &Variable| {
         let value = binding.get(variable.name)?;
-        let text = || print_term(&world.literal(value, &variable.ty), Notation::Unicode).into();
+        let text = || literal(world, value, &variable.ty).into();
         Some((plain(variable.name), value.as_int().map_or_else(text, Into::into)))
     };
     variables.iter().filter_map(entry).collect()

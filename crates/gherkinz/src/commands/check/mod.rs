@@ -1,7 +1,7 @@
 //! `gherkinz check`: model checking, with proofs where a search cannot finish.
 
 mod bounds;
-pub(super) mod graph;
+mod graph;
 mod json;
 mod kinds;
 mod report;

@@ -3,11 +3,12 @@
 use gherkinz_analysis::check::{Checked, Finding, Kind, Property, Standing};
 use gherkinz_bind::wording::Wording;
 use gherkinz_diagnostic::{Diagnostic, Severity};
-use gherkinz_z::{Machine, Name, Notation, Schema, print_name, print_term};
+use gherkinz_z::{Machine, Schema};
 use itertools::Itertools;
 
 use super::{bounds, json, kinds};
 use crate::input::Loaded;
+use crate::notation::{plain, unicode};
 use crate::report::{self, Block, Report, Status, TestCase, count};
 
 /// What every check looks for, each of which is a JUnit test.
@@ -92,7 +93,7 @@ impl<'a> Reporter<'a> {
             self.checked.exploration.states > 0 && !missed.clone().any(is_it)
         };
         let reached = self.machine.reachable.iter().filter(is_reached);
-        reached.map(|goal| print_term(&goal.predicate(), Notation::Unicode))
+        reached.map(|goal| unicode(&goal.predicate()))
     }
 
     /// How far the search went, and within what bounds.
@@ -211,7 +212,7 @@ fn type_limit_table(findings: &[&Finding]) -> Block {
     let stops = stops.collect_vec();
     let rows = stops.iter().map(|(limit, _)| *limit).unique().map(|limit| {
         let operations = stops.iter().filter(|(term, _)| *term == limit);
-        [print_term(limit, Notation::Unicode), operations.map(|(_, name)| plain(*name)).join(", ")]
+        [unicode(limit), operations.map(|(_, name)| plain(*name)).join(", ")]
     });
     Block::table(["Type", "Stops"], rows)
 }
@@ -245,9 +246,5 @@ fn test(
 }
 
 pub(super) fn predicate(property: &Property) -> String {
-    print_term(&property.conjunct.term, Notation::Unicode)
-}
-
-pub(super) fn plain(name: Name) -> String {
-    print_name(name, Notation::Unicode).into_owned()
+    unicode(&property.conjunct.term)
 }

@@ -10,9 +10,10 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::schemas::{self, SchemaDiff};
-use super::sentence::{self, shown};
+use super::sentence;
 use super::{Compared, sources};
 use crate::input::Loaded;
+use crate::notation::plain;
 use crate::report::{Block, Finding, Format, Rejected, Report, Status, count};
 
 #[derive(Default, Serialize)]
@@ -50,12 +51,12 @@ pub fn of_changes(compared: &Compared, format: Format) -> anyhow::Result<Report>
     let mut body = Body {
         changes: entries(&found.changes),
         notes: entries(&found.notes),
-        undecided: found.undecided.iter().copied().map(shown).collect(),
+        undecided: found.undecided.iter().copied().map(plain).collect(),
         ..Body::of_texts(versions.map(Some))
     };
     body.tags = body.changes.iter().flat_map(|change| change.tags.iter().cloned()).collect();
     let sizes = found.worlds.iter().flat_map(|world| &world.bounds.sizes);
-    body.set_sizes = sizes.map(|(set, size)| (shown(*set), json!(size))).collect();
+    body.set_sizes = sizes.map(|(set, size)| (plain(*set), json!(size))).collect();
 
     let mut report = Report::new(body.summary());
     let line = |(change, entry): (&Change, &Entry)| {
@@ -72,7 +73,7 @@ pub fn of_changes(compared: &Compared, format: Format) -> anyhow::Result<Report>
     for name in &found.undecided {
         let message = format!(
             "{} could not be compared in full, so it may have changed in other ways",
-            shown(*name)
+            plain(*name)
         );
         let diagnostic = Diagnostic::new(Severity::Undecided, message)
             .at(new.operation_place(*name), "")
@@ -105,9 +106,9 @@ pub fn of_lone_version(versions: [Option<&Loaded>; 2]) -> anyhow::Result<Report>
     let (kind, word) = side.pick((Kind::OperationRemoved, "gone"), (Kind::OperationAdded, "new"));
     let operations = versions[side].into_iter().flat_map(|it| &it.machine().operations);
     let changes = operations.map(|operation| Entry {
-        operation: Some(shown(operation.name)),
+        operation: Some(plain(operation.name)),
         kind: kind_name(kind),
-        message: format!("{} is {word}.", shown(operation.name)),
+        message: format!("{} is {word}.", plain(operation.name)),
         ..Entry::default()
     });
     let tags = versions[side].map(sources::all_tags).unwrap_or_default();
@@ -198,7 +199,7 @@ impl Body {
 fn entry(compared: &Compared, change: &Change) -> Entry {
     let witness = compared.witness(change);
     Entry {
-        operation: change.operation.map(shown),
+        operation: change.operation.map(plain),
         kind: kind_name(change.kind),
         message: compared.sentence(change),
         passes_on: witness.as_ref().and_then(|it| it.passes_on).map(Side::name),

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use gherkinz_z::tree::Paragraph;
-use gherkinz_z::{Notation, print_name};
 use itertools::Itertools;
 use serde::Serialize;
 use similar::TextDiff;
 
 use crate::input::Loaded;
+use crate::notation::plain;
 use crate::render::boxes;
 
 /// Unchanged lines shown around a change. Most boxes are shown whole.
@@ -48,7 +48,7 @@ pub fn changed(versions: [Option<&Loaded>; 2]) -> Vec<SchemaDiff> {
 /// Paragraphs with no name of their own are compared with others of their kind.
 fn name(paragraph: &Paragraph) -> String {
     match (paragraph.name(), paragraph) {
-        (Some(name), _) => print_name(name, Notation::Unicode).into_owned(),
+        (Some(name), _) => plain(name),
         (None, Paragraph::GivenSets(_)) => "given sets".to_owned(),
         (None, Paragraph::Axioms { .. } | Paragraph::Constraint(_)) => {
             "global constants".to_owned()

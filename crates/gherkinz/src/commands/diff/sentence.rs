@@ -5,19 +5,14 @@ use gherkinz_analysis::diff::{Change, Detail, Example, Kind, Reach, Shift, Side,
 use gherkinz_analysis::find::equations;
 use gherkinz_bind::wording::Wording;
 use gherkinz_engine::{Binding, Trace, holds};
-use gherkinz_z::{
-    Conjunct, Machine, Name, Notation, Role, Schema, Term, Variable, print_name, print_term,
-};
+use gherkinz_z::{Conjunct, Machine, Name, Role, Schema, Term, Variable};
 use itertools::Itertools;
 
 use super::Compared;
+use crate::notation::{plain, unicode};
 use crate::report::count;
 
 const A_CALL: &str = "a call";
-
-pub fn shown(name: Name) -> String {
-    print_name(name, Notation::Unicode).into_owned()
-}
 
 pub fn reach(reach: Reach) -> String {
     match reach {
@@ -38,7 +33,7 @@ impl Compared<'_> {
             Detail::Text(text) => return text.clone(),
             Detail::Example(example) => example,
         };
-        let name = change.operation.map(shown).unwrap_or_default();
+        let name = change.operation.map(plain).unwrap_or_default();
         let call = || self.call(example, |_| true);
         let call_where = |conditions: Vec<String>| match conditions.is_empty() {
             true => self.call(example, |_| true),
@@ -126,7 +121,7 @@ impl Compared<'_> {
     /// What keeps a version from its case that is most like the one that the other takes.
     fn unmet_guards(&self, example: &Example, side: Side) -> Vec<String> {
         let Some((name, allowed)) = self.case(example, side.other()) else { return Vec::new() };
-        let text = |term: Term| print_term(&term, Notation::Unicode);
+        let text = |term: Term| unicode(&term);
         let allowed = allowed.terms().map(text).collect_vec();
         let machine = self.versions[side].machine();
         let Some(operation) = machine.operation(name) else { return Vec::new() };

@@ -13,6 +13,7 @@ use itertools::Itertools;
 
 use super::{Compared, sentence};
 use crate::input::{Document, Parsed, Settings};
+use crate::notation::plain;
 
 /// The most operations that are tried as the call that shows a new state.
 const MAX_CALLS_TRIED: usize = 4;
@@ -157,7 +158,7 @@ impl Compared<'_> {
 
 fn title(change: &Change, side: Side) -> String {
     let subject = match (change.operation, change.kind) {
-        (Some(name), _) => sentence::shown(name),
+        (Some(name), _) => plain(name),
         (None, Kind::Predicate(Subject::Init, _)) => "The start".to_owned(),
         (None, _) => "A state".to_owned(),
     };

@@ -5,8 +5,8 @@ use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_z::{Kind, Machine, Name, Term, Type, read_predicate};
 use itertools::Itertools;
 
-use super::plain;
 use crate::input::Loaded;
+use crate::notation::plain;
 
 /// The constraints, and the individuals that they name. Given sets grow to hold those.
 pub fn read(

@@ -6,9 +6,9 @@ use gherkinz_engine::{Binding, Value};
 use gherkinz_z::{Name, Type, Variable};
 use itertools::Itertools;
 
-use super::plain;
 use super::solution::{Solution, key_type, pairs};
-use crate::commands::check::graph::mermaid_text;
+use crate::notation::plain;
+use crate::render::graph::mermaid_text;
 
 pub fn mermaid(solution: &Solution) -> String {
     let mut lines = vec!["flowchart LR".to_owned()];

@@ -12,12 +12,13 @@ use gherkinz_analysis::find::{
 use gherkinz_bind::wording::Wording;
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_engine::{Budget, Completeness, Trace, World};
-use gherkinz_z::{Machine, Name, Notation, Operation, Term, print_name};
+use gherkinz_z::{Machine, Name, Operation, Term};
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::args::{BoundsArgs, ModelArgs, print_reports};
 use crate::input::{Loaded, Selection};
+use crate::notation::plain;
 use crate::report::{self, Block, Report, Status, count};
 use crate::terminal;
 use solution::Solution;
@@ -186,11 +187,6 @@ pub(super) fn operation_named(loaded: &Loaded, wanted: &str) -> anyhow::Result<N
         };
         loaded.reject([Diagnostic::error(format!("there is no operation `{wanted}`")).hint(hint)])
     })
-}
-
-/// A name as it is read, not as LaTeX spells it.
-pub(super) fn plain(name: Name) -> String {
-    print_name(name, Notation::Unicode).into_owned()
 }
 
 impl Search<'_> {

@@ -6,8 +6,9 @@ use gherkinz_z::{Notation, Term, print_term};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Search, plain};
+use super::Search;
 use crate::input::Loaded;
+use crate::notation::{plain, unicode};
 use crate::report::{Block, Report, Status};
 
 #[derive(Serialize)]
@@ -60,14 +61,13 @@ pub fn conflict(loaded: &Loaded, conflict: &Conflict) -> Diagnostic {
             1 => format!("in {schema}, this predicate cannot hold"),
             count => format!("in {schema}, these {count} predicates cannot all hold"),
         });
-    let text = |term| print_term(term, Notation::Unicode);
     for conjunct in &conflict.conjuncts {
         diagnostic = match loaded.place(conjunct) {
-            Some(place) => diagnostic.at(place, text(&conjunct.term)),
+            Some(place) => diagnostic.at(place, unicode(&conjunct.term)),
             None => diagnostic.hint(format!(
                 "from {}: {}",
                 plain(conjunct.schema),
-                text(&conjunct.term)
+                unicode(&conjunct.term)
             )),
         };
     }
@@ -82,7 +82,7 @@ pub fn conflict(loaded: &Loaded, conflict: &Conflict) -> Diagnostic {
 fn with_hints(search: &Search, found: &Conflict) -> Diagnostic {
     let mut diagnostic = conflict(search.loaded, found);
     for constraint in &found.constraints {
-        let text = print_term(constraint, Notation::Unicode);
+        let text = unicode(constraint);
         diagnostic = diagnostic.hint(format!("from --where: {text}"));
     }
     let involved = search.given_sets().filter(|set| {

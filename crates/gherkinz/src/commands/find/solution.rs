@@ -8,7 +8,8 @@ use gherkinz_z::{Kind, Name, Notation, Op, Term, Type, Variable, print_term};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Search, diagram, plain};
+use super::{Search, diagram};
+use crate::notation::{plain, unicode};
 use crate::report::Block;
 
 /// A state, and at most one step from it.
@@ -120,7 +121,7 @@ impl Solution<'_> {
 
     /// A value in Unicode Z, with individuals as the constraints name them.
     pub fn text(&self, value: &Value, ty: &Type) -> String {
-        print_term(&self.named(&self.search.world.literal(value, ty)), Notation::Unicode)
+        unicode(&self.named(&self.search.world.literal(value, ty)))
     }
 
     /// A variable's value; that of a sequence is shown as one.

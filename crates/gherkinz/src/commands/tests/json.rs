@@ -9,8 +9,7 @@ use gherkinz_z::{Notation, Term, Variable, print_term};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::report::unicode;
-use crate::commands::find::plain;
+use crate::notation::{literal, plain, unicode};
 use crate::render::suite::{Suite, Writer};
 
 #[derive(Serialize)]
@@ -115,7 +114,7 @@ impl Test {
         };
         let values = |operation, binding: &Binding| -> Values {
             let value = |it: &Variable| {
-                Some((plain(it.name), unicode(&world.literal(binding.get(it.name)?, &it.ty))))
+                Some((plain(it.name), literal(world, binding.get(it.name)?, &it.ty)))
             };
             variables(operation).iter().filter_map(value).collect()
         };

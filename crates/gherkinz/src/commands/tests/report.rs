@@ -4,10 +4,10 @@ use gherkinz_analysis::derive::{Case, Objective, Reach, Standing, Tactic, Tests}
 use gherkinz_analysis::find::{MAX_SOLVED_STEPS, equations};
 use gherkinz_diagnostic::{Diagnostic, Severity};
 use gherkinz_engine::{Binding, Fault};
-use gherkinz_z::{Notation, Operation, Term, Variable, print_term};
+use gherkinz_z::{Operation, Term, Variable};
 use itertools::Itertools;
 
-use crate::commands::find::plain;
+use crate::notation::{plain, unicode};
 use crate::render::suite::Suite;
 use crate::report::{Block, Report, count};
 
@@ -225,8 +225,4 @@ fn heading(objective: &Objective) -> String {
         (_, None) => {}
     }
     heading
-}
-
-pub fn unicode(term: &Term) -> String {
-    print_term(term, Notation::Unicode)
 }

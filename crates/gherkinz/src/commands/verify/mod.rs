@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let models = args.model.all()?;
+    let models = args.model.with_features()?;
     ensure!(
         args.spec.is_none() || models.len() == 1,
         "--spec needs one model; give its path, or --model"
@@ -46,6 +46,11 @@ impl Args {
     fn verify(&self, selection: Selection) -> anyhow::Result<Report> {
         let spec = (self.spec.as_ref().or(selection.spec.as_ref()).or(selection.output.as_ref()))
             .context("there is no specification to verify against; give --spec FILE.tex")?;
+        ensure!(
+            spec.exists() || selection.output.as_ref() != Some(spec),
+            "{} is not written yet; run `gherkinz generate` first",
+            spec.display()
+        );
         let loaded =
             selection.parse()?.features_only()?.with_specification(Document::read(spec)?)?;
         let machine = loaded.machine();

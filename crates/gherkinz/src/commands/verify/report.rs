@@ -4,11 +4,12 @@ use gherkinz_analysis::verify::Verified;
 use gherkinz_bind::wording::Wording;
 use gherkinz_bind::{Heading, Model};
 use gherkinz_engine::replay::{Outcome, Verdict};
-use gherkinz_z::{Name, Notation, Term, print_name};
+use gherkinz_z::{Name, Term};
 use itertools::Itertools;
 use serde::Serialize;
 
 use crate::input::Loaded;
+use crate::notation::plain;
 use crate::report::{Block, Finding, Report, TestCase, count};
 
 #[derive(Serialize)]
@@ -63,7 +64,6 @@ pub fn of_scenarios(loaded: &Loaded, model: &Model, verified: &Verified) -> anyh
 
     let operations = verified.uncovered_operations.iter().map(|operation| (*operation, None));
     let cases = verified.uncovered_cases.iter().map(|(operation, case)| (*operation, Some(*case)));
-    let plain = |name| print_name(name, Notation::Unicode).into_owned();
     let uncovered = (operations.chain(cases))
         .map(|(operation, case)| Uncovered { operation: plain(operation), case: case.map(plain) })
         .collect_vec();

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Strings;
+use super::file::Strings;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -10,9 +10,10 @@ use gherkinz_engine::Bounds;
 use gherkinz_z::Machine;
 use itertools::Itertools;
 
-use super::name;
+use crate::notation::plain;
 use crate::render::branching::Branching;
-use crate::report::count;
+use crate::render::graph::{merged, operations};
+use crate::report::{count, cut};
 
 /// The search stops at these, so that a large model does not hold the page up.
 const MAX_STATES: u64 = 2_000;
@@ -61,7 +62,7 @@ pub fn picture(machine: &Machine, bounds: &Bounds) -> Option<Picture> {
         .fold(1, u64::saturating_add);
     let states = Some(MAX_STATES.min(MAX_TRANSITIONS / steps)).filter(|&states| states > 1)?;
     let mut diagram = graph::diagram(machine, bounds, states)?;
-    let variables = diagram.variables.iter().map(|&variable| name(variable)).join(", ");
+    let variables = diagram.variables.iter().map(|&variable| plain(variable)).join(", ");
     let mut caption = format!("The reachable states, by {variables}.");
     if diagram.nodes.len() > MAX_NODES {
         diagram = merged(diagram);
@@ -75,38 +76,6 @@ pub fn picture(machine: &Machine, bounds: &Bounds) -> Option<Picture> {
         caption += &format!(" The search stopped at {}.", count(states as usize, "state"));
     }
     (diagram.nodes.len() <= MAX_NODES).then(|| lay_out(&diagram, caption))
-}
-
-/// Joins the nodes that the same operations leave. Initial ones stay apart from the others.
-fn merged(diagram: Diagram) -> Diagram {
-    let leaving = diagram.arrows.iter().into_group_map_by(|arrow| arrow.from);
-    let kinds = diagram.nodes.iter().enumerate().into_group_map_by(|(index, node)| {
-        let operations = leaving.get(index).into_iter().flatten().flat_map(|it| &it.operations);
-        (node.initial, operations.sorted().dedup().collect_vec())
-    });
-    let groups = kinds.into_values().sorted_by_key(|members| members[0].0).collect_vec();
-    let mut group_of = vec![0; diagram.nodes.len()];
-    for (group, members) in groups.iter().enumerate() {
-        members.iter().for_each(|(index, _)| group_of[*index] = group);
-    }
-    let nodes = groups.iter().map(|members| {
-        // Shorter before longer puts numbers in their order.
-        let sorted = members.iter().map(|(_, node)| &node.lines);
-        let sorted = sorted.sorted_by_key(|lines| (lines.concat().len(), *lines)).collect_vec();
-        let lines = match &sorted[..] {
-            [first, between @ .., last] if between.len() > 1 => {
-                [&first[..], &[format!("… {} more …", between.len())], last].concat()
-            }
-            few => few.iter().copied().flatten().cloned().collect(),
-        };
-        Node { lines, initial: members[0].1.initial }
-    });
-    let ends = diagram.arrows.iter().into_group_map_by(|it| (group_of[it.from], group_of[it.to]));
-    let arrows = ends.into_iter().sorted_by_key(|(ends, _)| *ends).map(|((from, to), arrows)| {
-        let operations = arrows.iter().flat_map(|arrow| &arrow.operations).unique();
-        Arrow { from, to, operations: operations.copied().collect() }
-    });
-    Diagram { nodes: nodes.collect(), arrows: arrows.collect(), ..diagram }
 }
 
 /// The arrows on one side of the column.
@@ -125,7 +94,7 @@ impl<'a> Side<'a> {
         if !down {
             lanes.reverse();
         }
-        let label_width = width(arrows.iter().map(|arrow| label(arrow)));
+        let label_width = width(arrows.iter().map(|arrow| operations(arrow)));
         Self { arrows, lanes, label_width }
     }
 
@@ -168,7 +137,7 @@ fn lay_out(diagram: &Diagram, caption: String) -> Picture {
             let path = format!("M{right} {start}H{}V{end}H{right}", right + down.reach(arrow.to));
             routes.push(Route {
                 path,
-                label: label(arrow),
+                label: operations(arrow),
                 label_at: (right + CHAR, start - 4),
                 down: true,
             });
@@ -180,7 +149,7 @@ fn lay_out(diagram: &Diagram, caption: String) -> Picture {
             let path = format!("M{left} {start}H{}V{end}H{left}", left - up.reach(arrow.to));
             routes.push(Route {
                 path,
-                label: label(arrow),
+                label: operations(arrow),
                 label_at: (left - CHAR, start - 4),
                 down: false,
             });
@@ -198,16 +167,8 @@ fn lay_out(diagram: &Diagram, caption: String) -> Picture {
 
 fn lines(diagram: &Diagram, index: usize, node: &Node) -> Vec<String> {
     let staying = diagram.arrows.iter().filter(|arrow| (arrow.from, arrow.to) == (index, index));
-    let loops = staying.flat_map(|arrow| &arrow.operations).map(|&it| format!("↻ {}", name(it)));
-    let cut = |line: String| match line.char_indices().nth(MAX_LINE_CHARS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    };
-    node.lines.iter().cloned().chain(loops).map(cut).collect()
-}
-
-fn label(arrow: &Arrow) -> String {
-    arrow.operations.iter().map(|&operation| name(operation)).join(", ")
+    let loops = staying.flat_map(|arrow| &arrow.operations).map(|&it| format!("↻ {}", plain(it)));
+    node.lines.iter().cloned().chain(loops).map(|line| cut(&line, MAX_LINE_CHARS)).collect()
 }
 
 /// Room for the longest of some texts, with a margin.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use gherkinz_z::{Machine, Name, Op, Operation, Role, Schema, Term};
+use gherkinz_z::{Machine, Name, Operation, Role, Schema};
 
-use super::name;
+use crate::notation::plain;
 
 pub struct Effects {
     pub variables: Vec<String>,
@@ -27,10 +27,10 @@ impl Effects {
                 reads: read.contains(&variable),
                 changes: kept.iter().any(|kept| !kept.contains(&variable)),
             });
-            (name(operation.name), effects.collect())
+            (plain(operation.name), effects.collect())
         };
         Self {
-            variables: variables().map(name).collect(),
+            variables: variables().map(plain).collect(),
             rows: machine.operations.iter().map(row).collect(),
         }
     }
@@ -38,16 +38,10 @@ impl Effects {
 
 fn read_by(operation: &Operation) -> BTreeSet<Name> {
     let conjuncts = operation.cases.iter().flat_map(|case| &case.conjuncts);
-    let own = conjuncts.filter(|it| it.role != Role::State && unchanged(&it.term).is_none());
+    let own = conjuncts.filter(|it| it.role != Role::State && it.term.as_frame().is_none());
     own.flat_map(|conjunct| conjunct.term.free_names()).collect()
 }
 
 fn kept_by(case: &Schema) -> BTreeSet<Name> {
-    case.conjuncts.iter().filter_map(|conjunct| unchanged(&conjunct.term)).collect()
-}
-
-/// The `x` of `x' = x`.
-fn unchanged(term: &Term) -> Option<Name> {
-    let (after, before) = term.as_binary(Op::Eq)?;
-    before.as_var().filter(|&before| after.as_var().and_then(Name::unprimed) == Some(before))
+    case.conjuncts.iter().filter_map(|conjunct| conjunct.term.as_frame()).collect()
 }

@@ -7,7 +7,7 @@ mod excerpt;
 
 use askama::Template;
 use gherkinz_draft::Draft;
-use gherkinz_z::{Name, Notation, print_name};
+use gherkinz_z::Notation;
 use itertools::Itertools;
 
 use self::diagram::Picture;
@@ -92,8 +92,4 @@ fn typeset(row: &str) -> Vec<(bool, String)> {
         (is_word && !UPRIGHT.contains(&text.as_str()), text)
     });
     pieces.collect()
-}
-
-fn name(name: Name) -> String {
-    print_name(name, Notation::Unicode).into_owned()
 }

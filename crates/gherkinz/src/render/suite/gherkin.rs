@@ -9,8 +9,9 @@ use gherkinz_z::{Machine, Name, Op, Term, Type, Variable};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::Suite;
 use super::own_steps::{self, OwnSteps};
-use super::{Suite, plain};
+use crate::notation::plain;
 
 /// Marks a test of a call that no case of the specification allows.
 const OUTSIDE_TAG: &str = "outside-precondition";

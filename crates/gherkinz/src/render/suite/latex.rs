@@ -10,7 +10,8 @@ use gherkinz_z::tree::{Declaration, Declared, Formula, Line, Node, Paragraph, Sc
 use gherkinz_z::{Kind, Name, Op, Operation, Term, Type, Variable, quote, type_check};
 use itertools::Itertools;
 
-use super::{Suite, plain};
+use super::Suite;
+use crate::notation::plain;
 use crate::render::boxes;
 
 #[derive(Template)]

@@ -11,12 +11,13 @@ use gherkinz_analysis::find::{open_range, with_open_constants};
 use gherkinz_bind::Model;
 use gherkinz_draft::OriginKind;
 use gherkinz_engine::World;
-use gherkinz_z::{Machine, Name, Notation, Role, Term, print_name};
+use gherkinz_z::{Machine, Role, Term};
 use itertools::Itertools;
 
 pub use gherkin::Writer;
 
 use crate::input::Loaded;
+use crate::notation::plain;
 
 pub struct Suite<'a> {
     pub loaded: &'a Loaded,
@@ -106,8 +107,4 @@ pub fn search_limits(loaded: &Loaded) -> Vec<Term> {
             || it.term.mentions(&|name| undeclared.contains(&name))
     });
     assumed.map(|conjunct| conjunct.term.clone()).unique().collect()
-}
-
-fn plain(name: Name) -> String {
-    print_name(name, Notation::Unicode).into_owned()
 }
