@@ -252,11 +252,7 @@ impl Shell {
         let programs = Path::new(env!("CARGO_BIN_EXE_gherkinz")).parent().expect("a folder");
         let mut command = self.scratch.program("sh");
         command.args(["-c", &format!("exec 2>&1; PATH=\"$0:$PATH\"; {line}")]).arg(programs);
-        command.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(self.scratch.path(&self.folder));
-        for role in ["GIT_AUTHOR", "GIT_COMMITTER"] {
-            command.env(format!("{role}_NAME"), "Ada");
-            command.env(format!("{role}_EMAIL"), "ada@example.com");
-        }
+        command.current_dir(self.scratch.path(&self.folder));
         let run = Run::of(&mut command);
         if let ["cd", folder] = words[..] {
             self.folder.push(folder);

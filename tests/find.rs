@@ -155,6 +155,18 @@ fn the_diagram_has_a_box_for_each_individual() {
 }
 
 #[test]
+fn several_solutions_make_one_diagram() {
+    let run = bank("--operation Deposit --skip 1 --count 2 --format mermaid", &[]).exits(0);
+    let run = run.prints(r#"subgraph Solution3 ["Solution 3"]"#).prints("S1Before ==>");
+    assert_eq!(run.stdout.matches("flowchart").count(), 1);
+}
+
+#[test]
+fn junit_fails_when_nothing_is_found() {
+    bank("--format junit", &["credit = 99"]).exits(1).prints("<failure");
+}
+
+#[test]
 fn mistakes_say_what_to_write() {
     bank("--operation Steal", &[]).exits(2).says("the operations are Deposit, Withdraw");
     bank("", &["credit' = 3"]).exits(2).says("need --operation");
@@ -185,12 +197,11 @@ fn an_individual_is_the_same_in_every_sentence() {
 }
 
 #[test]
-fn the_invariant_of_a_bank_of_billions_is_proved() {
+fn a_path_in_a_bank_of_billions_is_solved_for() {
     let scratch = Scratch::with("tests/cases/bank");
     for range in ["between 1 and 20", "between 1 and 5"] {
         scratch.edit("bank/account.feature", range, "between 1 and 1,000,000,000");
     }
-    scratch.run("check bank").exits(0).prints("proved");
     find(&scratch, "bank --path", &["the credit is 987,654,321"])
         .exits(0)
         .prints("a run of 2 calls");

@@ -38,13 +38,8 @@ fn walks_through_hand_written_z_pass_unless_it_is_loose() {
 
 #[test]
 fn walks_in_the_teams_wording_pass_and_can_join_the_features() {
-    let folders = ["tests/cases", "features"].map(common::repository);
-    for entry in folders.iter().flat_map(|folder| folder.read_dir().unwrap()) {
-        let path = entry.unwrap().path();
+    for path in ["tests/cases", "features"].map(common::models_in).concat() {
         let model = path.file_name().unwrap().to_str().unwrap().to_owned();
-        if model == "broken" {
-            continue;
-        }
         let scratch = Scratch::with(path.to_str().unwrap());
         scratch.run_args(&["generate", &model, "-o", "model.tex"]).exits(0);
         for (verdict, walk) in verdicts(&scratch, &model, "model.tex") {

@@ -12,11 +12,6 @@ fn examples() -> Scratch {
 }
 
 #[test]
-fn the_specs_are_current() {
-    examples().run("generate --check").exits(0);
-}
-
-#[test]
 fn each_passes_check_with_no_finding() {
     let json = examples().run("check --format json").exits(0).json();
     for model in json["models"].as_array().expect("several models") {

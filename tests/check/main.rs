@@ -9,7 +9,7 @@ mod graph;
 mod limits;
 mod verify;
 
-use common::{Run, Scratch};
+use common::{Run, Scratch, list};
 use serde_json::Value;
 
 /// A folder whose `m.tex` has these definitions.
@@ -23,13 +23,11 @@ fn with_z(definitions: &[&str]) -> Scratch {
 }
 
 /// The `key` of each object in a list of the JSON output.
-fn column(run: &Run, list: &str, key: &str) -> Vec<Value> {
-    let json = run.json();
-    json[list].as_array().expect(list).iter().map(|entry| entry[key].clone()).collect()
+fn column(run: &Run, name: &str, key: &str) -> Vec<Value> {
+    list(&run.json()[name]).iter().map(|entry| entry[key].clone()).collect()
 }
 
 /// The operations called in the trace of the first finding.
 fn calls(run: &Run) -> Vec<Value> {
-    let trace = run.json()["findings"][0]["trace"].clone();
-    trace.as_array().expect("a trace").iter().map(|call| call["operation"].clone()).collect()
+    list(&run.json()["findings"][0]["trace"]).iter().map(|call| call["operation"].clone()).collect()
 }

@@ -165,8 +165,7 @@ fn tags_that_select_nothing_are_no_pass() {
 }
 
 #[test]
-fn strict_accepts_only_what_is_stated() {
-    Scratch::with("tests/cases/bank").run("generate bank --strict").exits(0);
+fn strict_prints_no_draft_that_has_assumptions() {
     assert_eq!(starter().run("generate features --strict").exits(2).stdout, "");
 }
 

@@ -9,15 +9,8 @@ use gherkinz::{Document, DocumentFormat, Loaded, render};
 use pretty_assertions::assert_eq;
 use rayon::prelude::*;
 
-use crate::common::{Run, Scratch, repository};
+use crate::common::{Run, Scratch, models_in, repository};
 use crate::{HOSTILE, titled};
-
-/// Each file or folder directly within `folder` is one model. Those under `broken` do not draft.
-fn models_in(folder: &str) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(repository(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let is_model = |path: &PathBuf| path.is_dir() || gherkinz::input::is_feature(path);
-    entries.filter(is_model).filter(|path| !path.ends_with("broken")).collect()
-}
 
 fn for_every_fixture(law: impl Fn(&Selection) + Sync) {
     let paths = [models_in("tests/cases"), models_in("features")].concat();

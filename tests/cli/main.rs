@@ -17,7 +17,9 @@ mod limits;
 mod properties;
 mod reports;
 mod setup;
+mod stored;
 mod trace;
+mod vocabulary;
 
 use common::Scratch;
 

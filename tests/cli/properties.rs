@@ -1,14 +1,12 @@
 //! Generated features, with nouns that Z reserves and titles that other formats would obey.
 
-use gherkinz::engine::World;
-use gherkinz::engine::replay::Replayer;
-use gherkinz::input::{Parsed, Settings};
 use gherkinz::{Document, Loaded};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::HOSTILE;
+use crate::common::replayed;
 use crate::laws::{assert_passes_fuzz, assert_reads_back, tex};
 
 /// Toolkit names, keywords of Z and of B, names that a draft itself uses, and word values.
@@ -74,26 +72,9 @@ prop_compose! {
     }
 }
 
-fn documents(feature: &str) -> Vec<Document> {
-    vec![Document::new("generated.feature", feature)]
-}
-
 fn draft(feature: &str) -> Loaded {
-    gherkinz::load(documents(feature)).unwrap_or_else(|error| panic!("{error:#}"))
-}
-
-/// Binds the scenarios to the printed file, as `verify` would, and so trusts nothing of the draft.
-fn assert_replays(feature: &str, tex: String) {
-    let parsed = Parsed::new(documents(feature), &Settings::default()).unwrap();
-    let written = parsed.with_specification(Document::new("draft.tex", tex)).unwrap();
-    let machine = written.machine();
-    let options = gherkinz_bind::Options { specification: Some(machine), ..Default::default() };
-    let bound = written.parsed.bind(options);
-    assert_eq!(bound.model.scenarios.len(), 3, "{:#}", written.reject(bound.diagnostics));
-    let world = &World::all(machine, &written.bounds, 1).unwrap().worlds[0];
-    for scenario in &bound.model.scenarios {
-        assert_eq!(Replayer::new(machine, world).check_sound(&scenario.script), Ok(()));
-    }
+    gherkinz::load(vec![Document::new("generated.feature", feature)])
+        .unwrap_or_else(|error| panic!("{error:#}"))
 }
 
 proptest! {
@@ -109,7 +90,7 @@ proptest! {
         let loaded = draft(&feature);
         prop_assert_eq!(loaded.machine().state.variables.len(), 3);
         assert_reads_back(&loaded);
-        assert_replays(&feature, tex(&loaded));
+        prop_assert_eq!(replayed(&feature, &tex(&loaded)), 3);
         prop_assert_eq!(tex(&loaded), tex(&draft(&feature)));
     }
 

@@ -8,9 +8,52 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use gherkinz::Document;
+use gherkinz::engine::World;
+use gherkinz::engine::replay::Replayer;
+use gherkinz::input::{Parsed, Settings};
+use gherkinz_bind::Options;
+use serde_json::Value;
+
 /// A file or folder of this repository, such as `tests/cases/wallet.feature`.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Each file or folder directly within `folder` is one model. Those under `broken` do not draft.
+pub fn models_in(folder: &str) -> Vec<PathBuf> {
+    let entries = repository(folder).read_dir().expect("a folder").flatten().map(|it| it.path());
+    let is_model = |path: &PathBuf| path.is_dir() || gherkinz::input::is_feature(path);
+    entries.filter(is_model).filter(|path| !path.ends_with("broken")).collect()
+}
+
+#[track_caller]
+pub fn text(value: &Value) -> &str {
+    value.as_str().expect("a string")
+}
+
+#[track_caller]
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().expect("a list")
+}
+
+/// Binds the scenarios to a printed draft, as `verify` would, and asserts that each passes on it.
+/// Gives their number.
+#[track_caller]
+pub fn replayed(feature: &str, tex: &str) -> usize {
+    let parsed = Parsed::new(vec![Document::new("f.feature", feature)], &Settings::default());
+    let written = parsed.and_then(|it| it.with_specification(Document::new("draft.tex", tex)));
+    let written = written.expect("readable Z");
+    let (machine, units) = (written.machine(), &written.units());
+    let bound =
+        written.parsed.bind(Options { specification: Some(machine), units, readings: false });
+    assert!(bound.diagnostics.is_empty(), "{:#}\nin\n{feature}", written.reject(bound.diagnostics));
+    let world = &World::all(machine, &written.bounds, 1).expect("constants").worlds[0];
+    for scenario in &bound.model.scenarios {
+        let replay = Replayer::new(machine, world).check_sound(&scenario.script);
+        assert_eq!(replay, Ok(()), "in\n{feature}");
+    }
+    bound.model.scenarios.len()
 }
 
 /// An empty folder that is removed when dropped.
@@ -69,6 +112,13 @@ impl Scratch {
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        // A hook that runs the tests would point git at the real repository.
+        command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
+        command.env("GIT_CONFIG_GLOBAL", self.path("none")).env("GIT_CONFIG_NOSYSTEM", "1");
+        for role in ["GIT_AUTHOR", "GIT_COMMITTER"] {
+            command.env(format!("{role}_NAME"), "Ada");
+            command.env(format!("{role}_EMAIL"), "ada@example.com");
+        }
         command
     }
 
@@ -85,6 +135,20 @@ impl Scratch {
 
     pub fn run_args(&self, args: &[&str]) -> Run {
         Run::of(&mut self.command(args))
+    }
+
+    /// Runs git with arguments that are split at spaces, and gives its output.
+    #[track_caller]
+    pub fn git(&self, line: &str) -> String {
+        Run::of(self.program("git").args(line.split(' '))).exits(0).stdout
+    }
+
+    #[track_caller]
+    pub fn commit(&self) -> &Self {
+        self.git("init -q -b main");
+        self.git("add -A");
+        self.git("commit -q -m change");
+        self
     }
 
     pub fn run_with_input(&self, args: &[&str], input: &str) -> Run {
@@ -133,7 +197,7 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn json(&self) -> serde_json::Value {
+    pub fn json(&self) -> Value {
         match serde_json::from_str(&self.stdout) {
             Ok(json) => json,
             Err(error) => panic!("{error} in:\n{}\n{}", self.stdout, self.stderr),

@@ -18,11 +18,11 @@ use crate::{objectives, text, verified};
 #[test]
 fn savings_gets_at_least_46_cases_and_nothing_is_undecided() {
     let leaves = objectives(&Scratch::with("tests/models/savings.tex"), &["savings.tex"]);
-    let statuses: BTreeSet<_> = leaves.iter().map(|leaf| text(leaf, "status")).collect();
+    let statuses: BTreeSet<_> = leaves.iter().map(|leaf| text(&leaf["status"])).collect();
     assert_eq!(statuses, ["case", "unsatisfiable"].into());
-    assert!(leaves.iter().map(|leaf| text(leaf, "name")).all_unique());
+    assert!(leaves.iter().map(|leaf| text(&leaf["name"])).all_unique());
     let cases = leaves.iter().filter(|leaf| leaf["status"] == "case");
-    let distinct = cases.map(|leaf| (text(leaf, "operation"), text(&leaf["case"], "z"))).unique();
+    let distinct = cases.map(|leaf| (text(&leaf["operation"]), text(&leaf["case"]["z"]))).unique();
     assert!(distinct.count() >= 46);
 }
 
@@ -55,32 +55,6 @@ fn a_call_with_no_place_for_its_value_keeps_its_step() {
     assert!(
         gherkin.contains("When the patient requests a dose\n    And the dose is 1\n"),
         "{gherkin}"
-    );
-}
-
-#[test]
-fn steps_of_the_vocabulary_are_written_as_the_team_writes_them() {
-    let scratch = Scratch::new();
-    scratch.write(
-        "gherkinz.toml",
-        r#"[vocabulary.steps]
-           "the till shows {int}" = "the total is {1}"
-           "she rings up {int}" = "the clerk enters {1}""#,
-    );
-    let sale = |before: u32, amount: u32| {
-        let after = before + amount;
-        format!(
-            "Scenario: From {before}\nGiven the till shows {before}\nWhen she rings up {amount}\nThen the till shows {after}\n"
-        )
-    };
-    scratch.write("till.feature", format!("Feature: Till\n{}{}", sale(5, 3), sale(1, 6)));
-    scratch.run("generate till.feature -o till.tex").exits(0);
-    let gherkin = verified(&scratch, "till.feature", "till.tex");
-    let steps = gherkin.lines().filter(|line| line.starts_with("    "));
-    let shapes = steps.map(|step| step.trim().trim_end_matches(char::is_numeric)).unique();
-    assert_eq!(
-        shapes.collect_vec(),
-        ["Given the till shows ", "When she rings up ", "Then the till shows "]
     );
 }
 

@@ -6,18 +6,14 @@ mod laws;
 mod paths;
 mod tactics;
 
-use common::Scratch;
+use common::{Scratch, list, text};
 use serde_json::Value;
 
 /// The leaves of the tree that these arguments give.
 #[track_caller]
 fn objectives(scratch: &Scratch, args: &[&str]) -> Vec<Value> {
     let json = scratch.run_args(&[&["tests", "--format", "json"], args].concat()).exits(0).json();
-    json["objectives"].as_array().expect("a list of objectives").clone()
-}
-
-fn text<'a>(value: &'a Value, key: &str) -> &'a str {
-    value[key].as_str().unwrap_or_default()
+    list(&json["objectives"]).to_vec()
 }
 
 /// Writes the derived scenarios, and gives them once they have all passed on `spec`.

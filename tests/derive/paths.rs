@@ -85,7 +85,7 @@ fn a_scenario_covers_only_what_it_is_sure_to_test() {
     let leaves = objectives(&scratch, &["counter.tex", "--scenarios", "own.feature"]);
     let covered = leaves.iter().filter(|leaf| leaf["covered_by"].is_string());
     let covered =
-        covered.map(|leaf| format!("{}: {}", text(leaf, "covered_by"), text(leaf, "predicate")));
+        covered.map(|leaf| format!("{}: {}", text(&leaf["covered_by"]), text(&leaf["predicate"])));
     assert_eq!(
         covered.collect_vec(),
         [

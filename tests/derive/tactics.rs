@@ -25,7 +25,7 @@ fn shop() -> Scratch {
 fn classes(scratch: &Scratch, args: &[&str]) -> Vec<String> {
     let leaves = objectives(scratch, &[&["shop.tex", "--set-size", "3"], args].concat());
     let met = leaves.iter().filter(|leaf| leaf["status"] == "case");
-    met.map(|leaf| text(leaf, "predicate").to_owned()).collect()
+    met.map(|leaf| text(&leaf["predicate"]).to_owned()).collect()
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn added_tactics_nest_and_are_pruned() {
     let args = ["shop.tex", "--tactic", "ranges:k?:0", "--tactic", "ranges:k? * k?:0"];
     let leaves = objectives(&shop(), &args);
     let met = leaves.iter().filter(|leaf| leaf["status"] == "case");
-    assert_eq!(met.map(|leaf| text(&leaf["case"]["inputs"], "k?")).collect_vec(), ["-1", "0", "1"]);
+    assert_eq!(met.map(|leaf| text(&leaf["case"]["inputs"]["k?"])).collect_vec(), ["-1", "0", "1"]);
     assert_eq!(leaves.len(), 9);
 }
 
@@ -80,7 +80,7 @@ fn the_default_tree_has_both_sides_of_each_limit() {
         assert!(leaves.iter().all(|leaf| leaf["operation"] == "Withdraw"));
         let cases = leaves.iter().map(|leaf| &leaf["case"]).filter(|case| case.is_object());
         let cases = cases.filter(|case| case["expected"].is_string() == allowed);
-        cases.map(|case| text(&case["inputs"], "amount?").to_owned()).sorted().dedup().join(" ")
+        cases.map(|case| text(&case["inputs"]["amount?"]).to_owned()).sorted().dedup().join(" ")
     };
     assert_eq!(amounts(&[], true), "1 2 5");
     assert_eq!(amounts(&[], false), "0 1 2 6 7");

@@ -9,7 +9,7 @@ mod against_listing;
 mod git;
 mod models;
 
-use common::{Run, Scratch};
+use common::{Scratch, list, text};
 use serde_json::Value;
 
 const TILL: &str = "\
@@ -41,24 +41,6 @@ Feature: A till
 ";
 
 impl Scratch {
-    #[track_caller]
-    fn git(&self, line: &str) -> String {
-        let mut git = self.program("git");
-        git.env("GIT_CONFIG_GLOBAL", self.path("none")).env("GIT_CONFIG_NOSYSTEM", "1");
-        // A hook that runs the tests would point git at the real repository.
-        git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
-        git.args(["-c", "user.name=Ada", "-c", "user.email=ada@example.com"]);
-        Run::of(git.args(line.split(' '))).exits(0).stdout
-    }
-
-    #[track_caller]
-    fn commit(&self) -> &Self {
-        self.git("init -q");
-        self.git("add -A");
-        self.git("commit -q -m change");
-        self
-    }
-
     /// Asserts that `verify` passes each witness on its own side, and not on the other.
     #[track_caller]
     fn witnesses_hold(&self, report: &Value, [old, new]: [&str; 2]) {
@@ -78,19 +60,14 @@ impl Scratch {
 }
 
 #[track_caller]
-fn text(value: &Value) -> &str {
-    value.as_str().expect("a string")
-}
-
-#[track_caller]
 fn changes(report: &Value) -> &[Value] {
-    report["changes"].as_array().expect("a list of changes")
+    list(&report["changes"])
 }
 
 /// The operation and kind of each entry in a list of changes or notes.
 #[track_caller]
-fn kinds(list: &Value) -> Vec<String> {
+fn kinds(entries: &Value) -> Vec<String> {
     let line =
         |it: &Value| format!("{} {}", it["operation"].as_str().unwrap_or(""), text(&it["kind"]));
-    list.as_array().expect("a list").iter().map(|it| line(it).trim().to_owned()).collect()
+    list(entries).iter().map(|it| line(it).trim().to_owned()).collect()
 }

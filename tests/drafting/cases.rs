@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use pretty_assertions::assert_eq;
 
-use crate::common::Scratch;
+use crate::common::{Scratch, list, text};
 
 /// Asserts an operation's cases, whatever their names and the order of their lines.
 /// A line that starts with `?` is inferred. Declarations of inputs and outputs are left out.
@@ -11,13 +11,8 @@ fn assert_cases(file: &str, operation: &str, expected: &[&[&str]]) {
     let scratch = Scratch::with(&format!("tests/cases/{file}"));
     let json = scratch.run(&format!("trace {file} --format json")).exits(0).json();
     let mut cases = std::collections::BTreeMap::<String, BTreeSet<String>>::new();
-    for row in json["predicates"]
-        .as_array()
-        .expect("the documented JSON")
-        .iter()
-        .filter(|row| row["operation"] == operation)
-    {
-        let predicate = row["predicate"].as_str().expect("the documented JSON");
+    for row in list(&json["predicates"]).iter().filter(|row| row["operation"] == operation) {
+        let predicate = text(&row["predicate"]);
         let is_declaration = predicate.split_once(" ∈ ").is_some_and(|(name, set)| {
             name.ends_with(['?', '!']) && !set.starts_with(char::is_lowercase)
         });

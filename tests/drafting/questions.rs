@@ -1,12 +1,12 @@
-use crate::common::Scratch;
+use crate::common::{Scratch, list, text};
 
 fn asked(scratch: &Scratch, path: &str) -> Vec<serde_json::Value> {
     let json = scratch.run(&format!("questions {path} --format json")).exits(0).json();
-    json["questions"].as_array().expect("the documented JSON").clone()
+    list(&json["questions"]).to_vec()
 }
 
 fn gherkin(question: &serde_json::Value) -> String {
-    question["gherkin"].as_str().expect("the documented JSON").to_lowercase()
+    text(&question["gherkin"]).to_lowercase()
 }
 
 #[test]
@@ -38,13 +38,9 @@ fn every_suggested_answer_can_be_pasted_in() {
         let scratch = Scratch::with(&format!("tests/cases/{file}"));
         let original = scratch.read(file);
         for question in asked(&scratch, file) {
-            let scenario = question["gherkin"].as_str().unwrap();
-            for choice in question["choices"].as_array().unwrap() {
-                let steps = choice
-                    .as_array()
-                    .unwrap()
-                    .iter()
-                    .map(|step| format!("    Then {}\n", step.as_str().unwrap()));
+            let scenario = text(&question["gherkin"]);
+            for choice in list(&question["choices"]) {
+                let steps = list(choice).iter().map(|step| format!("    Then {}\n", text(step)));
                 scratch.write(
                     "answered.feature",
                     format!("{original}\n{scenario}{}", steps.collect::<String>()),

@@ -11,8 +11,6 @@ mod properties;
 
 use std::fmt::Write;
 
-use gherkinz::engine::World;
-use gherkinz::engine::replay::Replayer;
 use gherkinz::input::{Parsed, Settings};
 use gherkinz::{Document, DocumentFormat};
 use gherkinz_bind::{Options, Status};
@@ -79,19 +77,7 @@ fn assert_binds_to_its_draft(feature: &str) {
     let tex =
         gherkinz::generate(vec![Document::new("example.feature", feature)], DocumentFormat::Tex);
     let tex = tex.unwrap_or_else(|error| panic!("{error:#}\nin\n{feature}"));
-    let written = parse(feature).with_specification(Document::new("example.tex", tex)).unwrap();
-    let (machine, units) = (written.machine(), &written.units());
-    let bound =
-        written.parsed.bind(Options { specification: Some(machine), units, readings: false });
-    assert!(bound.diagnostics.is_empty(), "{:#}\nin\n{feature}", written.reject(bound.diagnostics));
-    let world = &World::all(machine, &written.bounds, 1).unwrap().worlds[0];
-    for scenario in &bound.model.scenarios {
-        assert_eq!(
-            Replayer::new(machine, world).check_sound(&scenario.script),
-            Ok(()),
-            "in\n{feature}"
-        );
-    }
+    common::replayed(feature, &tex);
 }
 
 #[test]

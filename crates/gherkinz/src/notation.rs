@@ -1,21 +1,34 @@
 //! Z as a person reads and types it, not as LaTeX spells it.
 
-use gherkinz_engine::{Value, World};
-use gherkinz_z::{Name, Notation, Term, Type, print_name, print_term};
+use std::ops::RangeInclusive;
+
+use gherkinz_engine::{Bounds, Value, World};
+use gherkinz_z::{Machine, Name, Notation, Type, print_name};
+use itertools::Itertools;
 
 pub fn plain(name: Name) -> String {
     print_name(name, Notation::Unicode).into_owned()
 }
 
-pub fn unicode(term: &Term) -> String {
-    print_term(term, Notation::Unicode)
-}
-
 pub fn literal(world: &World, value: &Value, ty: &Type) -> String {
-    unicode(&world.literal(value, ty))
+    world.literal(value, ty).shown()
 }
 
 /// What is left of a name when case, spacing and signs do not count.
 pub fn letters(name: &str) -> String {
     name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase()
+}
+
+/// The bounds of a solver's search, in words. `open` is its range for a number with no limit, if
+/// that or the size of a collection had a part in the answer.
+pub fn bounds(machine: &Machine, bounds: &Bounds, open: Option<RangeInclusive<i64>>) -> String {
+    let sizes =
+        machine.given_sets().map(|set| format!("{} of size {}", plain(set), bounds.size(set)));
+    let open = open.into_iter().flat_map(|numbers| {
+        [
+            format!("unbounded numbers in {}..{}", numbers.start(), numbers.end()),
+            format!("unbounded collections up to size {}", bounds.sequence_length),
+        ]
+    });
+    sizes.chain(open).join(", ")
 }

@@ -3,15 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
-use clap::ValueEnum;
-use clap::builder::{PossibleValue, TypedValueParser};
+use clap::builder::TypedValueParser;
 use gherkinz_scenario::TagFilter;
 use itertools::Itertools;
 
 use crate::input::config::{FILE_NAME, MAX_SET_SIZE};
 use crate::input::{Config, Selection};
-use crate::report::{self, Format, Rejected, Report, Status};
-use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
@@ -118,80 +115,4 @@ fn named_size(text: &str) -> Result<(String, u32), String> {
         Some((set, Ok(size @ 1..=MAX_SET_SIZE))) => Ok((set.to_owned(), size)),
         _ => Err(format!("write a set and a size from 1 to {MAX_SET_SIZE}, as in PERSON=3")),
     }
-}
-
-#[derive(clap::Args)]
-pub struct FormatArgs {
-    /// How to print the result
-    #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
-}
-
-impl FormatArgs {
-    /// Prints one report for each model, and gives the worst status. A model that fails to load
-    /// does not stop the others.
-    pub fn report(
-        &self,
-        command: &str,
-        models: Vec<Selection>,
-        run: impl FnMut(Selection) -> anyhow::Result<Report>,
-    ) -> anyhow::Result<Status> {
-        print_reports(self.format, command, models, run)
-    }
-}
-
-/// A report's format, or one of a command's own.
-#[derive(Clone, Copy)]
-pub enum WithExtra<E> {
-    Report(Format),
-    Extra(E),
-}
-
-impl<E: ValueEnum> ValueEnum for WithExtra<E> {
-    fn value_variants<'a>() -> &'a [Self] {
-        let formats = Format::value_variants().iter().copied().map(Self::Report);
-        // clap wants a list that lasts, and a generic type cannot have a static one.
-        formats.chain(E::value_variants().iter().cloned().map(Self::Extra)).collect_vec().leak()
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        match self {
-            Self::Report(format) => format.to_possible_value(),
-            Self::Extra(extra) => extra.to_possible_value(),
-        }
-    }
-}
-
-/// [`FormatArgs::report`], for a command that has further formats of its own.
-pub fn print_reports(
-    format: Format,
-    command: &str,
-    models: Vec<Selection>,
-    mut run: impl FnMut(Selection) -> anyhow::Result<Report>,
-) -> anyhow::Result<Status> {
-    let mut status = Status::Success;
-    let mut reports = Vec::new();
-    let several = models.len() > 1;
-    for model in models {
-        let name = model.name.clone();
-        let report = match run(model) {
-            Ok(report) => report,
-            Err(error) => {
-                status = status.worst(terminal::fail(&error));
-                if format == Format::Text && !several {
-                    continue;
-                }
-                Rejected::from_error(&error).into_report(format != Format::Text)
-            }
-        };
-        status = status.worst(report.status);
-        reports.push((name, report));
-    }
-    let rendered = report::render(format, command, &reports)?;
-    if format == Format::Text {
-        terminal::print_styled(&rendered)
-    } else {
-        terminal::print(&rendered)
-    }?;
-    Ok(status)
 }

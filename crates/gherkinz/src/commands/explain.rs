@@ -7,7 +7,8 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Status;
-use super::args::{ModelArgs, WithExtra, print_reports};
+use super::args::ModelArgs;
+use super::reporting::{WithExtra, report_each};
 use crate::input::{Parsed, Selection};
 use crate::render::logic;
 use crate::report::{Block, Format, Rejected, Report, count, text};
@@ -47,7 +48,7 @@ struct Step<'a> {
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let models = args.model.with_features()?;
     match args.format {
-        WithExtra::Report(format) => print_reports(format, "explain", models, |model| {
+        WithExtra::Report(format) => report_each(format, "explain", models, |model| {
             let (parsed, bound) = read(&model)?;
             report(&parsed.sources, bound, format)
         }),
@@ -56,7 +57,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             terminal::print(&text::printable(&logic::formulas(&parsed, &bound.model)))?;
             let findings = Rejected::new(&parsed.sources, bound.diagnostics).findings;
             terminal::show(&findings);
-            Ok(findings.iter().fold(status, |status, found| status.worst(found.status())))
+            Ok(status.worst(Status::of(&findings)))
         }),
     }
 }
@@ -73,7 +74,7 @@ fn report(sources: &Sources, bound: Bound, format: Format) -> anyhow::Result<Rep
     let findings = Rejected::new(sources, bound.diagnostics).findings;
     if format == Format::Text {
         terminal::show(&findings);
-        report.status = findings.iter().map(|it| it.status()).fold(report.status, Status::worst);
+        report.status = Status::of(&findings);
     } else {
         findings.into_iter().for_each(|finding| report.finding(finding, []));
     }
@@ -89,10 +90,7 @@ fn report(sources: &Sources, bound: Bound, format: Format) -> anyhow::Result<Rep
         report.section(title, [Block::table(["Line", "Step", "Reading"], rows)]);
     }
     let assumptions = bound.model.assumptions.iter().map(|it| it.text.clone()).collect_vec();
-    report.section(
-        "Assumed in reading",
-        (!assumptions.is_empty()).then_some(Block::List(assumptions)),
-    );
+    report.section("Assumed in reading", Block::list(assumptions));
     Ok(report)
 }
 

@@ -1,7 +1,7 @@
 //! The command line.
 
 mod animate;
-pub mod args;
+mod args;
 mod check;
 mod diff;
 mod explain;
@@ -10,6 +10,7 @@ mod generate;
 mod init;
 mod manual;
 mod questions;
+mod reporting;
 mod tests;
 mod trace;
 mod verify;

@@ -5,11 +5,13 @@ use gherkinz_analysis::questions::{Question, questions};
 use gherkinz_diagnostic::{Diagnostic, Severity};
 use gherkinz_draft::DoubtKind;
 use gherkinz_engine::World;
+use gherkinz_scenario::Keyword;
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::Status;
-use super::args::{FormatArgs, ModelArgs};
+use super::args::ModelArgs;
+use super::reporting::{FormatArgs, report_each};
 use crate::input::Loaded;
 use crate::notation::plain;
 use crate::report::{Block, Report, count};
@@ -42,7 +44,7 @@ struct Entry<'q> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    args.output.report("questions", args.model.with_features()?, |model| {
+    report_each(args.output.format, "questions", args.model.with_features()?, |model| {
         report(&model.load()?, args.limit.into())
     })
 }
@@ -54,7 +56,13 @@ fn report(loaded: &Loaded, limit: usize) -> anyhow::Result<Report> {
     let worlds = World::all(loaded.machine(), &loaded.bounds, 1)
         .map_err(|error| anyhow::anyhow!("{error}"))?;
     let world = worlds.worlds.first().context("the constants have no values within the bounds")?;
-    let found = questions(&drafted.model, loaded.machine(), world, limit);
+    let mut found = questions(&drafted.model, loaded.machine(), world, limit);
+    for Question { gherkin, choices, .. } in &mut found.questions {
+        *gherkin = loaded.own_steps().in_gherkin(gherkin);
+        for step in choices.iter_mut().flatten() {
+            *step = loaded.own_steps().step(Keyword::Then, step);
+        }
+    }
     let asked = count(found.questions.len(), "question");
     let mut report = Report::new(match (found.questions.is_empty(), found.more) {
         (true, _) if found.undecided > 0 => "No question was found.".to_owned(),

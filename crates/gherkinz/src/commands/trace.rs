@@ -8,9 +8,10 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Status;
-use super::args::{ModelArgs, WithExtra, print_reports};
+use super::args::ModelArgs;
+use super::reporting::{WithExtra, report_each};
 use crate::input::{Loaded, Selection};
-use crate::notation::{plain, unicode};
+use crate::notation::plain;
 use crate::report::{Block, Rejected, Report, count, text};
 use crate::terminal;
 
@@ -68,7 +69,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let matrix = |model: &Selection| Matrix::of(model, args.keep_going);
     match args.format {
         WithExtra::Report(format) => {
-            print_reports(format, "trace", models, |model| matrix(&model)?.report())
+            report_each(format, "trace", models, |model| matrix(&model)?.report())
         }
         WithExtra::Extra(Extra::Csv) => {
             let matrices = Rejected::gather(models.iter().map(matrix))?;
@@ -136,7 +137,7 @@ impl Predicate {
         Self {
             schema: origin.schema.map(plain),
             operation: origin.operation.map(plain),
-            predicate: unicode(&origin.term),
+            predicate: origin.term.shown(),
             origin: match origin.kind {
                 OriginKind::Stated => "stated",
                 OriginKind::Inferred => "inferred",

@@ -1,7 +1,9 @@
 //! A model as a machine, whether it was drafted or written by hand.
 
-use gherkinz_bind::wording::Wording;
-use gherkinz_bind::{Model, Unit, units_named_in};
+use std::sync::OnceLock;
+
+use gherkinz_bind::wording::{Steps, Wording};
+use gherkinz_bind::{Bound, Model, Options, Unit, units_named_in};
 use gherkinz_diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
 use gherkinz_draft::{Draft, Origin};
 use gherkinz_engine::Bounds;
@@ -10,7 +12,10 @@ use gherkinz_z::{Conjunct, Machine, Name};
 use itertools::Itertools;
 
 use super::config::SET_SIZES;
+use super::own_steps::OwnSteps;
+use super::parsed::has_errors;
 use super::{Document, Parsed, Settings};
+use crate::notation::{letters, plain};
 use crate::render::prob;
 use crate::report::{Finding, Rejected};
 
@@ -22,6 +27,7 @@ pub struct Loaded {
     /// What did not stop the loading.
     pub warnings: Vec<Diagnostic>,
     z: Z,
+    own_steps: OnceLock<OwnSteps>,
 }
 
 #[derive(Debug, Clone)]
@@ -83,6 +89,47 @@ impl Loaded {
         }
     }
 
+    /// The wording of a run that may be pasted in among the features. Drafting needs each change
+    /// to a collection to name its member.
+    pub(crate) fn wording_of_runs(&self) -> Wording {
+        if self.drafted().is_some() { self.wording().by_member() } else { self.wording() }
+    }
+
+    pub(crate) fn own_steps(&self) -> &OwnSteps {
+        let Parsed { settings, features, .. } = &self.parsed;
+        self.own_steps.get_or_init(|| OwnSteps::new(&settings.vocabulary, features))
+    }
+
+    /// A `Scenario:` block, with the team's own steps in place of what its vocabulary reads them as.
+    pub(crate) fn scenario(&self, steps: &Steps, title: &str) -> String {
+        self.own_steps().in_gherkin(&steps.to_gherkin(title))
+    }
+
+    /// Binds scenarios to this machine's names and units. Gives them with their warnings.
+    pub(crate) fn bind(&self, scenarios: &Parsed) -> anyhow::Result<(Model, Vec<Diagnostic>)> {
+        let (specification, units) = (Some(self.machine()), &self.units());
+        let Bound { model, diagnostics, .. } =
+            scenarios.bind(Options { specification, units, ..Options::default() });
+        if has_errors(&diagnostics) {
+            return Err(Rejected::new(&scenarios.sources, diagnostics).into());
+        }
+        Ok((model, diagnostics))
+    }
+
+    /// The operation that a user means, in any case and with any spacing.
+    pub(crate) fn operation_named(&self, wanted: &str) -> anyhow::Result<Name> {
+        let names = || self.machine().operations.iter().map(|operation| operation.name);
+        let exact = names().find(|name| plain(*name) == wanted);
+        let alike = names().filter(|name| letters(name.as_str()) == letters(wanted));
+        exact.or(alike.exactly_one().ok()).ok_or_else(|| {
+            let hint = match names().map(plain).join(", ") {
+                names if names.is_empty() => "this model has no operations".to_owned(),
+                names => format!("the operations are {names}"),
+            };
+            self.reject([Diagnostic::error(format!("there is no operation `{wanted}`")).hint(hint)])
+        })
+    }
+
     /// What the numbers count: as the scenarios have it, or as the `.tex` file's prose says.
     pub fn units(&self) -> Vec<(Name, Unit)> {
         match &self.z {
@@ -133,7 +180,7 @@ impl Loaded {
         let mut bounds = Bounds::default();
         let stated = prob::set_size_in(&parsed.sources.get(file).text);
         bounds.set_size = stated.filter(|size| SET_SIZES.contains(size)).unwrap_or(bounds.set_size);
-        Self { parsed, bounds, warnings: Vec::new(), z }.bounded()
+        Self { parsed, bounds, warnings: Vec::new(), z, own_steps: OnceLock::new() }.bounded()
     }
 
     pub(super) fn draft(
@@ -151,7 +198,7 @@ impl Loaded {
         warnings.extend(draft.warnings.iter().cloned());
         let bounds = draft.bounds.clone();
         let z = Z::Drafted(Box::new(Drafted { model, draft }));
-        Self { parsed, bounds, warnings, z }.bounded()
+        Self { parsed, bounds, warnings, z, own_steps: OnceLock::new() }.bounded()
     }
 
     fn bounded(mut self) -> anyhow::Result<Self> {
@@ -168,13 +215,11 @@ impl Loaded {
     }
 
     fn given_set(&self, wanted: &str) -> anyhow::Result<Name> {
-        let sets = self.machine().types.iter().filter(|set| set.branches.is_empty());
-        let sets = sets.map(|set| set.name).collect_vec();
-        let plain = |name: &str| name.replace('\\', "");
-        sets.iter().copied().find(|set| plain(set.as_str()) == plain(wanted)).ok_or_else(|| {
-            let hint = match &sets[..] {
-                [] => "this model has no given sets".to_owned(),
-                _ => format!("its given sets are {}", plain(&sets.iter().join(", "))),
+        let sets = || self.machine().given_sets();
+        sets().find(|set| plain(*set) == wanted || set.as_str() == wanted).ok_or_else(|| {
+            let hint = match sets().map(plain).join(", ") {
+                sets if sets.is_empty() => "this model has no given sets".to_owned(),
+                sets => format!("its given sets are {sets}"),
             };
             let message = format!("a size is given for `{wanted}`, which is not a given set");
             self.reject([Diagnostic::error(message).hint(hint)])

@@ -8,6 +8,7 @@ mod document;
 mod git;
 mod history;
 mod loaded;
+mod own_steps;
 mod parsed;
 mod selection;
 mod walk;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use gherkinz_bind::{Bound, Options};
-use gherkinz_diagnostic::{Diagnostic, FileId, Severity, Sources};
+use gherkinz_diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
 use gherkinz_scenario::{Feature, read_feature};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -124,6 +124,11 @@ impl Parsed {
     /// What generated files call a source: its path below the model's folder.
     pub fn citation(&self, file: FileId) -> &str {
         self.citations.get(&file).map_or("", String::as_str)
+    }
+
+    /// Adds something that the user typed to the sources, so that errors can point into it.
+    pub(crate) fn add_text(&mut self, name: &str, text: &str) -> Span {
+        Span::new(self.sources.add(name, text), 0..text.len())
     }
 
     /// Every file that was read.

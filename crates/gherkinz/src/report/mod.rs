@@ -37,6 +37,10 @@ impl Status {
         let ranked = [Status::Error, Status::Finding, Status::Undecided];
         ranked.into_iter().find(|status| [self, other].contains(status)).unwrap_or_default()
     }
+
+    pub(crate) fn of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Status {
+        findings.into_iter().map(Finding::status).fold(Status::Success, Status::worst)
+    }
 }
 
 impl From<Severity> for Status {
@@ -132,7 +136,7 @@ impl Report {
     /// Adds details. A section with nothing in it is left out.
     pub fn section(&mut self, title: impl Into<String>, blocks: impl IntoIterator<Item = Block>) {
         let section = Section { title: title.into(), blocks: blocks.into_iter().collect() };
-        self.status = section.findings().map(Finding::status).fold(self.status, Status::worst);
+        self.status = self.status.worst(Status::of(section.findings()));
         if !section.blocks.is_empty() {
             self.sections.push(section);
         }
@@ -177,6 +181,11 @@ impl Block {
 
     pub fn code(language: &'static str, text: impl Into<String>) -> Self {
         Block::Code { language, text: text.into() }
+    }
+
+    /// `None` for a list of nothing.
+    pub(crate) fn list(items: Vec<String>) -> Option<Self> {
+        (!items.is_empty()).then_some(Block::List(items))
     }
 
     pub fn table<const N: usize>(

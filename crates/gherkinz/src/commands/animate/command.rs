@@ -2,6 +2,8 @@
 
 use gherkinz_diagnostic::Span;
 
+use crate::input::Loaded;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Command {
     Call,
@@ -76,6 +78,11 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
+    /// Adds a text to the model's sources, so that errors can point into it.
+    pub fn added(loaded: &mut Loaded, name: &str, text: &'a str) -> Self {
+        Self { text, span: loaded.parsed.add_text(name, text) }
+    }
+
     pub fn part(self, from: usize, to: usize) -> Self {
         let text = self.text[from..to].trim_start();
         let start = self.span.range().start + to - text.len();

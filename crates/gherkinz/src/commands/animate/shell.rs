@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 use super::command::{Command, Text};
 use super::terms::{Given, Reader};
-use crate::commands::find::operation_named;
+use super::view::previous_state;
 use crate::input::{Document, Loaded};
 use crate::notation::plain;
 use crate::output::Target;
@@ -44,9 +44,8 @@ pub struct Shell<'a> {
 impl<'a> Shell<'a> {
     /// Starts in an initial state, and shows it.
     pub fn open(loaded: Loaded, session: Session<'a>) -> anyhow::Result<Self> {
-        let wording = loaded.wording();
         let mut shell = Self {
-            wording: if loaded.drafted().is_some() { wording.by_member() } else { wording },
+            wording: loaded.wording_of_runs(),
             loaded,
             session,
             offers: Vec::new(),
@@ -89,8 +88,8 @@ impl<'a> Shell<'a> {
     }
 
     pub fn run_typed(&mut self, text: &str) -> anyhow::Result<ControlFlow<()>> {
-        let file = self.loaded.parsed.sources.add("prompt", text);
-        self.run(Text { text, span: Span::new(file, 0..text.len()) }.after(0))
+        let line = Text::added(&mut self.loaded, "prompt", text);
+        self.run(line.after(0))
     }
 
     fn run(&mut self, line: Text<'_>) -> anyhow::Result<ControlFlow<()>> {
@@ -261,9 +260,8 @@ impl<'a> Shell<'a> {
         if predicate.mentions(&|name| name.is_primed())
             && let Some(walk) = self.session.walk()
         {
-            let before = walk.steps.iter().rev().nth(1).map_or(&walk.start, |call| &call.after);
-            values =
-                values.with(before).with(&walk.last_state().renamed(|name| Some(name.primed())));
+            let after = walk.last_state().renamed(|name| Some(name.primed()));
+            values = values.with(previous_state(walk)).with(&after);
         }
         let message = match holds(&predicate, self.session.world, &values) {
             Ok(true) => return Ok(()),
@@ -292,23 +290,27 @@ impl<'a> Shell<'a> {
 
     fn scenario(&self, title: &str) -> String {
         let steps = |walk: &Trace| self.wording.steps(walk, self.session.world);
-        self.session.walk().map(steps).unwrap_or_default().to_gherkin(title)
+        self.loaded.scenario(&self.session.walk().map(steps).unwrap_or_default(), title)
     }
 
     /// The operation that a text starts with, and the values after it.
     fn call_in(&mut self, text: Text<'_>) -> anyhow::Result<(&'a Operation, Given)> {
         let machine = self.session.machine;
-        if let Some((name, slots)) = self.wording.recognise(text.text)
+        let meaning = self.loaded.own_steps().meaning_of_call(text.text, text.span);
+        let step = meaning
+            .as_deref()
+            .map_or(text, |meaning| Text::added(&mut self.loaded, "vocabulary", meaning));
+        if let Some((name, slots)) = self.wording.recognise(step.text)
             && let Some(operation) = machine.operation(name)
         {
             let pairs = slots.into_iter().filter_map(|(name, at)| {
                 let input = operation.inputs.iter().find(|input| input.name == name)?;
-                Some((input, text.part(at.start, at.end)))
+                Some((input, step.part(at.start, at.end)))
             });
             return Ok((operation, self.reader(Some(operation)).equations(pairs.collect())?));
         }
         let (name, rest) = text.split_word();
-        let found = operation_named(&self.loaded, name.text).ok();
+        let found = self.loaded.operation_named(name.text).ok();
         let Some(operation) = found.and_then(|name| machine.operation(name)) else {
             let names = machine.operations.iter().map(|operation| plain(operation.name)).join(", ");
             let error =

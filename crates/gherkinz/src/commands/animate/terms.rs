@@ -129,8 +129,8 @@ impl Reader<'_> {
             }
             _ => {
                 let text = format!("{} = {}", variable.name, value.text);
-                let file = self.loaded.parsed.sources.add("value", &text);
-                return self.predicate(Span::new(file, 0..text.len()));
+                let equation = Text::added(self.loaded, "value", &text);
+                return self.predicate(equation.span);
             }
         };
         Ok(Term::equal(variable.term(), literal))
@@ -185,13 +185,7 @@ impl Reader<'_> {
     fn predicate(&mut self, span: Span) -> anyhow::Result<Term> {
         let operation = self.operation.map(|operation| operation.name);
         let term = constraints::read_one(self.loaded, operation, span);
-        let term = term.map_err(|mut errors| {
-            // That option is one of `find`'s.
-            errors
-                .iter_mut()
-                .for_each(|error| error.hints.retain(|hint| !hint.contains("--operation")));
-            self.loaded.reject(errors)
-        })?;
+        let term = term.map_err(|errors| self.loaded.reject(errors))?;
         let text = self.loaded.sources().text(span);
         if is_english(text)
             && let Some(unit) = self.wording.misscaled(text, &term, operation)

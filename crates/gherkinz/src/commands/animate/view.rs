@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::command::COMMANDS;
 use super::shell::Shell;
 use crate::commands::find::{Search, none, solution::Solution};
-use crate::notation::{plain, unicode};
+use crate::notation::plain;
 use crate::report::{Block, Finding, Place, Status, text};
 use crate::terminal;
 
@@ -42,7 +42,7 @@ impl<'a> Shell<'a> {
     pub fn show_calls(&self, first: usize) -> anyhow::Result<()> {
         let calls = self.session.walk().map_or(&[][..], |walk| &walk.steps[first..]);
         let lines = calls.iter().map(|call| self.call_with_result(call)).collect_vec();
-        self.show((!lines.is_empty()).then_some(Block::List(lines)))
+        self.show(Block::list(lines))
     }
 
     /// The state, what it breaks, and a call of each enabled operation.
@@ -51,7 +51,7 @@ impl<'a> Shell<'a> {
         let mut blocks = vec![self.state_table(walk)];
         for fault in faults(self.session.machine, self.session.world, walk) {
             let schema = plain(fault.conjunct.schema);
-            let term = unicode(&fault.conjunct.term);
+            let term = fault.conjunct.term.shown();
             let message = match fault.undefined {
                 Some(error) => format!("in {schema}, {error}"),
                 None => format!("{schema} is broken: {term}"),
@@ -108,8 +108,7 @@ impl<'a> Shell<'a> {
                 format!("{} ({}:{})", place.label, place.file(), place.position().0)
             };
             let details = places.iter().map(cited).chain(hints).collect_vec();
-            let list = (!details.is_empty()).then_some(Block::List(details));
-            [Block::paragraph(message)].into_iter().chain(list)
+            [Block::paragraph(message)].into_iter().chain(Block::list(details))
         });
         self.show(allowed.map(Block::paragraph).chain(reasons))
     }
@@ -161,7 +160,7 @@ impl<'a> Shell<'a> {
             let own = conflict.conjuncts.iter().map(|conjunct| conjunct.term.clone());
             let all = Term::and(own.chain(conflict.constraints.iter().cloned()));
             let known = self.values_in(&all, &request.known, request.operation);
-            let asked = conflict.constraints.iter().map(|term| unicode(term));
+            let asked = conflict.constraints.iter().map(|term| term.shown());
             let facts = asked.chain([known]).filter(|fact| !fact.is_empty()).join(", ");
             let diagnostic = none::conflict(&self.loaded, conflict);
             if facts.is_empty() { diagnostic } else { diagnostic.hint(format!("here {facts}")) }
@@ -192,7 +191,7 @@ impl<'a> Shell<'a> {
     /// With a column for what the last call changed, if it changed anything.
     fn state_table(&self, walk: &Trace) -> Block {
         let now = walk.last_state();
-        let before = walk.steps.iter().rev().nth(1).map_or(&walk.start, |call| &call.after);
+        let before = previous_state(walk);
         let columns = 2 + usize::from(before != now);
         let row = |variable: &Variable| {
             let [new, old] =
@@ -254,4 +253,9 @@ impl<'a> Shell<'a> {
             self.session.world,
         ))
     }
+}
+
+/// The state before the last call, or the start if there is no call.
+pub fn previous_state(walk: &Trace) -> &Binding {
+    walk.steps.iter().rev().nth(1).map_or(&walk.start, |call| &call.after)
 }

@@ -3,16 +3,18 @@
 use gherkinz_analysis::check::{Checked, Standing};
 use gherkinz_analysis::find::open_range;
 use gherkinz_engine::{Bounds, Completeness};
-use gherkinz_z::{Machine, Name};
+use gherkinz_z::Machine;
 use itertools::Itertools;
 
-use crate::notation::{plain, unicode};
+use crate::notation::plain;
 use crate::report::count;
 
 /// Each bound in a few words.
 pub fn describe(machine: &Machine, bounds: &Bounds, checked: &Checked) -> Vec<String> {
     let exploration = &checked.exploration;
-    let mut parts = given_sets(machine, bounds);
+    let sizes =
+        machine.given_sets().map(|set| format!("{} = {}", plain(set), bounds.size(set))).join(", ");
+    let mut parts = Vec::from_iter((!sizes.is_empty()).then(|| format!("set sizes {sizes}")));
     let cut = exploration.operations.iter().flat_map(|operation| &operation.cut);
     let cut = (cut.unique().map(|name| plain(*name)))
         .chain(exploration.initial_states_cut.then(|| "initial values".to_owned()))
@@ -29,7 +31,7 @@ pub fn describe(machine: &Machine, bounds: &Bounds, checked: &Checked) -> Vec<St
     if let Some(scope) = machine.scope.as_ref().filter(|_| exploration.outside_scope > 0) {
         parts.push(format!(
             "Scope ({}), with {} outside it checked but not explored",
-            unicode(&scope.predicate()),
+            scope.predicate().shown(),
             count(exploration.outside_scope as usize, "state")
         ));
     }
@@ -45,15 +47,4 @@ pub fn describe(machine: &Machine, bounds: &Bounds, checked: &Checked) -> Vec<St
         ));
     }
     parts
-}
-
-pub fn sizes(machine: &Machine, bounds: &Bounds) -> Vec<(Name, u32)> {
-    let sets = machine.types.iter().filter(|set| set.branches.is_empty());
-    sets.map(|set| (set.name, bounds.size(set.name))).collect()
-}
-
-fn given_sets(machine: &Machine, bounds: &Bounds) -> Vec<String> {
-    let sizes = sizes(machine, bounds).into_iter();
-    let sizes = sizes.map(|(set, size)| format!("{} = {size}", plain(set))).join(", ");
-    Vec::from_iter((!sizes.is_empty()).then(|| format!("set sizes {sizes}")))
 }

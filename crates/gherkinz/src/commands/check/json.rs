@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::report::{Reporter, is_note, predicate};
 use super::{bounds, kinds};
-use crate::notation::{literal, plain, unicode};
+use crate::notation::{literal, plain};
 
 #[derive(Serialize)]
 pub struct Body {
@@ -74,7 +74,6 @@ impl Body {
             let findings = checked.findings.iter().filter(|finding| is_note(finding) == notes);
             findings.map(|finding| Found::new(finding, reporter)).collect()
         };
-        let sizes = bounds::sizes(machine, &loaded.bounds).into_iter();
         let properties = checked.properties.iter().map(|property| Property {
             schema: plain(property.schema),
             predicate: predicate(property),
@@ -89,7 +88,7 @@ impl Body {
             decided_by_proof: checked.decided_by_proof,
             initial_states: exploration.initial_states,
             states_outside_scope: exploration.outside_scope,
-            sizes: sizes.map(|(set, size)| (plain(set), size)).collect(),
+            sizes: machine.given_sets().map(|set| (plain(set), loaded.bounds.size(set))).collect(),
             bounds: bounds::describe(machine, &loaded.bounds, checked),
             findings: found(false),
             notes: found(true),
@@ -116,7 +115,7 @@ impl Found {
         };
         let calls =
             run.iter().flat_map(|(trace, world)| trace.steps.iter().map(|s| call(s, world)));
-        let predicates = finding.conjuncts.iter().map(|it| unicode(&it.term));
+        let predicates = finding.conjuncts.iter().map(|it| it.term.shown());
         Self {
             kind: kinds::name(finding.kind),
             fails: finding.diagnostic.severity >= Severity::Finding,

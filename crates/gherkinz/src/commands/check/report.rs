@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::{bounds, json, kinds};
 use crate::input::Loaded;
-use crate::notation::{plain, unicode};
+use crate::notation::plain;
 use crate::report::{self, Block, Report, Status, TestCase, count};
 
 /// What every check looks for, each of which is a JUnit test.
@@ -29,12 +29,7 @@ pub struct Reporter<'a> {
 
 impl<'a> Reporter<'a> {
     pub fn new(loaded: &'a Loaded, machine: &'a Machine, checked: &'a Checked) -> Self {
-        // Drafting needs each change to a collection to name its member.
-        let wording = match loaded.drafted() {
-            Some(_) => loaded.wording().by_member(),
-            None => loaded.wording(),
-        };
-        Self { loaded, machine, checked, wording }
+        Self { loaded, machine, checked, wording: loaded.wording_of_runs() }
     }
 
     pub(super) fn report(&self) -> anyhow::Result<Report> {
@@ -93,7 +88,7 @@ impl<'a> Reporter<'a> {
             self.checked.exploration.states > 0 && !missed.clone().any(is_it)
         };
         let reached = self.machine.reachable.iter().filter(is_reached);
-        reached.map(|goal| unicode(&goal.predicate()))
+        reached.map(|goal| goal.predicate().shown())
     }
 
     /// How far the search went, and within what bounds.
@@ -167,7 +162,7 @@ impl<'a> Reporter<'a> {
     pub(super) fn scenario(&self, finding: &Finding) -> Option<String> {
         let path = finding.path.as_ref()?;
         let steps = self.wording.steps(&path.trace, &self.checked.worlds[path.world]);
-        Some(steps.to_gherkin(title(finding.kind)))
+        Some(self.loaded.scenario(&steps, title(finding.kind)))
     }
 
     fn located(&self, finding: &Finding) -> report::Finding {
@@ -212,7 +207,7 @@ fn type_limit_table(findings: &[&Finding]) -> Block {
     let stops = stops.collect_vec();
     let rows = stops.iter().map(|(limit, _)| *limit).unique().map(|limit| {
         let operations = stops.iter().filter(|(term, _)| *term == limit);
-        [unicode(limit), operations.map(|(_, name)| plain(*name)).join(", ")]
+        [limit.shown(), operations.map(|(_, name)| plain(*name)).join(", ")]
     });
     Block::table(["Type", "Stops"], rows)
 }
@@ -246,5 +241,5 @@ fn test(
 }
 
 pub(super) fn predicate(property: &Property) -> String {
-    unicode(&property.conjunct.term)
+    property.conjunct.term.shown()
 }

@@ -8,13 +8,14 @@ mod witness;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use gherkinz_analysis::diff::{Comparison, Side, Version, compare};
 use gherkinz_bind::wording::Wording;
 use gherkinz_z::Conjunct;
 
 use super::Status;
-use super::args::{BoundsArgs, FormatArgs, ProjectArgs};
+use super::args::{BoundsArgs, ProjectArgs};
+use super::reporting::{FormatArgs, print_reports};
 use crate::input::{Document, Loaded, Revision, Selection, Versions, since};
 use crate::report::Report;
 
@@ -49,14 +50,13 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 impl Args {
     fn between(&self, paths: [&PathBuf; 2]) -> anyhow::Result<Status> {
         let name = format!("{} → {}", paths[0].display(), paths[1].display());
-        self.output.report("diff", vec![Selection { name, ..Selection::default() }], |_| {
-            let load = |path: &PathBuf| {
-                let selection = self.project.select(std::slice::from_ref(path))?.remove(0);
-                self.bounds.on(selection).load()
-            };
-            let (old, new) = rayon::join(|| load(paths[0]), || load(paths[1]));
-            self.report([Some(old?), Some(new?)])
-        })
+        let load = |path: &PathBuf| {
+            let selection = self.project.select(std::slice::from_ref(path))?.remove(0);
+            self.bounds.on(selection).load()
+        };
+        let (old, new) = rayon::join(|| load(paths[0]), || load(paths[1]));
+        let report = old.and_then(|old| self.report([Some(old), Some(new?)]));
+        print_reports(self.output.format, "diff", std::iter::once((name, report)))
     }
 
     fn since(&self, base: &str) -> anyhow::Result<Status> {
@@ -65,11 +65,7 @@ impl Args {
         let revision = Revision::open(base, near)?;
         let select = |config: &_, paths: &_| self.project.select_in(config, paths);
         let models = since(&revision, &config, &self.paths, select)?;
-        let named =
-            |model: &Versions| Selection { name: model.name.clone(), ..Selection::default() };
-        let mut each = models.iter();
-        self.output.report("diff", models.iter().map(named).collect(), |_| {
-            let model = each.next().context("there is one report for each model")?;
+        let report = |model: &Versions| {
             let [old, new] = model.read(&revision)?;
             let (old, new) =
                 rayon::join(|| self.load(&model.old, old), || self.load(&model.new, new));
@@ -78,7 +74,9 @@ impl Args {
                 // The change under review may be what mends it.
                 (Err(error), _) => Ok(report::of_unreadable(base, &error)),
             }
-        })
+        };
+        let reports = models.iter().map(|model| (model.name.clone(), report(model)));
+        print_reports(self.output.format, "diff", reports)
     }
 
     fn load(

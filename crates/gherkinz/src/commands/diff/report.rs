@@ -171,9 +171,7 @@ impl Body {
     }
 
     fn show_changes(&self, report: &mut Report, lines: Vec<String>) {
-        if !lines.is_empty() {
-            report.show(Block::List(lines));
-        }
+        Block::list(lines).into_iter().for_each(|list| report.show(list));
         if !self.tags.is_empty() {
             let tags = self.tags.iter().map(|tag| format!("@{tag}")).join(", ");
             report.show(Block::paragraph(format!("Requirements affected: {tags}")));
@@ -181,7 +179,6 @@ impl Body {
     }
 
     fn add_details(&self, report: &mut Report) {
-        let list = |items: Vec<String>| (!items.is_empty()).then_some(Block::List(items));
         let diffs = self.schemas.iter().map(|schema| &schema.diff).join("\n");
         let title = format!("Z: {} changed", count(self.schemas.len(), "schema"));
         report.section(title, (!diffs.is_empty()).then(|| Block::code("diff", diffs)));
@@ -189,10 +186,10 @@ impl Body {
             (&self.assumptions.new, "new assumption"),
             (&self.assumptions.dropped, "dropped assumption"),
         ] {
-            report.section(count(texts.len(), noun), list(texts.clone()));
+            report.section(count(texts.len(), noun), Block::list(texts.clone()));
         }
         let notes = self.notes.iter().map(|note| note.message.clone()).collect();
-        report.section("Differences that change no behaviour", list(notes));
+        report.section("Differences that change no behaviour", Block::list(notes));
     }
 }
 
@@ -226,9 +223,9 @@ fn refinement(compared: &Compared) -> (Map<String, Value>, Vec<Block>) {
                 ),
             ),
             Refinement::Fails(trace) => {
-                let scenario = compared
-                    .steps(side, trace)
-                    .to_gherkin(&format!("Only the {own} model allows this"));
+                let title = format!("Only the {own} model allows this");
+                let scenario =
+                    compared.versions[Side::New].scenario(&compared.steps(side, trace), &title);
                 (
                     Some(false),
                     Some(scenario),

@@ -5,11 +5,12 @@ use gherkinz_analysis::diff::{Change, Detail, Example, Kind, Reach, Shift, Side,
 use gherkinz_analysis::find::equations;
 use gherkinz_bind::wording::Wording;
 use gherkinz_engine::{Binding, Trace, holds};
+use gherkinz_scenario::Keyword;
 use gherkinz_z::{Conjunct, Machine, Name, Role, Schema, Term, Variable};
 use itertools::Itertools;
 
 use super::Compared;
-use crate::notation::{plain, unicode};
+use crate::notation::plain;
 use crate::report::count;
 
 const A_CALL: &str = "a call";
@@ -121,7 +122,7 @@ impl Compared<'_> {
     /// What keeps a version from its case that is most like the one that the other takes.
     fn unmet_guards(&self, example: &Example, side: Side) -> Vec<String> {
         let Some((name, allowed)) = self.case(example, side.other()) else { return Vec::new() };
-        let text = |term: Term| unicode(&term);
+        let text = |term: Term| term.shown();
         let allowed = allowed.terms().map(text).collect_vec();
         let machine = self.versions[side].machine();
         let Some(operation) = machine.operation(name) else { return Vec::new() };
@@ -156,6 +157,7 @@ impl Compared<'_> {
         let steps = wording.map(|it| it.steps(trace, &self.found.worlds[side]));
         let own = steps.and_then(|mut steps| steps.calls.pop()?.0.into_iter().exactly_one().ok());
         let own = own.filter(|text| !text.starts_with("operation "));
+        let own = own.map(|text| loaded.own_steps().step(Keyword::When, &text));
 
         let inputs = loaded.machine().operation(step.operation).map_or(&[][..], |it| &it.inputs);
         let mut facts = match own {

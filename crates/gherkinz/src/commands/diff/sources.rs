@@ -9,7 +9,6 @@ use gherkinz_z::{Conjunct, Machine, Role, Schema};
 use itertools::Itertools;
 
 use crate::input::Loaded;
-use crate::notation::unicode;
 
 /// Whether drafting guessed a conjunct. A generated `.tex` file says so at the end of its line.
 pub fn is_inferred(loaded: &Loaded, conjunct: &Conjunct) -> bool {
@@ -90,7 +89,7 @@ fn involved<'m>(machine: &'m Machine, change: &Change, side: Side) -> Vec<&'m Co
 
 /// Those that the other version does not have.
 fn edited<'m>(versions: [&'m Loaded; 2], change: &Change, side: Side) -> Vec<&'m Conjunct> {
-    let text = |conjunct: &&Conjunct| unicode(&conjunct.term);
+    let text = |conjunct: &&Conjunct| conjunct.term.shown();
     let [mut own, other] =
         [side, side.other()].map(|it| involved(versions[it].machine(), change, it));
     let other: BTreeSet<_> = other.iter().map(text).collect();

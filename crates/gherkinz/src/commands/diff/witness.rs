@@ -4,7 +4,6 @@ use gherkinz_analysis::diff::{Change, Example, Kind, Side, Subject};
 use gherkinz_analysis::find::{Request, equations, find};
 use gherkinz_analysis::verify::{initial_mismatches, verify};
 use gherkinz_bind::wording::{Steps, in_z};
-use gherkinz_bind::{Bound, Options};
 use gherkinz_diagnostic::Severity;
 use gherkinz_engine::Trace;
 use gherkinz_engine::replay::Verdict;
@@ -75,6 +74,8 @@ impl Compared<'_> {
         comments.push(sentence::reach(example.reach));
         let comments =
             comments.iter().flat_map(|it| it.lines()).map(|line| format!("  # {line}\n"));
+        // It is pasted among the new features, so their vocabulary must read it.
+        let scenario = self.versions[Side::New].own_steps().in_gherkin(&scenario);
         let passes_on = (trial <= Trial::Unreadable).then_some(side);
         Some(Witness { gherkin: comments.chain([scenario]).collect(), passes_on })
     }
@@ -136,14 +137,11 @@ impl Compared<'_> {
     fn trial(&self, side: Side, scenario: &str) -> Trial {
         let loaded = self.versions[side];
         let document = Document::new("witness.feature", format!("Feature:\n{scenario}"));
-        let Ok(parsed) = Parsed::new(vec![document], &Settings::default()) else {
+        let settings = Settings::default().with_sources(loaded.sources().clone());
+        let Ok(parsed) = Parsed::new(vec![document], &settings) else {
             return Trial::Unreadable;
         };
-        let options = Options { specification: Some(loaded.machine()), ..Options::default() };
-        let Bound { model, diagnostics, .. } = parsed.bind(options);
-        if diagnostics.iter().any(|diagnostic| diagnostic.severity > Severity::Warning) {
-            return Trial::Unreadable;
-        }
+        let Ok((model, _)) = loaded.bind(&parsed) else { return Trial::Unreadable };
         let replayed = verify(loaded.machine(), &loaded.bounds, &model).scenarios.pop();
         let mismatches = initial_mismatches(loaded.machine(), &loaded.bounds, &model);
         match (replayed.map(|(_, outcome)| outcome.verdict), mismatches.first()) {

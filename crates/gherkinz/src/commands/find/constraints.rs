@@ -14,11 +14,19 @@ pub fn read(
     operation: Option<Name>,
     texts: &[String],
 ) -> anyhow::Result<(Vec<Term>, Vec<Term>)> {
-    let mut add =
-        |text: &String| Span::new(loaded.parsed.sources.add("--where", text), 0..text.len());
-    let spans = texts.iter().map(&mut add).collect_vec();
+    let spans = texts.iter().map(|text| loaded.parsed.add_text("--where", text)).collect_vec();
+    let read = |(span, text): (Span, &String)| {
+        read_one(loaded, operation, span).map_err(|mut errors| {
+            let is_decorated = looks_like_z(text) && text.contains(['\'', '?', '!']);
+            if let Some(first) = errors.first_mut().filter(|_| operation.is_none() && is_decorated)
+            {
+                first.hints.push("after-values, inputs and outputs need --operation".into());
+            }
+            errors
+        })
+    };
     let (terms, errors): (Vec<_>, Vec<_>) =
-        spans.into_iter().map(|span| read_one(loaded, operation, span)).partition_result();
+        spans.into_iter().zip(texts).map(read).partition_result();
     if !errors.is_empty() {
         return Err(loaded.reject(errors.concat()));
     }
@@ -57,9 +65,6 @@ pub fn read_one(
     if let Some(first) = as_z.first_mut() {
         let names = own.iter().map(|variable| plain(variable.name)).join(", ");
         first.hints.push(format!("the variables here are {names}"));
-        if operation.is_none() && text.contains(['\'', '?', '!']) {
-            first.hints.push("after-values, inputs and outputs need --operation".into());
-        }
     }
     Err(as_z)
 }
@@ -71,7 +76,7 @@ fn looks_like_z(text: &str) -> bool {
 
 /// An error for an element, such as `PERSON3`, that its given set is too small to have.
 fn missing_element(term: &Term, loaded: &Loaded, span: Span) -> Option<Diagnostic> {
-    match (term.kind(), given_set(term, loaded.machine())) {
+    match (term.kind(), given_set(loaded.machine(), term.ty())) {
         (Kind::Atom { index, name }, Some(set)) if *index >= loaded.bounds.size(set) => {
             let message = format!(
                 "there is no `{}`, as {} has size {}",
@@ -86,14 +91,13 @@ fn missing_element(term: &Term, loaded: &Loaded, span: Span) -> Option<Diagnosti
     }
 }
 
-fn given_set(term: &Term, machine: &Machine) -> Option<Name> {
-    let sets = machine.types.iter().filter(|set| set.branches.is_empty());
-    sets.map(|set| set.name).find(|set| Type::Named(*set) == *term.ty())
+pub fn given_set(machine: &Machine, ty: &Type) -> Option<Name> {
+    machine.given_sets().find(|set| Type::Named(*set) == *ty)
 }
 
 /// Gives each named individual one element of its set, the same in every constraint.
 fn numbered(term: &Term, machine: &Machine, individuals: &mut Vec<Term>) -> Term {
-    match (term.kind(), given_set(term, machine)) {
+    match (term.kind(), given_set(machine, term.ty())) {
         (Kind::Atom { index, name }, Some(set))
             if *name != set.decorated(&(index + 1).to_string()) =>
         {

@@ -6,29 +6,45 @@ use gherkinz_engine::{Binding, Value};
 use gherkinz_z::{Name, Type, Variable};
 use itertools::Itertools;
 
+use super::constraints::given_set;
 use super::solution::{Solution, key_type, pairs};
 use crate::notation::plain;
 use crate::render::graph::mermaid_text;
 
 pub fn mermaid(solution: &Solution) -> String {
-    let mut lines = vec!["flowchart LR".to_owned()];
-    match (solution.call(), &solution.states()[..]) {
-        (Some(call), [before, after]) => {
-            for (title, state) in [("Before", before), ("After", after)] {
-                lines.push(format!("  subgraph {title}"));
-                lines.extend(
-                    objects(solution, state, title).iter().map(|line| format!("    {line}")),
-                );
-                lines.push("  end".into());
-            }
-            lines.push(format!("  Before ==>|\"{}\"| After", mermaid_text(&call)));
-        }
-        _ => {
-            let state = objects(solution, &solution.trace.start, "State");
-            lines.extend(state.iter().map(|line| format!("  {line}")));
-        }
-    }
-    lines.join("\n") + "\n"
+    flowchart(lines(solution, ""))
+}
+
+/// Several solutions' [`lines`] in one diagram, since a file can hold only one.
+pub fn together(solutions: &[Vec<String>], first_number: usize) -> String {
+    let parts = solutions.iter().zip(first_number..).flat_map(|(lines, number)| {
+        subgraph(&format!("Solution{number} [\"Solution {number}\"]"), lines)
+    });
+    flowchart(parts.collect())
+}
+
+/// The statements of a diagram, in which every id starts with `prefix`.
+pub fn lines(solution: &Solution, prefix: &str) -> Vec<String> {
+    let (Some(call), &[before, after]) = (solution.call(), &solution.states()[..]) else {
+        return objects(solution, &solution.trace.start, &format!("{prefix}State"));
+    };
+    let states = [("Before", before), ("After", after)].into_iter().flat_map(|(title, state)| {
+        let id = format!("{prefix}{title}");
+        let heading = if prefix.is_empty() { id.clone() } else { format!("{id} [\"{title}\"]") };
+        subgraph(&heading, &objects(solution, state, &id))
+    });
+    states
+        .chain([format!("{prefix}Before ==>|\"{}\"| {prefix}After", mermaid_text(&call))])
+        .collect()
+}
+
+fn flowchart(lines: Vec<String>) -> String {
+    format!("flowchart LR\n  {}\n", lines.join("\n  "))
+}
+
+fn subgraph(heading: &str, lines: &[String]) -> Vec<String> {
+    let inside = lines.iter().map(|line| format!("  {line}"));
+    [format!("subgraph {heading}")].into_iter().chain(inside).chain(["end".to_owned()]).collect()
 }
 
 /// The boxes and arrows of one state. Box 0 holds the values that belong to no individual.
@@ -64,12 +80,13 @@ fn objects<'a>(solution: &'a Solution, state: &'a Binding, prefix: &str) -> Vec<
 impl<'a> Objects<'a> {
     fn add(&mut self, variable: &Variable, state: &'a Binding) {
         let Some(value) = state.get(variable.name) else { return };
+        let machine = self.solution.search.machine;
         let members = value.as_set().unwrap_or(std::slice::from_ref(value));
-        let owners = key_type(variable).and_then(|set| self.given_set(&Type::Named(set)));
-        let held = self.given_set(variable.ty.element().unwrap_or(&variable.ty));
+        let owners = key_type(variable).and_then(|set| given_set(machine, &Type::Named(set)));
+        let held = given_set(machine, variable.ty.element().unwrap_or(&variable.ty));
         match (owners, held) {
             (Some(owners), _) if !members.is_empty() => {
-                let targets = variable.ty.sides().and_then(|(_, to)| self.given_set(to));
+                let targets = variable.ty.sides().and_then(|(_, to)| given_set(machine, to));
                 for (key, images) in pairs(state, variable) {
                     let owner = self.individual(owners, key);
                     match targets {
@@ -83,10 +100,6 @@ impl<'a> Objects<'a> {
             (_, Some(set)) if !members.is_empty() => self.link(0, variable.name, set, members),
             _ => self.note(0, variable, &self.solution.whole(variable, value)),
         }
-    }
-
-    fn given_set(&self, ty: &Type) -> Option<Name> {
-        self.solution.search.given_sets().find(|set| Type::Named(*set) == *ty)
     }
 
     fn individual(&mut self, set: Name, value: &'a Value) -> usize {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Search;
 use crate::input::Loaded;
-use crate::notation::{plain, unicode};
+use crate::notation::plain;
 use crate::report::{Block, Report, Status};
 
 #[derive(Serialize)]
@@ -63,11 +63,11 @@ pub fn conflict(loaded: &Loaded, conflict: &Conflict) -> Diagnostic {
         });
     for conjunct in &conflict.conjuncts {
         diagnostic = match loaded.place(conjunct) {
-            Some(place) => diagnostic.at(place, unicode(&conjunct.term)),
+            Some(place) => diagnostic.at(place, conjunct.term.shown()),
             None => diagnostic.hint(format!(
                 "from {}: {}",
                 plain(conjunct.schema),
-                unicode(&conjunct.term)
+                conjunct.term.shown()
             )),
         };
     }
@@ -82,10 +82,10 @@ pub fn conflict(loaded: &Loaded, conflict: &Conflict) -> Diagnostic {
 fn with_hints(search: &Search, found: &Conflict) -> Diagnostic {
     let mut diagnostic = conflict(search.loaded, found);
     for constraint in &found.constraints {
-        let text = unicode(constraint);
+        let text = constraint.shown();
         diagnostic = diagnostic.hint(format!("from --where: {text}"));
     }
-    let involved = search.given_sets().filter(|set| {
+    let involved = search.machine.given_sets().filter(|set| {
         let is_typed =
             |term: &Term| term.any(&mut |part| super::solution::involves(part.ty(), *set));
         found.constraints.iter().any(is_typed)

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Search, diagram};
-use crate::notation::{plain, unicode};
+use crate::notation::plain;
 use crate::report::Block;
 
 /// A state, and at most one step from it.
@@ -121,7 +121,7 @@ impl Solution<'_> {
 
     /// A value in Unicode Z, with individuals as the constraints name them.
     pub fn text(&self, value: &Value, ty: &Type) -> String {
-        unicode(&self.named(&self.search.world.literal(value, ty)))
+        self.named(&self.search.world.literal(value, ty)).shown()
     }
 
     /// A variable's value; that of a sequence is shown as one.

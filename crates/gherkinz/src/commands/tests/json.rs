@@ -9,7 +9,7 @@ use gherkinz_z::{Notation, Term, Variable, print_term};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::notation::{literal, plain, unicode};
+use crate::notation::{literal, plain};
 use crate::render::suite::{Suite, Writer};
 
 #[derive(Serialize)]
@@ -99,7 +99,7 @@ impl Node {
             operation: plain(tests.operation),
             parent: objective.parent.map(|parent| plain(tests.objectives[parent].name)),
             tactic: objective.tactic.name(),
-            predicate: unicode(&Term::and(objective.conditions.iter().cloned())),
+            predicate: Term::and(objective.conditions.iter().cloned()).shown(),
             covered_by: objective.covered_by.as_ref().map(|scenario| scenario.title.clone()),
         }
     }

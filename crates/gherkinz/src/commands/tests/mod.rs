@@ -3,20 +3,20 @@
 mod json;
 mod report;
 mod tactic;
+mod tree;
 
 use std::path::PathBuf;
 
 use anyhow::ensure;
 use gherkinz_analysis::derive::{DEFAULT_MAX_STATES, Options};
-use gherkinz_bind::{Bound, Model};
-use gherkinz_diagnostic::Severity;
+use gherkinz_bind::Model;
 use gherkinz_engine::Budget;
 use itertools::Itertools;
 
 use self::tactic::TacticArg;
 use super::Status;
-use super::args::{BoundsArgs, ModelArgs, WithExtra, print_reports};
-use super::find::operation_named;
+use super::args::{BoundsArgs, ModelArgs};
+use super::reporting::{WithExtra, report_each};
 use crate::input::{Loaded, Selection};
 use crate::render::suite::Suite;
 use crate::report::{Format, Rejected};
@@ -75,7 +75,7 @@ enum Document {
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     match args.format {
-        WithExtra::Report(format) => print_reports(format, "tests", args.model.all()?, |model| {
+        WithExtra::Report(format) => report_each(format, "tests", args.model.all()?, |model| {
             args.with_suite(model, true, |suite| {
                 let report = report::of(suite, args.pruned);
                 if format == Format::Json {
@@ -95,11 +95,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
                 let findings = Rejected::new(suite.loaded.sources(), report::diagnostics(suite));
                 terminal::show(&findings.findings);
                 terminal::note(&report::summary(suite, shows_coverage));
-                Ok(findings
-                    .findings
-                    .iter()
-                    .map(|it| it.status())
-                    .fold(Status::Success, Status::worst))
+                Ok(Status::of(&findings.findings))
             })
         }
     }
@@ -120,12 +116,8 @@ impl Args {
         ensure!(!loaded.machine().operations.is_empty(), "the model has no operations to test");
         let others = self.other_scenarios(&mut loaded)?;
         let options = Options {
-            operations: self
-                .operation
-                .iter()
-                .map(|it| operation_named(&loaded, it))
-                .try_collect()?,
-            tactics: self.tactic.iter().map(|it| it.added(&mut loaded.parsed.sources)).collect(),
+            operations: self.operation.iter().map(|it| loaded.operation_named(it)).try_collect()?,
+            tactics: self.tactic.iter().map(|it| it.added(&mut loaded.parsed)).collect(),
             no_defaults: self.no_default_tactics,
             valid_only: self.valid_only,
             from_init: self.from_init.then_some(self.max_states),
@@ -149,14 +141,9 @@ impl Args {
         let selection =
             Selection { paths: self.scenarios.clone(), settings, ..Selection::default() };
         let parsed = selection.parse()?.features_only()?;
-        let (specification, units) = (Some(loaded.machine()), &loaded.units());
-        let Bound { model, diagnostics, .. } =
-            parsed.bind(gherkinz_bind::Options { specification, units, ..Default::default() });
+        let (model, _) = loaded.bind(&parsed)?;
         loaded.parsed.sources = parsed.sources;
         loaded.parsed.features.extend(parsed.features);
-        if diagnostics.iter().any(|diagnostic| diagnostic.severity > Severity::Warning) {
-            return Err(loaded.reject(diagnostics));
-        }
         Ok(Some(model))
     }
 }

@@ -3,8 +3,9 @@
 use std::str::FromStr;
 
 use gherkinz_analysis::derive::{Added, Tactic, Text};
-use gherkinz_diagnostic::{Sources, Span};
 use itertools::Itertools;
+
+use crate::input::Parsed;
 
 const TACTICS: [Tactic; 6] = [
     Tactic::Standard,
@@ -51,9 +52,8 @@ impl FromStr for TacticArg {
 }
 
 impl TacticArg {
-    /// Adds the expression to the sources, so that errors can point into it.
-    pub fn added(&self, sources: &mut Sources) -> Added {
-        let span = Span::new(sources.add("--tactic", &self.subject), 0..self.subject.len());
+    pub fn added(&self, parsed: &mut Parsed) -> Added {
+        let span = parsed.add_text("--tactic", &self.subject);
         let subject = Text { text: self.subject.clone(), span };
         Added { tactic: self.tactic, subject, points: self.points.clone() }
     }

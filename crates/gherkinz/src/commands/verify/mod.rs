@@ -6,12 +6,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use gherkinz_analysis::verify::{initial_mismatches, verify, with_properties};
-use gherkinz_bind::{Bound, Options};
-use gherkinz_diagnostic::Severity;
 
 use super::Status;
-use super::args::{BoundsArgs, FormatArgs, ModelArgs};
+use super::args::{BoundsArgs, ModelArgs};
 use super::check::{LimitArgs, Purpose, Reporter};
+use super::reporting::{FormatArgs, report_each};
 use crate::input::{Document, Selection};
 use crate::report::Report;
 
@@ -39,7 +38,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         args.spec.is_none() || models.len() == 1,
         "--spec needs one model; give its path, or --model"
     );
-    args.output.report("verify", models, |model| args.verify(args.bounds.on(model)))
+    report_each(args.output.format, "verify", models, |model| args.verify(args.bounds.on(model)))
 }
 
 impl Args {
@@ -54,12 +53,7 @@ impl Args {
         let loaded =
             selection.parse()?.features_only()?.with_specification(Document::read(spec)?)?;
         let machine = loaded.machine();
-        let units = &loaded.units();
-        let options = Options { specification: Some(machine), units, ..Options::default() };
-        let Bound { mut model, diagnostics, .. } = loaded.parsed.bind(options);
-        if diagnostics.iter().any(|diagnostic| diagnostic.severity > Severity::Warning) {
-            return Err(loaded.reject(diagnostics));
-        }
+        let (mut model, warnings) = loaded.bind(&loaded.parsed)?;
         let verified = verify(machine, &loaded.bounds, &model);
         if self.scenarios_only {
             model.declarations.clear();
@@ -86,7 +80,7 @@ impl Args {
             (true, Status::Undecided) => " What the features declare is undecided.",
             _ => "",
         };
-        for warning in diagnostics {
+        for warning in warnings {
             report.finding(loaded.finding(warning), []);
         }
         Ok(report)

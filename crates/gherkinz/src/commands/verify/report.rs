@@ -87,7 +87,7 @@ impl Scenario {
         let span = heading.row.unwrap_or(heading.span);
         let step = |term: &Term| {
             let keyword = if term.mentions(&Name::is_input) { "When" } else { "Given" };
-            format!("{keyword} {}", wording.step(term, operation))
+            loaded.own_steps().in_gherkin(&format!("{keyword} {}", wording.step(term, operation)))
         };
         Self {
             title: heading.title.clone(),
@@ -125,7 +125,7 @@ fn summary(loaded: &Loaded, verified: &Verified) -> String {
     if !missed.is_empty() {
         summary += &format!(" No scenario covers {missed}.");
     }
-    if loaded.machine().types.iter().any(|set| set.branches.is_empty()) {
+    if loaded.machine().given_sets().next().is_some() {
         summary += " Each given set holds a scenario's individuals and at least one more.";
     }
     summary

@@ -76,7 +76,7 @@ fn spelled_out(term: &Term, machine: &Machine) -> Term {
         let own = machine.types.iter().find(|ty| *member.ty() == Type::Named(ty.name))?;
         let atoms = (0..).zip(&own.branches).map(|(at, it)| Term::atom(own.name, at, it.name));
         let set = Term::set_of(member.ty().clone(), atoms.collect());
-        (!own.branches.is_empty()).then(|| Term::op(Op::In, [member.clone(), set]))
+        (!own.is_given()).then(|| Term::op(Op::In, [member.clone(), set]))
     });
     listed.unwrap_or_else(|| term.clone())
 }

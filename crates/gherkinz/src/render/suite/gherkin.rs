@@ -10,7 +10,6 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Suite;
-use super::own_steps::{self, OwnSteps};
 use crate::notation::plain;
 
 /// Marks a test of a call that no case of the specification allows.
@@ -39,7 +38,6 @@ pub struct Writer<'a> {
     wording: Wording,
     /// The wording of scenarios from outside a hand-written model, and the operations it suffices for.
     borrowed: Option<(Wording, Vec<Name>)>,
-    own_steps: OwnSteps<'a>,
 }
 
 impl Suite<'_> {
@@ -84,19 +82,18 @@ impl<'a> Writer<'a> {
         let machine = suite.loaded.machine();
         let others = suite.others.filter(|_| suite.loaded.drafted().is_none());
         let others = others.filter(|_| suite.machine.state.variables == machine.state.variables);
-        let borrowed = others.map(|it| (own_steps::wording(it, suite.loaded), worded(it, machine)));
-        let parsed = &suite.loaded.parsed;
-        let own_steps = OwnSteps::new(&parsed.settings.vocabulary, &parsed.features);
+        let spelled_out = |model| Wording::of_model(model).checked_on(machine).spelled_out();
+        let borrowed = others.map(|it| (spelled_out(it), worded(it, machine)));
         let wording = match suite.loaded.drafted() {
-            Some(drafted) => own_steps::wording(&drafted.model, suite.loaded),
+            Some(drafted) => spelled_out(&drafted.model),
             None => suite.loaded.wording(),
         };
-        Self { suite, wording, borrowed, own_steps }
+        Self { suite, wording, borrowed }
     }
 
     /// The case as a `Scenario:` block, named for the objective at this place.
     pub fn scenario(&self, tests: &Tests, at: usize, case: &Case) -> String {
-        self.steps(tests.operation, case).to_gherkin(&self.title(tests, at))
+        self.suite.loaded.scenario(&self.steps(tests.operation, case), &self.title(tests, at))
     }
 
     fn steps(&self, operation: Name, case: &Case) -> Steps {
@@ -121,8 +118,6 @@ impl<'a> Writer<'a> {
         if expected.depends_on_sizes {
             steps.given.push(in_z(&self.sizes()));
         }
-        let calls = steps.calls.iter_mut().flat_map(|(when, then)| when.iter_mut().chain(then));
-        steps.given.iter_mut().chain(calls).for_each(|step| self.own_steps.restore(step));
         steps
     }
 
@@ -133,7 +128,7 @@ impl<'a> Writer<'a> {
             let count = Term::op(Op::Card, [Term::carrier(Type::Named(set))]);
             Term::equal(count, Term::int(world.bounds.size(set).into()))
         };
-        Term::and(world.types.iter().filter(|ty| ty.branches.is_empty()).map(|ty| size(ty.name)))
+        Term::and(self.suite.machine.given_sets().map(size))
     }
 
     fn title(&self, tests: &Tests, at: usize) -> String {

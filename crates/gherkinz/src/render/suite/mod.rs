@@ -2,7 +2,6 @@
 
 mod gherkin;
 mod latex;
-mod own_steps;
 
 use std::borrow::Cow;
 
@@ -17,7 +16,7 @@ use itertools::Itertools;
 pub use gherkin::Writer;
 
 use crate::input::Loaded;
-use crate::notation::plain;
+use crate::notation::{self, plain};
 
 pub struct Suite<'a> {
     pub loaded: &'a Loaded,
@@ -71,16 +70,8 @@ impl<'a> Suite<'a> {
 
     /// Those within which an objective is unsatisfiable.
     pub fn bounds(&self) -> String {
-        let bounds = &self.world.bounds;
-        let sets = self.machine.types.iter().filter(|set| set.branches.is_empty());
-        let sizes =
-            sets.map(|set| format!("{} of size {}", plain(set.name), bounds.size(set.name)));
-        let (low, high) = open_range(&self.machine, &self.world).into_inner();
-        let open = [
-            format!("unbounded numbers in {low}..{high}"),
-            format!("unbounded collections up to size {}", bounds.sequence_length),
-        ];
-        sizes.chain(open).join(", ")
+        let open = open_range(&self.machine, &self.world);
+        notation::bounds(&self.machine, &self.world.bounds, Some(open))
     }
 
     fn title(&self) -> String {
