@@ -1,7 +1,8 @@
 //! The meaning of Z: values, the reference evaluator, solving, replay and state search.
 //!
-//! Knows no Gherkin.
+//! Must never know Gherkin, English wording or how a result is reported.
 
+mod binding;
 mod enumerate;
 mod evaluate;
 pub mod explore;
@@ -13,9 +14,10 @@ mod transitions;
 mod value;
 mod world;
 
-pub use enumerate::Prepared;
-pub use evaluate::*;
-pub use sat::{may_be_undefined, open_range};
+pub use binding::Binding;
+pub use enumerate::{Prepared, may_be_undefined};
+pub use evaluate::{EvalError, Fault, MAX_EVALUATION_STEPS, MAX_LISTED, evaluate, holds};
+pub use sat::open_range;
 pub use solve::*;
 pub use trace::*;
 pub use transitions::*;

@@ -25,4 +25,17 @@ impl Trace {
     pub fn last_state(&self) -> &Binding {
         self.steps.last().map_or(&self.start, |step| &step.after)
     }
+
+    /// The states before and after the last step, the second by primed names.
+    pub fn around_last_step(&self) -> Option<Binding> {
+        let (last, earlier) = self.steps.split_last()?;
+        Some(earlier.last().map_or(&self.start, |step| &step.after).with(&last.after.primed()))
+    }
+}
+
+impl Transition {
+    /// The outputs, and the state after by primed names.
+    pub fn results(&self) -> Binding {
+        self.outputs.with(&self.after.primed())
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use gherkinz_z::{Machine, Name, Operation, Role, Schema, Term, Variable};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::enumerate::is_defined_given;
 use crate::evaluate::Evaluator;
@@ -90,27 +90,24 @@ impl<'m> Stepper<'m> {
     }
 
     fn transition(&self, case: usize, values: &Binding) -> Transition {
-        let among = |variables: &[Variable]| {
-            values.renamed(|name| variables.iter().map(|v| v.name).find(|found| *found == name))
-        };
         let after = |v: &Variable| Some((v.name, values.get(v.name.primed())?.clone()));
         Transition {
             operation: self.operation.name,
             case: self.operation.cases[case].name,
-            inputs: among(&self.operation.inputs),
-            outputs: among(&self.operation.outputs),
+            inputs: values.of(&self.operation.inputs),
+            outputs: values.of(&self.operation.outputs),
             after: self.state.iter().filter_map(after).collect(),
         }
     }
 
     /// The inputs, then the outputs, then the primed state.
-    pub(crate) fn variables(&self) -> impl Iterator<Item = Variable> {
+    fn variables(&self) -> impl Iterator<Item = Variable> {
         let Operation { inputs, outputs, .. } = self.operation;
         inputs.iter().chain(outputs).cloned().chain(self.state.iter().map(Variable::primed))
     }
 
     fn plan_cases(&self, fixed: &Binding) -> Vec<Prepared> {
-        let names = self.variables().map(|variable| variable.name).collect_vec();
+        let names: FxHashSet<Name> = self.variables().map(|variable| variable.name).collect();
         let unknowns = self.variables().filter(|v| fixed.get(v.name).is_none()).collect_vec();
         let is_about_step = |term: &Term| term.mentions(&|name| names.contains(&name));
         let plan = |case: &Schema| {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use gherkinz_z::{Branch, Kind, Machine, Name, Op, Term, Type, TypeDefinition};
 
-use crate::{Binding, Budget, Completeness, EvalError, Prepared, Value};
+use crate::{Binding, Budget, Completeness, EvalError, Prepared, Value, evaluate};
 
 /// What makes a specification finite. Every result names the bounds that it holds within.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl Bounds {
 impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (name, size) in &self.sizes {
-            write!(f, "{} of size {size}, ", name.as_str().replace("\\_", "_"))?;
+            write!(f, "{} of size {size}, ", name.shown())?;
         }
         write!(
             f,
@@ -77,10 +77,43 @@ pub struct Worlds {
 }
 
 impl World {
+    /// A machine's world with no values for its constants.
+    pub fn new(machine: &Machine, bounds: &Bounds) -> World {
+        World { types: machine.types.clone(), bounds: bounds.clone(), ..World::default() }
+    }
+
+    /// The world of the one solution of the machine's axioms, if they have no other.
+    pub fn only(machine: &Machine, bounds: &Bounds) -> Option<World> {
+        let mut all = World::all(machine, bounds, 1).ok()?;
+        all.worlds.pop().filter(|_| all.completeness == Completeness::Complete)
+    }
+
+    /// Gives a value to each `wanted` constant that the axioms equate with an expression.
+    pub fn define_constants(&mut self, machine: &Machine, wanted: impl Fn(Name) -> bool) {
+        let axioms = machine.constants.predicate().conjuncts();
+        let mut open: Vec<_> = axioms.iter().flat_map(Term::equation_sides).collect();
+        loop {
+            let before = open.len();
+            open.retain(|(constant, value)| {
+                let is_open = |name| self.constants.get(name).is_none();
+                let Some(name) = constant.as_var().filter(|it| wanted(*it) && is_open(*it)) else {
+                    return false;
+                };
+                let must_wait = value.mentions(&is_open);
+                if !must_wait && let Ok(value) = evaluate(value, self, &Binding::default()) {
+                    self.constants.insert(name, value);
+                }
+                must_wait
+            });
+            if open.len() == before {
+                return;
+            }
+        }
+    }
+
     /// Solves the machine's axioms, for at most `limit` valuations.
     pub fn all(machine: &Machine, bounds: &Bounds, limit: usize) -> Result<Worlds, EvalError> {
-        let bare =
-            World { types: machine.types.clone(), bounds: bounds.clone(), ..World::default() };
+        let bare = World::new(machine, bounds);
         let axioms: Vec<Term> = machine.constants.terms().collect();
         let prepared = Prepared::new(&machine.constants.variables, &axioms);
         // One more than wanted shows whether those wanted are all.
@@ -102,7 +135,7 @@ impl World {
             Value::Int(value) => Term::int(*value),
             Value::Atom(index) => {
                 let set = if let Type::Named(name) = ty { name.as_str() } else { "" };
-                let numbered = || Name::new(&format!("{set}{}", index + 1));
+                let numbered = || Name::new(&format!("{set}{}", u64::from(*index) + 1));
                 let name = branch(*index).map_or_else(numbered, |branch| branch.name);
                 Term::new(Kind::Atom { index: *index, name }, ty.clone())
             }

@@ -4,7 +4,7 @@ use gherkinz_z::{Kind, Name, Op, Term, Type, Variable};
 use itertools::Itertools;
 
 use super::linear::System;
-use super::normal::sides;
+
 use super::plan::{Choice, Limit, Limits, Source};
 use super::task::{Goal, Task};
 
@@ -142,7 +142,9 @@ impl Task {
         for (at, goal) in self.usable() {
             let memberships =
                 goal.term.as_binary(Op::In).map(|(element, set)| (element, set.clone()));
-            let equations = sides(&goal.term)
+            let equations = goal
+                .term
+                .equation_sides()
                 .map(|(side, other)| (side, Term::set_of(other.ty().clone(), vec![other.clone()])));
             let matches = memberships.into_iter().chain(equations);
             candidates

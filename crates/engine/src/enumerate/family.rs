@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::candidate::Cost;
 use super::linear::System;
-use super::normal::sides;
+
 use super::plan::Source;
 use super::task::{Purpose, Task};
 
@@ -49,7 +49,7 @@ impl Task {
         match family.as_op() {
             Some((Op::Arrow(arrow), [from, to])) => {
                 let domain = Term::op(Op::Dom, [set.clone()]);
-                let mut equations = facts.iter().flat_map(|fact| sides(fact));
+                let mut equations = facts.iter().flat_map(|fact| fact.equation_sides());
                 let has_domain =
                     equations.any(|(side, other)| *side == domain && self.is_known(other));
                 let arrow = Arrow { total: arrow.total || has_domain, surjective: false, ..arrow };
@@ -108,7 +108,7 @@ fn required_member(set: &Term, fact: &Term) -> Option<Term> {
     if let Some((element, whole)) = fact.as_binary(Op::In) {
         return is_drawn_from(whole, set).then(|| element.clone());
     }
-    sides(fact).find_map(|(side, value)| {
+    fact.equation_sides().find_map(|(side, value)| {
         let (_, key) = side.as_binary(Op::Apply).filter(|(function, _)| *function == set)?;
         Some(Term::op(Op::Tuple, [key.clone(), value.clone()]))
     })
@@ -117,7 +117,9 @@ fn required_member(set: &Term, fact: &Term) -> Option<Term> {
 /// Each part and whole that a `⊆`, `⊂` or `=` between sets relates.
 fn inclusions(fact: &Term) -> impl Iterator<Item = (&Term, &Term)> {
     let stated = fact.as_binary(Op::SubsetEq).or(fact.as_binary(Op::Subset));
-    stated.into_iter().chain(sides(fact).filter(|(side, _)| matches!(side.ty(), Type::Set(_))))
+    stated
+        .into_iter()
+        .chain(fact.equation_sides().filter(|(side, _)| matches!(side.ty(), Type::Set(_))))
 }
 
 fn is_in_union(set: &Term, union: &Term) -> bool {

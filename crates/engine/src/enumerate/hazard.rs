@@ -25,7 +25,14 @@ pub(super) fn hazards(assumed: &[Term], conjuncts: &[Term]) -> Vec<Hazard> {
 
 /// Whether a predicate plainly has a value wherever the facts hold.
 pub(crate) fn is_defined_given(facts: &[Term], predicate: &Term) -> bool {
-    hazards(facts, std::slice::from_ref(predicate)).is_empty()
+    // Most predicates need no facts, which may be many.
+    let is_safe = |facts| hazards(facts, std::slice::from_ref(predicate)).is_empty();
+    is_safe(&[]) || (!facts.is_empty() && is_safe(facts))
+}
+
+/// Whether the predicate has a part that no guard within it plainly protects.
+pub fn may_be_undefined(predicate: &Term) -> bool {
+    !is_defined_given(&[], predicate)
 }
 
 /// Whether a term has a value whatever its variables are, overflow apart.

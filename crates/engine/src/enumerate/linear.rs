@@ -4,6 +4,7 @@
 
 use gherkinz_z::{Op, Term, Type};
 use itertools::{EitherOrBoth, Itertools};
+use num_integer::gcd;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -23,6 +24,8 @@ pub(super) struct System<'t> {
     /// The terms that the sums are made of, and whether each is known.
     quantities: Vec<(Term, bool)>,
     indexes: FxHashMap<Term, usize>,
+    /// The quantities that multiply two others.
+    products: Vec<Term>,
     /// Each is at least zero.
     rows: Vec<Sum>,
     /// The rows in which each quantity stands.
@@ -40,8 +43,8 @@ struct Sum {
 
 impl<'t> System<'t> {
     pub fn new(task: &'t Task) -> Self {
-        let (quantities, indexes, rows, uses, comparisons) = Default::default();
-        let mut system = Self { task, quantities, indexes, rows, uses, comparisons };
+        let (quantities, indexes, products, rows, uses, comparisons) = Default::default();
+        let mut system = Self { task, quantities, indexes, products, rows, uses, comparisons };
         for (at, goal) in task.usable() {
             if system.add_comparison(&goal.term).is_some() {
                 system.comparisons.push(at);
@@ -70,7 +73,7 @@ impl<'t> System<'t> {
 
     /// A limit on `k * x` is one on `x`, when `k` turns out to be positive.
     fn add_limits_of_multiples(&self, target: &Term, limits: &mut Limits) {
-        for (product, _) in &self.quantities {
+        for product in &self.products {
             let Some((left, right)) = product.as_binary(Op::Mul) else { continue };
             let factor = if left == target { right } else { left };
             if (left != target && right != target) || !self.task.is_known(factor) {
@@ -200,6 +203,7 @@ impl<'t> System<'t> {
             let known = self.task.is_known(term);
             self.indexes.insert(term.clone(), self.quantities.len());
             self.quantities.push((term.clone(), known));
+            self.products.extend(term.as_binary(Op::Mul).map(|_| term.clone()));
             self.uses.push(Vec::new());
             if !known {
                 self.add_laws(term, &sum);
@@ -256,7 +260,7 @@ impl Sum {
 
 /// Adds an inequality in its lowest terms, unless one that is there already says as much.
 fn insert(rows: &mut Vec<Sum>, mut row: Sum) {
-    let divisor = row.parts.iter().fold(0, |divisor, (_, factor)| gcd(divisor, factor.abs()));
+    let divisor = row.parts.iter().fold(0, |divisor, (_, factor)| gcd(divisor, *factor));
     match floor_div(row.constant, divisor) {
         Some(constant) => row.constant = constant,
         None if row.constant >= 0 => return,
@@ -267,10 +271,6 @@ fn insert(rows: &mut Vec<Sum>, mut row: Sum) {
         Some(other) => other.constant = other.constant.min(row.constant),
         None => rows.push(row),
     }
-}
-
-fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 fn eliminate(mut rows: Vec<Sum>, quantity: usize) -> Vec<Sum> {

@@ -16,6 +16,7 @@ use gherkinz_z::{Name, Term, Variable};
 use rustc_hash::FxHashSet;
 
 pub(crate) use hazard::is_defined_given;
+pub use hazard::may_be_undefined;
 pub(crate) use normal::demands;
 pub(crate) use run::Next;
 pub(crate) use task::HelperNames;
@@ -25,7 +26,7 @@ use self::plan::{Limits, Plan};
 use self::run::Run;
 use self::task::{Purpose, Task};
 use crate::evaluate::{Evaluator, Halt};
-use crate::{Answer, Binding, Budget, Completeness, EvalError, Fault, World};
+use crate::{Answer, Binding, Budget, Completeness, EvalError, Fault, Value, World};
 
 /// A query that is planned once, and can then be asked with any known values in any world.
 #[derive(Debug)]
@@ -82,16 +83,38 @@ impl Prepared {
         limit: usize,
         strict: bool,
     ) -> Enumeration {
-        let run = Run::default();
         let mut solutions = Vec::new();
+        let keep = |row: &[Value]| {
+            let names = self.unknowns.iter().map(|unknown| unknown.name);
+            solutions.push(names.zip(row.iter().cloned()).collect());
+        };
+        let mut search = self.each_solution(evaluator, limit, strict, keep);
+        search.answer.solutions = solutions;
+        search
+    }
+
+    /// As [`Self::search`], but hands over the values of the unknowns, in order, and keeps none.
+    pub(crate) fn each_solution(
+        &self,
+        evaluator: &mut Evaluator,
+        limit: usize,
+        strict: bool,
+        mut take: impl FnMut(&[Value]),
+    ) -> Enumeration {
+        let run = Run::default();
         // A plan finds a solution once for each witness, and for each of many alternatives.
-        let mut seen = FxHashSet::default();
+        let may_repeat = limit > 1 && !self.plan.chooses_only(&self.unknowns);
+        let (mut seen, mut row, mut count) = (FxHashSet::default(), Vec::new(), 0);
         let outcome = run.plan(evaluator, &self.plan, &mut |evaluator| {
-            let solution = self.values(&evaluator.locals);
-            if solutions.len() < limit && (limit == 1 || seen.insert(solution.clone())) {
-                solutions.push(solution);
+            row.clear();
+            for unknown in &self.unknowns {
+                row.push(evaluator.lookup(unknown.name)?.clone());
             }
-            if solutions.len() < limit { Ok(()) } else { Err(Halt::Enough) }
+            if count < limit && (!may_repeat || seen.insert(row.clone())) {
+                count += 1;
+                take(&row);
+            }
+            if count < limit { Ok(()) } else { Err(Halt::Enough) }
         });
         let cut: Vec<Name> = run.cut.take().into_iter().map(HelperNames::origin).collect();
         let mut completeness = match outcome {
@@ -100,10 +123,8 @@ impl Prepared {
             Err(Halt::Enough) => Completeness::Limited,
             Err(_) => Completeness::Undecided,
         };
-        let is_unknown = |name| self.unknowns.iter().any(|unknown| unknown.name == name);
-        let mut undefined = run.stuck.take().map(|(error, locals)| {
-            (error, locals.renamed(|name| is_unknown(name).then_some(name)))
-        });
+        let mut undefined =
+            run.stuck.take().map(|(error, locals)| (error, locals.of(&self.unknowns)));
         let is_limited = completeness == Completeness::Limited;
         if undefined.is_none() && (strict || !is_limited) {
             let overflow_probes = run.overflowed.get().then(|| self.overflow_probes());
@@ -116,7 +137,11 @@ impl Prepared {
         if !is_limited && (is_stuck || (exhausted && run.overflowed.get())) {
             completeness = Completeness::Undecided;
         }
-        Enumeration { answer: Answer { solutions, completeness, undefined }, cut, exhausted }
+        Enumeration {
+            answer: Answer { solutions: Vec::new(), completeness, undefined },
+            cut,
+            exhausted,
+        }
     }
 
     /// Plans whose solutions leave a term undefined, with all that is read before it true.
@@ -147,19 +172,17 @@ impl Prepared {
         let run = Run::default();
         let mut found = None;
         let outcome = run.plan(evaluator, plan, &mut |evaluator| {
-            found = run.failure.take().map(|error| (error, self.values(&evaluator.locals)));
+            let values = || Binding::from_iter(evaluator.locals.iter().cloned()).of(&self.unknowns);
+            found = run.failure.take().map(|error| (error, values()));
             Err(Halt::Enough)
         });
         outcome.err().and(found)
     }
-
-    fn values(&self, locals: &[(Name, crate::Value)]) -> Binding {
-        let value = |unknown: &Variable| locals.iter().rfind(|(name, _)| *name == unknown.name);
-        self.unknowns.iter().filter_map(value).cloned().collect()
-    }
 }
 
-/// Limits that the conjuncts put on one of the unknowns, which is a number.
-pub(crate) fn limits_of(number: &Variable, unknowns: &[Variable], conjuncts: &[Term]) -> Limits {
-    linear::System::new(&Task::new(unknowns, conjuncts)).limits(&number.term())
+/// The limits that the conjuncts put on each of the unknowns. Only numbers have any.
+pub(crate) fn limits_of(unknowns: &[Variable], conjuncts: &[Term]) -> Vec<Limits> {
+    let task = Task::new(unknowns, conjuncts);
+    let system = linear::System::new(&task);
+    unknowns.iter().map(|unknown| system.limits(&unknown.term())).collect()
 }

@@ -8,10 +8,10 @@ use super::hazard::is_total;
 /// Adds predicates that are all true exactly when this one is.
 pub(super) fn flatten(predicate: &Term, parts: &mut Vec<Term>) {
     let mut add = |term: Term| flatten(&term, parts);
-    let member = |element: &Term, set: &Term| Term::op(Op::In, [element.clone(), set.clone()]);
-    let at_most = |low: &Term, high: &Term| Term::op(Op::Le, [low.clone(), high.clone()]);
+    let member = |element: &Term, set: &Term| Term::binary(element, Op::In, set);
+    let at_most = |low: &Term, high: &Term| Term::binary(low, Op::Le, high);
     match predicate.as_op() {
-        None if *predicate.kind() == Kind::Bool(true) => {}
+        None if predicate.as_bool() == Some(true) => {}
         Some((Op::And, operands)) => operands.iter().cloned().for_each(add),
         Some((Op::Not, [inner])) => match push_negation(inner) {
             Some(negated) => add(negated),
@@ -166,9 +166,4 @@ pub(crate) fn demands(scope: &Scope, stand_ins: &[Variable], body: Option<Term>)
         .map(|(variable, (_, set))| Term::op(Op::In, [variable.term(), set.clone()]))
         .chain([&scope.filter].into_iter().chain(&body).map(|term| term.rename(&stand_in)))
         .collect()
-}
-
-/// The two ways of reading an equation: each side with the other.
-pub(super) fn sides(predicate: &Term) -> impl Iterator<Item = (&Term, &Term)> {
-    predicate.as_binary(Op::Eq).into_iter().flat_map(|(left, right)| [(left, right), (right, left)])
 }

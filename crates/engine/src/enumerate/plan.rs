@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use gherkinz_z::{Name, Term};
+use gherkinz_z::{Name, Term, Variable};
 
 use super::task::Task;
 
@@ -78,6 +78,21 @@ pub(crate) enum Then {
 pub(crate) struct Branch {
     task: Task,
     plan: OnceLock<Plan>,
+}
+
+impl Plan {
+    /// Whether it has no branches and chooses no other variables, so that no two of its solutions
+    /// agree on all of these.
+    pub fn chooses_only(&self, variables: &[Variable]) -> bool {
+        let is_among = |name: &Name| variables.iter().any(|variable| variable.name == *name);
+        let is_fine = |step: &Step| !matches!(step, Step::Choose(choice) if !choice.names.iter().all(is_among));
+        self.steps.iter().all(is_fine)
+            && match &self.then {
+                Then::Done => true,
+                Then::Either { .. } => false,
+                Then::Apart(parts) => parts.iter().all(|part| part.chooses_only(variables)),
+            }
+    }
 }
 
 impl Branch {

@@ -2,12 +2,13 @@
 
 use gherkinz_z::{Binder, Kind, Name, Op, Term, Type};
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::candidate::{Candidate, Cost};
 use super::hazard::is_total;
-use super::normal::{alternatives, demands, sides, substituted};
+use super::normal::{alternatives, demands, substituted};
 use super::plan::{Branch, Plan, Step, Then};
-use super::task::{Goal, Purpose, Task, definition};
+use super::task::{Goal, Purpose, Task};
 
 /// The most disjunctions split one inside another. Any more are only checked.
 const MAX_SPLITS: usize = 48;
@@ -64,18 +65,34 @@ impl Task {
                 Purpose::Copy(name) => Step::Assign(name, term),
             });
         }
-        // Plain copies come last: they cannot fail, and would be wasted on a step that does.
-        let computable = self.usable().filter_map(|(at, goal)| match goal.open[..] {
-            [name] => Some((at, name, definition(&goal.term, name)?.clone())),
-            _ => None,
-        });
-        let Some((at, name, value)) = computable.min_by_key(|(.., value)| value.as_var().is_some())
-        else {
-            return false;
+        let computable = || {
+            self.usable().filter_map(|(at, goal)| match goal.open[..] {
+                [name] => Some((at, name, goal.term.definition_of(name)?)),
+                _ => None,
+            })
         };
-        self.goals.remove(at);
-        self.settle(name);
-        steps.push(Step::Assign(name, value));
+        // Plain copies come last: they cannot fail, and would be wasted on a step that does.
+        // Nor can literals, so each of the two kinds is taken all at once.
+        let worked_out = || computable().filter(|(.., value)| value.as_var().is_none());
+        let is_literal = |value: &Term| matches!(value.kind(), Kind::Int(_) | Kind::Atom { .. });
+        let first = worked_out().next();
+        let chosen = match first {
+            Some(first) if !is_literal(first.2) => vec![first],
+            Some(_) => worked_out().take_while(|(.., value)| is_literal(value)).collect(),
+            None => computable().collect(),
+        };
+        let (mut names, mut used) = (Vec::new(), FxHashSet::default());
+        for (at, name, value) in chosen.into_iter().unique_by(|(_, name, _)| *name) {
+            steps.push(Step::Assign(name, value.clone()));
+            names.push(name);
+            used.insert(at);
+        }
+        if names.is_empty() {
+            return false;
+        }
+        let mut places = 0..;
+        self.goals.retain(|_| places.next().is_some_and(|at| !used.contains(&at)));
+        self.settle(&names);
         true
     }
 
@@ -87,7 +104,7 @@ impl Task {
         });
         let Some((at, dropped, kept)) = alias else { return false };
         self.goals.remove(at);
-        self.unknowns.retain(|variable| variable.name != dropped);
+        self.forget(&[dropped]);
         self.rewrite(dropped, |goal| goal.term.rename(&|n| kept.as_var().filter(|_| n == dropped)));
         self.add(kept, Purpose::Copy(dropped));
         true
@@ -126,7 +143,7 @@ impl Task {
     /// Whether another unknown could be taken from this set, once it has a value.
     fn supplies_members(&self, name: Name) -> bool {
         let mut memberships = self.usable().filter_map(|(_, goal)| goal.term.as_binary(Op::In));
-        memberships.any(|(element, set)| !self.is_known(element) && set.mentions(&|n| n == name))
+        memberships.any(|(element, set)| !self.is_known(element) && set.has_free(name))
     }
 
     /// A disjunction or `∃` that is better taken apart than checked after trying its unknowns.
@@ -214,7 +231,7 @@ impl Task {
         }
         let parts = ty.parts().map(|ty| self.helper(name, ty).term()).collect();
         let display = Term::new(Kind::Op(Op::Tuple, parts), ty.clone());
-        self.unknowns.retain(|variable| variable.name != name);
+        self.forget(&[name]);
         for goal in self.goals.extract_if(.., |goal| goal.open.contains(&name)).collect_vec() {
             let term = substituted(&goal.term, &|found| (found == name).then(|| display.clone()));
             match goal.purpose {
@@ -230,7 +247,9 @@ impl Task {
     fn pin_application(&mut self, function: &Candidate) -> bool {
         let name = function.choice.names[0];
         let is_pinned = |goal: &Goal, application: &Term| {
-            sides(&goal.term).any(|(side, other)| side == application && self.is_known(other))
+            goal.term
+                .equation_sides()
+                .any(|(side, other)| side == application && self.is_known(other))
         };
         let found = self.usable().find_map(|(_, goal)| {
             self.needed_application(&goal.term, name).filter(|found| !is_pinned(goal, found))
@@ -238,7 +257,7 @@ impl Task {
         let Some(application) = found.cloned() else { return false };
         let value = self.helper(name, application.ty()).term();
         self.rewrite(name, |goal| match goal.purpose {
-            Purpose::Solve => replaced(&goal.term, &application, &value),
+            Purpose::Solve => goal.term.replaced(&application, &value),
             _ => goal.term.clone(),
         });
         if let Some(range) = function.range() {
@@ -263,7 +282,7 @@ impl Task {
 
     fn choose(&mut self, candidate: Candidate, steps: &mut Vec<Step>) {
         let Candidate { choice, meets, .. } = candidate;
-        choice.names.iter().for_each(|name| self.settle(*name));
+        self.settle(&choice.names);
         steps.push(Step::Choose(choice));
         steps.extend(meets.iter().rev().map(|at| Step::Ensured(self.goals.remove(*at).term)));
     }
@@ -285,14 +304,5 @@ fn apart(components: Vec<Task>, dearest: &mut Cost) -> Then {
 
 /// Whether some equation in the predicate has the variable alone on one side.
 fn computes(predicate: &Term, name: Name) -> bool {
-    predicate.any(&mut |part| definition(part, name).is_some())
-}
-
-/// Leaves binders alone, inside which `old` may mean something else.
-fn replaced(term: &Term, old: &Term, new: &Term) -> Term {
-    match term.kind() {
-        _ if term == old => new.clone(),
-        Kind::Op(..) => term.map_children(|child| replaced(child, old, new)),
-        _ => term.clone(),
-    }
+    predicate.any(&mut |part| part.definition_of(name).is_some())
 }

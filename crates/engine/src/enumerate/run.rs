@@ -42,6 +42,7 @@ impl Run {
     ) -> Outcome {
         for (at, step) in steps.iter().enumerate() {
             let (passed, term) = match step {
+                Step::Ensured(_) if !evaluator.has_lost_limit => continue,
                 Step::Check(term) | Step::Ensured(term) => (evaluator.truth(term), term),
                 Step::Fails(term) => (self.fails(evaluator, term), term),
                 Step::Assign(name, term) => {
@@ -201,8 +202,12 @@ impl<'a> Evaluator<'a> {
         let mut best = None;
         for limit in limits {
             let applies = limit.when.as_ref().map_or(Ok(true), |when| self.truth(when))?;
-            if applies && let Some(value) = unless_overflow(self.int(&limit.value))? {
-                best = Some(best.map_or(value, |best| pick(best, value)));
+            if !applies {
+                continue;
+            }
+            match unless_overflow(self.int(&limit.value))? {
+                Some(value) => best = Some(best.map_or(value, |best| pick(best, value))),
+                None => self.has_lost_limit = true,
             }
         }
         Ok(best)

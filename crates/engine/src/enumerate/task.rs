@@ -1,13 +1,16 @@
 //! What is left to solve at one point of a plan.
 
 use gherkinz_z::{Name, Term, Type, Variable};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::normal::{flatten, sides};
+use super::normal::flatten;
 
 #[derive(Debug, Clone)]
 pub(super) struct Task {
     pub unknowns: Vec<Variable>,
+    /// Those of the unknowns.
+    names: FxHashSet<Name>,
     pub goals: Vec<Goal>,
     /// How many disjunctions were split on the way here.
     pub splits: usize,
@@ -72,7 +75,9 @@ impl HelperNames {
 impl Task {
     pub fn new(unknowns: &[Variable], conjuncts: &[Term]) -> Self {
         let helpers = HelperNames::avoiding(conjuncts);
-        let mut task = Self { unknowns: unknowns.to_vec(), goals: Vec::new(), splits: 0, helpers };
+        let names = unknowns.iter().map(|unknown| unknown.name).collect();
+        let mut task =
+            Self { unknowns: unknowns.to_vec(), names, goals: Vec::new(), splits: 0, helpers };
         conjuncts.iter().for_each(|conjunct| task.require(conjunct));
         task
     }
@@ -101,21 +106,30 @@ impl Task {
     pub fn helper(&mut self, origin: Name, ty: &Type) -> Variable {
         let variable = self.helpers.variable(origin, ty);
         self.unknowns.push(variable.clone());
+        self.names.insert(variable.name);
         variable
     }
 
-    pub fn is_unknown(&self, name: Name) -> bool {
-        self.unknowns.iter().any(|variable| variable.name == name)
+    fn is_unknown(&self, name: Name) -> bool {
+        self.names.contains(&name)
     }
 
     pub fn is_known(&self, term: &Term) -> bool {
         !term.mentions(&|name| self.is_unknown(name))
     }
 
-    /// Notes that an unknown has been given a value.
-    pub fn settle(&mut self, name: Name) {
-        self.unknowns.retain(|variable| variable.name != name);
-        self.goals.iter_mut().for_each(|goal| goal.open.retain(|open| *open != name));
+    /// Notes that these unknowns have been given values.
+    pub fn settle(&mut self, names: &[Name]) {
+        self.forget(names);
+        self.goals.iter_mut().for_each(|goal| goal.open.retain(|open| self.names.contains(open)));
+    }
+
+    /// Drops unknowns that are about to be replaced in every goal.
+    pub fn forget(&mut self, names: &[Name]) {
+        for name in names {
+            self.names.remove(name);
+        }
+        self.unknowns.retain(|variable| self.names.contains(&variable.name));
     }
 
     /// The predicates that the planner may draw on, with their places among the goals.
@@ -125,36 +139,36 @@ impl Task {
 
     /// Whether an equation will give this unknown its value once the others have theirs.
     pub fn is_defined(&self, name: Name) -> bool {
-        self.usable().any(|(_, goal)| definition(&goal.term, name).is_some())
+        self.usable()
+            .any(|(_, goal)| goal.open.contains(&name) && goal.term.definition_of(name).is_some())
     }
 
     /// Splits the task into parts that share no unknown. Each goal must still have one.
-    pub fn into_components(mut self) -> Vec<Task> {
-        let mut components = Vec::new();
-        while let Some(first) = self.unknowns.first() {
-            let mut names = vec![first.name];
-            let mut visited = 0;
-            while let Some(&name) = names.get(visited) {
-                visited += 1;
-                for goal in self.goals.iter().filter(|goal| goal.open.contains(&name)) {
-                    for linked in &goal.open {
-                        if !names.contains(linked) {
-                            names.push(*linked);
-                        }
-                    }
+    pub fn into_components(self) -> Vec<Task> {
+        let mut linked: FxHashMap<Name, Vec<Name>> = FxHashMap::default();
+        for pair in self.goals.iter().flat_map(|goal| goal.open.windows(2)) {
+            linked.entry(pair[0]).or_default().push(pair[1]);
+            linked.entry(pair[1]).or_default().push(pair[0]);
+        }
+        let mut components: Vec<Task> = Vec::new();
+        let mut places = FxHashMap::default();
+        for unknown in self.unknowns {
+            if !places.contains_key(&unknown.name) {
+                let mut waiting = vec![unknown.name];
+                while let Some(name) = waiting.pop() {
+                    places.insert(name, components.len());
+                    waiting.extend(linked.remove(&name).unwrap_or_default());
                 }
+                let (unknowns, names, goals) = Default::default();
+                components.push(Task { unknowns, names, goals, ..self });
             }
-            let unknowns = self.unknowns.extract_if(.., |v| names.contains(&v.name)).collect();
-            let goals = self.goals.extract_if(.., |goal| names.contains(&goal.open[0])).collect();
-            components.push(Task { unknowns, goals, ..self });
+            let component = &mut components[places[&unknown.name]];
+            component.names.insert(unknown.name);
+            component.unknowns.push(unknown);
+        }
+        for goal in self.goals {
+            components[places[&goal.open[0]]].goals.push(goal);
         }
         components
     }
-}
-
-/// `e`, if the predicate is `name = e` and `e` does not mention the name.
-pub(super) fn definition(predicate: &Term, name: Name) -> Option<&Term> {
-    sides(predicate)
-        .find(|(side, other)| side.as_var() == Some(name) && !other.mentions(&|n| n == name))
-        .map(|(_, other)| other)
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::relation::{Images, rights, starting_with};
-use super::set::{Set, Size};
+use super::set::Set;
 use super::{Evaluator, Halt, MAX_LISTED, Outcome};
 use crate::enumerate::{HelperNames, Next, demands};
 use crate::{Completeness, Prepared, Value};
@@ -122,10 +122,12 @@ impl<'a> Evaluator<'a> {
     fn each_instance(&mut self, term: &Term, visit: Next<'_, 'a>) -> Outcome {
         let Kind::Bind(binder, scope) = term.kind() else { return Err(Halt::UNDEFINED) };
         let ranges = self.ranges(scope)?;
-        let combinations = ranges.iter().try_fold(1_u64, |all, range| match self.size(range) {
-            Size::Finite(size) => all.checked_mul(size),
-            Size::Infinite | Size::Unknown => None,
-        });
+        let mut sizes = ranges.iter().map(|range| self.size(range).finite());
+        let combinations = sizes.try_fold(1_u64, |all, size| Some(all.saturating_mul(size?)));
+        let takes_all = *binder == Binder::Comprehension && scope.filter.as_bool() == Some(true);
+        if takes_all && combinations > Some(MAX_LISTED as u64) {
+            return Err(Halt::TOO_LARGE);
+        }
         if matches!(ranges[..], [Set::Listed(_)])
             || matches!(combinations, Some(..=MAX_TRIED_BLINDLY))
         {
@@ -138,7 +140,8 @@ impl<'a> Evaluator<'a> {
         };
         let prepared = self.plan_for(term, *binder, scope);
         let cut_before = std::mem::take(&mut self.cut);
-        let search = prepared.search(self, limit, true);
+        let mut values = Vec::new();
+        let search = prepared.each_solution(self, limit, true, |row| values.extend_from_slice(row));
         self.cut = cut_before || search.answer.completeness == Completeness::WithinBounds;
         if let Some((error, _)) = search.answer.undefined {
             return Err(Halt::Error(error));
@@ -146,12 +149,13 @@ impl<'a> Evaluator<'a> {
         if search.exhausted {
             return Err(Halt::Exhausted);
         }
-        search.answer.solutions.iter().try_for_each(|solution| {
+        if *binder == Binder::Comprehension && search.answer.completeness == Completeness::Limited {
+            return Err(Halt::TOO_LARGE);
+        }
+        let names = scope.declarations.iter().map(|(variable, _)| variable.name);
+        values.chunks(scope.declarations.len().max(1)).try_for_each(|row| {
             self.scoped(|this| {
-                for ((variable, _), unknown) in scope.declarations.iter().zip(&prepared.unknowns) {
-                    this.locals
-                        .extend(solution.get(unknown.name).map(|v| (variable.name, v.clone())));
-                }
+                this.locals.extend(names.clone().zip(row.iter().cloned()));
                 visit(this)
             })
         })
@@ -169,8 +173,7 @@ impl<'a> Evaluator<'a> {
         };
         // A variable keeps its name, for messages, unless a range means an outer one by it.
         let mut helpers = HelperNames::avoiding(std::slice::from_ref(term));
-        let is_taken =
-            |name| scope.declarations.iter().any(|(_, set)| set.mentions(&|n| n == name));
+        let is_taken = |name| scope.declarations.iter().any(|(_, set)| set.has_free(name));
         let declared = scope.declarations.iter().map(|(variable, _)| variable);
         let unknowns = declared
             .map(|v| if is_taken(v.name) { helpers.variable(v.name, &v.ty) } else { v.clone() })

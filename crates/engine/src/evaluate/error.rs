@@ -1,6 +1,6 @@
 use std::fmt;
 
-use gherkinz_z::{Binder, Kind, Notation, Op, Term, print_term};
+use gherkinz_z::{Binder, Kind, Op, Term};
 
 /// Why a term has no value. `term` is the smallest part at fault.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum Fault {
 
 impl fmt::Display for EvalError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let term = print_term(&self.term, Notation::Unicode);
+        let term = self.term.shown();
         match self.fault {
             Fault::Undefined => write!(f, "`{term}` is undefined: {}", why_undefined(&self.term)),
             Fault::Overflow => write!(f, "`{term}` does not fit in a 64-bit integer"),
@@ -66,6 +66,9 @@ impl Halt {
     pub const UNDEFINED: Halt = Halt::Fault(Fault::Undefined);
     pub const OVERFLOW: Halt = Halt::Fault(Fault::Overflow);
     pub const TOO_LARGE: Halt = Halt::Fault(Fault::TooLarge);
+
+    /// For an operator that is handed to a function which does not know it.
+    pub const UNKNOWN_OPERATOR: Halt = Halt::Fault(Fault::Unbound);
 
     #[must_use]
     pub fn blaming(self, term: &Term) -> Halt {

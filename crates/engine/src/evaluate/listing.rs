@@ -5,7 +5,8 @@ use std::sync::Arc;
 use gherkinz_z::{Name, Type};
 use itertools::Itertools;
 
-use super::set::{Set, Size};
+use super::set::Set;
+use super::size::Size;
 use super::subsets::Shape;
 use super::{Evaluator, Halt, MAX_LISTED, Outcome, relation};
 use crate::Value;
@@ -26,7 +27,7 @@ impl<'a> Evaluator<'a> {
 
     /// The members that [`Self::each`] visits, sorted.
     pub(super) fn list_within_bounds(&mut self, set: &Set) -> Outcome<Vec<Value>> {
-        if matches!(self.size(set), Size::Finite(size) if size > MAX_LISTED as u64) {
+        if self.least_size(set) > MAX_LISTED as u64 {
             return Err(Halt::TOO_LARGE);
         }
         let mut members = Vec::new();

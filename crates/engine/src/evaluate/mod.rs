@@ -10,6 +10,7 @@ mod listing;
 mod relation;
 mod sequence;
 mod set;
+mod size;
 mod subsets;
 mod term;
 
@@ -52,6 +53,8 @@ pub(crate) struct Evaluator<'a> {
     pub steps_left: u64,
     /// Whether the bounds have stood in for an infinite set since this was last cleared.
     pub cut: bool,
+    /// Whether a limit on a choice has overflowed, so that what it would ensure must be checked.
+    pub has_lost_limit: bool,
     /// The free types whose values are being listed, innermost last.
     unfolding: Vec<Name>,
     /// The plans made for binders whose ranges are too large to go through.
@@ -61,7 +64,16 @@ pub(crate) struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub fn new(world: &'a World, known: &'a Binding, steps: u64) -> Self {
         let (locals, unfolding, plans) = Default::default();
-        Self { world, known, locals, steps_left: steps, cut: false, unfolding, plans }
+        Self {
+            world,
+            known,
+            locals,
+            steps_left: steps,
+            cut: false,
+            has_lost_limit: false,
+            unfolding,
+            plans,
+        }
     }
 
     pub fn lookup(&self, name: Name) -> Outcome<&Value> {
@@ -72,6 +84,7 @@ impl<'a> Evaluator<'a> {
             .ok_or(Halt::Fault(Fault::Unbound))
     }
 
+    #[inline]
     pub fn spend(&mut self, steps: u64) -> Outcome {
         self.steps_left = self.steps_left.saturating_sub(steps);
         if self.steps_left == 0 { Err(Halt::Exhausted) } else { Ok(()) }

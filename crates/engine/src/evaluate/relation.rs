@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use gherkinz_z::{Op, Term};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::set::{Set, Size};
+use super::set::Set;
+use super::size::Size;
 use super::{Evaluator, Halt, MAX_LISTED, Outcome};
 use crate::Value;
 
@@ -59,7 +61,9 @@ impl Evaluator<'_> {
         let kept = match op {
             Op::DomRestrict => self.pairs_from(&second, &first)?,
             Op::DomSubtract => self.pairs_where(&second, 0, &first, false)?,
-            _ => self.pairs_where(&first, 1, &second, op == Op::RanRestrict)?,
+            Op::RanRestrict => self.pairs_where(&first, 1, &second, true)?,
+            Op::RanSubtract => self.pairs_where(&first, 1, &second, false)?,
+            _ => return Err(Halt::UNKNOWN_OPERATOR),
         };
         Ok(Value::set(kept))
     }
@@ -73,6 +77,9 @@ impl Evaluator<'_> {
         let mut pairs = Vec::new();
         for key in self.list(keys)?.iter() {
             let images = self.images(relation, key)?;
+            if pairs.len() + images.len() > MAX_LISTED {
+                return Err(Halt::TOO_LARGE);
+            }
             pairs.extend(images.into_iter().map(|image| Value::pair(key.clone(), image)));
         }
         Ok(pairs)
@@ -105,12 +112,13 @@ pub(super) fn operation(op: Op, operands: &[Value]) -> Outcome<Value> {
         Op::Ran => Value::set(rights(members).cloned()),
         Op::Inverse => Value::Set(inverse(members)),
         Op::Closure => Value::Set(closure(members)?),
-        _ => {
+        Op::Disjoint | Op::Partition => {
             let all = || rights(members).filter_map(Value::as_set).flatten();
             let covers = |whole: &Value| Value::set(all().cloned()) == *whole;
             let is_function = lefts(members).count() == members.len();
             Value::Bool(is_function && all().all_unique() && operands.get(1).is_none_or(covers))
         }
+        _ => return Err(Halt::UNKNOWN_OPERATOR),
     })
 }
 
@@ -143,14 +151,26 @@ fn join(
     first: &[Value],
     mut images: impl FnMut(&Value) -> Outcome<Images>,
 ) -> Outcome<Arc<[Value]>> {
-    let mut joined = BTreeSet::new();
-    for (left, middle) in pairs(first) {
-        joined.extend(images(middle)?.into_iter().map(|right| Value::pair(left.clone(), right)));
-        if joined.len() > MAX_LISTED {
-            return Err(Halt::TOO_LARGE);
+    let (mut rows, mut size) = (Vec::new(), 0);
+    for (left, group) in &pairs(first).chunk_by(|(left, _)| *left) {
+        let mut ends = BTreeSet::new();
+        for (_, middle) in group {
+            let images = images(middle)?;
+            match ends.is_empty() {
+                // Building a tree at once is much quicker than adding to it.
+                true => ends = images.into_iter().collect(),
+                false => ends.extend(images),
+            }
+            if size + ends.len() > MAX_LISTED {
+                return Err(Halt::TOO_LARGE);
+            }
         }
+        size += ends.len();
+        rows.push((left, Vec::from_iter(ends)));
     }
-    Ok(joined.into_iter().collect())
+    // No pair is made until all are known to fit.
+    let row = |(left, ends): (&Value, Vec<Value>)| std::iter::repeat(left.clone()).zip(ends);
+    Ok(rows.into_iter().flat_map(row).map(|(left, right)| Value::pair(left, right)).collect())
 }
 
 fn then(first: &[Value], second: &[Value]) -> Outcome<Arc<[Value]>> {
@@ -168,14 +188,28 @@ pub(super) fn iterate(relation: &[Value], times: i64) -> Outcome<Arc<[Value]>> {
 }
 
 pub(super) fn closure(relation: &[Value]) -> Outcome<Arc<[Value]>> {
-    let mut all: BTreeSet<Value> = relation.iter().cloned().collect();
-    let mut newest = relation.to_vec();
-    while !newest.is_empty() {
-        let longer = then(&newest, relation)?;
-        newest = longer.iter().filter(|pair| all.insert((*pair).clone())).cloned().collect();
-        if all.len() > MAX_LISTED {
+    // Values are numbered in their order, so that no pair is made until all are known to fit.
+    let values = lefts(relation).chain(rights(relation)).sorted().dedup().collect_vec();
+    let numbers: FxHashMap<&Value, usize> = values.iter().copied().zip(0..).collect();
+    let mut next = vec![Vec::new(); values.len()];
+    pairs(relation).for_each(|(left, right)| next[numbers[left]].push(numbers[right]));
+    let (mut found, mut last_reached_from) = (Vec::new(), vec![None; values.len()]);
+    for start in 0..values.len() {
+        let mut waiting = vec![start];
+        while let Some(middle) = waiting.pop() {
+            for &end in &next[middle] {
+                if last_reached_from[end].replace(start) != Some(start) {
+                    found.push((start, end));
+                    waiting.push(end);
+                }
+            }
+        }
+        if found.len() > MAX_LISTED {
             return Err(Halt::TOO_LARGE);
         }
     }
-    Ok(all.into_iter().collect())
+    found.sort_unstable();
+    let pair =
+        |(start, end): (usize, usize)| Value::pair(values[start].clone(), values[end].clone());
+    Ok(found.into_iter().map(pair).collect())
 }

@@ -58,11 +58,11 @@ pub(super) fn operation(op: Op, operands: &[Value]) -> Outcome<Value> {
             Value::sequence(parts.flatten_ok().collect::<Outcome<Vec<_>>>()?)
         }
         Op::Items => bag_of(sequence(0)?),
-        _ => bag_operation(op, operands)?,
+        _ => return Err(Halt::UNKNOWN_OPERATOR),
     })
 }
 
-fn bag_operation(op: Op, operands: &[Value]) -> Outcome<Value> {
+pub(super) fn bag_operation(op: Op, operands: &[Value]) -> Outcome<Value> {
     let bag = |at: usize| counts(&operands[at]);
     let count = |bag: &Counts, item: &Value| bag.get(item).copied().unwrap_or(0);
     match op {
@@ -76,12 +76,13 @@ fn bag_operation(op: Op, operands: &[Value]) -> Outcome<Value> {
             let (part, whole) = (bag(0)?, bag(1)?);
             Ok(Value::Bool(part.iter().all(|(item, times)| *times <= count(&whole, item))))
         }
-        _ => {
+        Op::BagUnion | Op::BagMinus => {
             let (left, right) = (bag(0)?, bag(1)?);
             let combine = if op == Op::BagUnion { i64::checked_add } else { i64::checked_sub };
             let items = left.keys().chain(right.keys());
             from_counts(items.map(|item| (*item, combine(count(&left, item), count(&right, item)))))
         }
+        _ => Err(Halt::UNKNOWN_OPERATOR),
     }
 }
 

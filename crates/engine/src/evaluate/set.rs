@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gherkinz_z::{Arrow, Binder, Kind, Name, Op, Term, Type};
 use itertools::Itertools;
 
+use super::size::Size;
 use super::{Evaluator, Halt, Outcome, relation, sequence};
 use crate::Value;
 
@@ -34,14 +35,6 @@ pub(crate) enum Set {
     Identity(Box<Set>),
     Domain(Box<Set>),
     Override(Box<[Set; 2]>),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Size {
-    /// Saturates.
-    Finite(u64),
-    Infinite,
-    Unknown,
 }
 
 impl Set {
@@ -229,56 +222,6 @@ impl Evaluator<'_> {
                 let members = self.list(part)?;
                 self.contains_all(whole, members.iter())
             }
-        }
-    }
-
-    /// The size, where the description gives it away.
-    pub(super) fn size(&self, set: &Set) -> Size {
-        match set {
-            Set::Listed(members) => Size::Finite(members.len() as u64),
-            Set::Range(Some(low), Some(high)) => {
-                Size::Finite(high.abs_diff(*low).saturating_add(1))
-            }
-            Set::Range(..) => Size::Infinite,
-            Set::Named(name) => {
-                self.world.atoms(*name).map_or(Size::Unknown, |count| Size::Finite(count.into()))
-            }
-            Set::Product(sets) => {
-                sets.iter().fold(Size::Finite(1), |size, set| match (size, self.size(set)) {
-                    (Size::Finite(a), Size::Finite(b)) => Size::Finite(a.saturating_mul(b)),
-                    (Size::Finite(0), _) | (_, Size::Finite(0)) => Size::Finite(0),
-                    (Size::Unknown, _) | (_, Size::Unknown) => Size::Unknown,
-                    (Size::Infinite, _) | (_, Size::Infinite) => Size::Infinite,
-                })
-            }
-            Set::Subsets { of, non_empty } => match self.size(of) {
-                Size::Finite(size @ ..64) => Size::Finite((1 << size) - u64::from(*non_empty)),
-                Size::Finite(_) => Size::Finite(u64::MAX),
-                size => size,
-            },
-            Set::Identity(of) => self.size(of),
-            Set::Union(sets) if sets.iter().any(|set| self.size(set) == Size::Infinite) => {
-                Size::Infinite
-            }
-            Set::Difference(sets) => match (self.size(&sets[0]), self.size(&sets[1])) {
-                (Size::Infinite, Size::Finite(_)) => Size::Infinite,
-                _ => Size::Unknown,
-            },
-            Set::Comprehension(..)
-            | Set::Union(_)
-            | Set::Intersection(_)
-            | Set::Relations(..)
-            | Set::Sequences { .. }
-            | Set::Domain(_)
-            | Set::Override(_) => Size::Unknown,
-        }
-    }
-
-    /// The size, by listing the set if need be.
-    pub(super) fn exact_size(&mut self, set: &Set) -> Outcome<Size> {
-        match self.size(set) {
-            Size::Unknown => Ok(Size::Finite(self.list(set)?.len() as u64)),
-            size => Ok(size),
         }
     }
 }

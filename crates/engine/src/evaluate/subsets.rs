@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::listing::Visit;
-use super::set::{Set, Size};
+use super::set::Set;
+use super::size::Size;
 use super::{Evaluator, Halt, Outcome, relation};
 use crate::Value;
 

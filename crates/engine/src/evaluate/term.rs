@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use gherkinz_z::{Kind, Op, Term, Type};
 
-use super::set::{Set, Size};
+use super::set::Set;
+use super::size::Size;
 use super::{Evaluator, Halt, Outcome, relation, sequence};
 use crate::Value;
 
@@ -23,16 +24,45 @@ impl Evaluator<'_> {
     }
 
     pub fn truth(&mut self, predicate: &Term) -> Outcome<bool> {
-        Ok(matches!(self.value(predicate)?, Value::Bool(true)))
+        match predicate.kind() {
+            Kind::Op(op @ (Op::Eq | Op::Neq | Op::Lt | Op::Le | Op::Gt | Op::Ge), sides)
+                if matches!(sides[0].ty(), Type::Int) =>
+            {
+                self.compare(*op, sides)
+            }
+            _ => Ok(matches!(self.value(predicate)?, Value::Bool(true))),
+        }
     }
 
+    /// Arithmetic is most of the work in a long search, so it is done without making values.
+    #[inline]
     pub fn int(&mut self, term: &Term) -> Outcome<i64> {
-        // Most operands are plain, and need no value made for them.
         match term.kind() {
-            Kind::Int(value) => Ok(*value),
-            Kind::Var(name) if let Ok(Value::Int(value)) = self.lookup(*name) => Ok(*value),
+            Kind::Int(number) => Ok(*number),
+            Kind::Var(name) if let Ok(Value::Int(number)) = self.lookup(*name) => Ok(*number),
+            Kind::Op(op @ (Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Mod), operands) => {
+                self.calculate(*op, operands, term)
+            }
             _ => self.value(term)?.as_int().ok_or(Halt::UNDEFINED),
         }
+    }
+
+    fn calculate(&mut self, op: Op, operands: &[Term], term: &Term) -> Outcome<i64> {
+        let (left, right) = (self.int(&operands[0])?, self.int(&operands[1])?);
+        arithmetic(op, left, right).map_err(|halt| halt.blaming(term))
+    }
+
+    fn compare(&mut self, op: Op, numbers: &[Term]) -> Outcome<bool> {
+        let (left, right) = (self.int(&numbers[0])?, self.int(&numbers[1])?);
+        Ok(match op {
+            Op::Eq => left == right,
+            Op::Neq => left != right,
+            Op::Lt => left < right,
+            Op::Le => left <= right,
+            Op::Gt => left > right,
+            Op::Ge => left >= right,
+            _ => return Err(Halt::UNKNOWN_OPERATOR),
+        })
     }
 
     pub fn members(&mut self, term: &Term) -> Outcome<Arc<[Value]>> {
@@ -58,10 +88,7 @@ impl Evaluator<'_> {
             Iff => self.truth(&operands[0])? == self.truth(&operands[1])?,
             Eq => self.equal(&operands[0], &operands[1])?,
             Neq => !self.equal(&operands[0], &operands[1])?,
-            Lt => self.int(&operands[0])? < self.int(&operands[1])?,
-            Le => self.int(&operands[0])? <= self.int(&operands[1])?,
-            Gt => self.int(&operands[0])? > self.int(&operands[1])?,
-            Ge => self.int(&operands[0])? >= self.int(&operands[1])?,
+            Lt | Le | Gt | Ge => self.compare(op, operands)?,
             In => self.is_member(&operands[0], &operands[1])?,
             NotIn => !self.is_member(&operands[0], &operands[1])?,
             SubsetEq | Subset => {
@@ -77,8 +104,7 @@ impl Evaluator<'_> {
                 return self.int(&operands[0])?.checked_neg().map(Value::Int).ok_or(Halt::OVERFLOW);
             }
             Add | Sub | Mul | Div | Mod => {
-                let (left, right) = (self.int(&operands[0])?, self.int(&operands[1])?);
-                return arithmetic(op, left, right).map(Value::Int);
+                return self.calculate(op, operands, term).map(Value::Int);
             }
             Min | Max => return self.extreme(op, &operands[0]).map(Value::Int),
             Card => return self.cardinality(&operands[0]).map(Value::Int),
@@ -103,8 +129,9 @@ impl Evaluator<'_> {
                 return relation::operation(op, &self.values(operands)?);
             }
             Prefix | Suffix | InSeq | Concat | Head | Last | Tail | Front | Reverse | Squash
-            | Flatten | Items | InBag | SubBagEq | BagCount | BagUnion | BagMinus | BagScale => {
-                return sequence::operation(op, &self.values(operands)?);
+            | Flatten | Items => return sequence::operation(op, &self.values(operands)?),
+            InBag | SubBagEq | BagCount | BagUnion | BagMinus | BagScale => {
+                return sequence::bag_operation(op, &self.values(operands)?);
             }
         };
         Ok(Value::Bool(truth))
@@ -200,19 +227,21 @@ impl Evaluator<'_> {
                 }
                 Ok(Value::Variant(index, Arc::new(argument.clone())))
             }
-            _ => Err(Halt::UNDEFINED),
+            _ => Err(Halt::UNKNOWN_OPERATOR),
         }
     }
 }
 
+#[inline]
 fn arithmetic(op: Op, left: i64, right: i64) -> Outcome<i64> {
     match op {
         Op::Add => left.checked_add(right),
         Op::Sub => left.checked_sub(right),
         Op::Mul => left.checked_mul(right),
-        _ if right == 0 => return Err(Halt::UNDEFINED),
+        Op::Div | Op::Mod if right == 0 => return Err(Halt::UNDEFINED),
         Op::Div => floor_div(left, right),
-        _ => floor_mod(left, right),
+        Op::Mod => floor_mod(left, right),
+        _ => return Err(Halt::UNKNOWN_OPERATOR),
     }
     .ok_or(Halt::OVERFLOW)
 }

@@ -92,6 +92,13 @@ impl Harvest {
         self.successors.extend(packed.iter().copied());
         self.parents.push(parent);
     }
+
+    /// Keeps only the first of the successors, which are this many words wide.
+    pub fn truncate(&mut self, successors: usize, width: usize) {
+        self.successors.truncate(successors * width);
+        self.parents.truncate(successors);
+        self.labels.truncate(successors);
+    }
 }
 
 impl OperationCounts {

@@ -1,10 +1,11 @@
 //! Packs the words of a state into as few bits as its variables need.
 
-use gherkinz_z::{Machine, Term, Variable};
+use gherkinz_z::Machine;
 use itertools::Itertools;
 
 use super::codec::{Encoding, Word};
 use crate::enumerate::limits_of;
+use crate::enumerate::plan::Limits;
 use crate::evaluate::Evaluator;
 use crate::{Binding, MAX_EVALUATION_STEPS, World};
 
@@ -28,12 +29,11 @@ pub(super) struct Field {
 
 impl Layout {
     pub fn new(machine: &Machine, world: &World) -> Self {
-        let facts = machine.state.terms().collect_vec();
+        let limits = limits_of(&machine.state.variables, &machine.state.terms().collect_vec());
         let mut layout = Layout { fields: Vec::new(), width: 1, last_bits: 0 };
-        for variable in &machine.state.variables {
+        for (variable, limits) in machine.state.variables.iter().zip(&limits) {
             let encoding = Encoding::of(&variable.ty, world);
-            let range = (encoding == Encoding::Number)
-                .then(|| range_of(variable, &machine.state.variables, &facts, world));
+            let range = (encoding == Encoding::Number).then(|| range_of(limits, world));
             let (least, bits) = match range.flatten() {
                 Some((low, high)) => (low, u64::BITS - high.abs_diff(low).leading_zeros()),
                 None => (0, encoding.bits()),
@@ -77,15 +77,8 @@ impl Field {
     }
 }
 
-fn range_of(
-    number: &Variable,
-    state: &[Variable],
-    facts: &[Term],
-    world: &World,
-) -> Option<(i64, i64)> {
-    let limits = limits_of(number, state, facts);
+fn range_of(limits: &Limits, world: &World) -> Option<(i64, i64)> {
     let nothing = Binding::default();
-    let (low, high) =
-        Evaluator::new(world, &nothing, MAX_EVALUATION_STEPS).ends(&limits).ok()??;
+    let (low, high) = Evaluator::new(world, &nothing, MAX_EVALUATION_STEPS).ends(limits).ok()??;
     low.zip(high)
 }

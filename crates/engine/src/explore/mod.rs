@@ -1,7 +1,7 @@
 //! Breadth-first search of the reachable states.
 //!
 //! `model` compiles a machine for one world, with `code`. `search` shares the queue of packed
-//! states in `store` among `worker`s, and `witness` turns what they saw into paths.
+//! states in `store` among `worker`s, which test `properties` too, and `witness` turns what they saw into paths.
 
 mod code;
 mod codec;
@@ -9,6 +9,7 @@ mod harvest;
 mod layout;
 mod model;
 mod options;
+mod properties;
 mod report;
 mod rows;
 mod search;

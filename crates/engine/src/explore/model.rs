@@ -1,13 +1,13 @@
 //! A machine made ready for searching in one world.
 
-use gherkinz_z::{Kind, Machine, Name, Schema, Term, Variable};
+use gherkinz_z::{Machine, Name, Schema, Term, Variable};
 use itertools::Itertools;
 
 use super::Options;
 use super::code::{Assembler, Code, Label};
 use super::codec::{Codec, Encoding, Word};
 use super::layout::Layout;
-use crate::enumerate::plan::{Plan, Step, Then};
+
 use crate::{Binding, Budget, Stepper, World};
 
 pub(super) struct Model<'a> {
@@ -73,9 +73,7 @@ impl<'a> Model<'a> {
         world: &'a World,
         options: &Options,
     ) -> Self {
-        let state = &machine.state.variables;
-        let variables =
-            state.iter().cloned().chain(state.iter().map(Variable::primed)).collect_vec();
+        let variables = machine.both_states();
         let (layout, codec) = (Layout::new(machine, world), Codec::default());
         let mut assembler = Assembler::new(world, &codec);
         let mut property = |role, name, terms: Vec<Term>| {
@@ -160,27 +158,17 @@ impl<'a> Action<'a> {
         let refusal = |case| {
             let term =
                 options.refusal.map_or(Term::bool(false), |refusal| refusal(operation, case));
-            match term.kind() {
-                Kind::Bool(false) => Refusal::Never,
-                Kind::Bool(true) => Refusal::Always,
-                _ => Refusal::When(Test { routine: assembler.predicate(&variables, &term), term }),
+            match term.as_bool() {
+                Some(false) => Refusal::Never,
+                Some(true) => Refusal::Always,
+                None => {
+                    Refusal::When(Test { routine: assembler.predicate(&variables, &term), term })
+                }
             }
         };
         let refusals = operation.cases.iter().map(refusal).collect_vec();
         let is_simple = matches!(refusals[..], [Refusal::Never | Refusal::Always])
-            && chooses_only(&operation.inputs, &stepper.cases[0].plan);
+            && stepper.cases[0].plan.chooses_only(&operation.inputs);
         Self { stepper, variables, routines, refusals, is_simple }
     }
-}
-
-fn chooses_only(inputs: &[Variable], plan: &Plan) -> bool {
-    let is_input = |name: &Name| inputs.iter().any(|input| input.name == *name);
-    let is_fine =
-        |step: &Step| !matches!(step, Step::Choose(choice) if !choice.names.iter().all(is_input));
-    plan.steps.iter().all(is_fine)
-        && match &plan.then {
-            Then::Done => true,
-            Then::Either { .. } => false,
-            Then::Apart(parts) => parts.iter().all(|part| chooses_only(inputs, part)),
-        }
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use gherkinz_z::Name;
 
-use crate::{Binding, EvalError, Trace, Transition};
+use crate::{Binding, EvalError, Fault, Trace, Transition};
 
 /// Counts are summed over the worlds.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Exploration {
     /// Reachable states, those outside `Scope` included.
     pub states: u64,
-    /// One for each state, operation, inputs and result.
+    /// One for each state, operation, inputs and result. Even in a search that was stopped, it
+    /// includes a step to each state that is not initial.
     pub transitions: u64,
     pub initial_states: u64,
     /// The worlds in which `Init` has no solution, by index.
@@ -33,6 +34,19 @@ pub struct Exploration {
     pub graph: Option<Graph>,
 }
 
+impl Exploration {
+    /// Whether the search was stopped, or could not work out a value that states may lie behind.
+    pub fn is_unfinished(&self) -> bool {
+        let hides_states = |finding: &Finding| matches!(&finding.problem, Problem::Undefined { error, .. } if error.fault != Fault::Undefined);
+        self.stopped.is_some() || self.findings.iter().any(hides_states)
+    }
+
+    /// Whether the bounds had to limit the initial states or the values of some step.
+    pub fn is_cut(&self) -> bool {
+        self.initial_states_cut || self.operations.iter().any(|operation| !operation.cut.is_empty())
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Stop {
     StateLimit,
@@ -40,7 +54,7 @@ pub enum Stop {
     /// `max_states_after_finding` was passed.
     AfterFinding,
     TargetsReached,
-    /// The budget ran out on this operation in one state, or on `Init`.
+    /// The budget ran out on this operation or property in one state, or on `Init`.
     Budget(Name),
 }
 

@@ -37,7 +37,7 @@ impl Witnesses<'_, '_> {
     fn problem(&mut self, sighting: Sighting, place: Place, trace: &mut Trace) -> Option<Problem> {
         let model = self.model;
         let state = trace.last_state().clone();
-        let primed = |step: &Transition| step.after.renamed(|name| Some(name.primed()));
+        let primed = |step: &Transition| step.after.primed();
         let property = |role| model.properties.iter().chain(&model.always).find(|p| p.role == role);
         Some(match sighting {
             Sighting::Broken(role @ Role::Always(schema), conjunct) => {

@@ -3,17 +3,15 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use gherkinz_z::Variable;
-
 use super::Stop;
 use super::code::{Ending, Label, Processor, Solution};
 use super::codec::Word;
 use super::harvest::{Harvest, Prospects, Sighting};
-use super::model::{Action, Model, Property, Refusal, Role, Test};
+use super::model::{Action, Model, Refusal, Role};
 use super::rows::{Row, Rows};
 use super::store::{StateId, Store};
 use crate::enumerate::HelperNames;
-use crate::{Binding, Completeness, Fault, holds};
+use crate::{Binding, Completeness, Fault};
 
 /// A worker hands in its harvest early after this much work, which limits its size.
 const MAX_WORK: u64 = 2_000_000;
@@ -21,8 +19,8 @@ const MAX_WORK: u64 = 2_000_000;
 const WORK_BETWEEN_CLOCKS: u64 = 1_000;
 
 pub(super) struct Worker<'a> {
-    model: &'a Model<'a>,
-    processor: Processor<'a>,
+    pub model: &'a Model<'a>,
+    pub processor: Processor<'a>,
     pub rows: Rows,
     successor: Vec<u64>,
 }
@@ -89,7 +87,7 @@ impl<'a> Worker<'a> {
         self.load(0, model.layout.unpack(visit.packed));
         let mut in_scope = true;
         for property in &model.properties {
-            let holds = self.check(property, visit.state, None, harvest);
+            let holds = self.check(property, visit.state, None, harvest)?;
             match property.role {
                 Role::Scope => in_scope = holds,
                 Role::Reachable(_) | Role::Target(_) if holds => {
@@ -104,15 +102,19 @@ impl<'a> Worker<'a> {
         }
         let mut prospects = Prospects::default();
         for (operation, action) in model.operations.iter().enumerate() {
+            let reached_before = harvest.parents.len();
             let quickly = match &action.routines {
                 Some((cases, probes)) if action.is_simple => {
-                    self.step_simply(visit, operation, cases[0], probes, harvest, &mut prospects)
+                    self.step_simply(visit, operation, cases[0], probes, harvest, &mut prospects)?
                 }
                 _ => None,
             };
             let transitions = match quickly {
                 Some(transitions) => transitions,
-                None => self.step(visit, operation, harvest, &mut prospects)?,
+                // No state is counted without the step that leads to it.
+                None => self
+                    .step(visit, operation, harvest, &mut prospects)
+                    .inspect_err(|_| harvest.truncate(reached_before, model.layout.width))?,
             };
             let counts = &mut harvest.counts[operation];
             counts.transitions += transitions;
@@ -126,46 +128,6 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// Whether all the conjuncts hold. A false one guards the rest against being undefined.
-    fn check(
-        &mut self,
-        property: &Property,
-        state: StateId,
-        operation: Option<usize>,
-        harvest: &mut Harvest,
-    ) -> bool {
-        let model = self.model;
-        let variables =
-            if operation.is_some() { &model.variables } else { &model.machine.state.variables };
-        let mut intact = true;
-        for (conjunct, test) in property.conjuncts.iter().enumerate() {
-            match (self.test(test, variables), property.role) {
-                (Some(true), _) => continue,
-                (Some(false), Role::Invariant | Role::Always(_)) => {
-                    harvest.see(Sighting::Broken(property.role, conjunct), state, operation);
-                }
-                (None, role) if intact => {
-                    harvest.see(Sighting::UndefinedProperty(role), state, operation)
-                }
-                _ => {}
-            }
-            intact = false;
-        }
-        intact
-    }
-
-    /// The variables' words must be in the first registers. `None` if the predicate has no value.
-    fn test(&mut self, test: &Test, variables: &[Variable]) -> Option<bool> {
-        match test.routine.map(|routine| self.processor.run(routine, |_, _| {})) {
-            Some(Ending::Finished) => Some(true),
-            Some(Ending::Rejected) => Some(false),
-            _ => {
-                let values = self.model.decode(variables, self.processor.registers.iter().copied());
-                holds(&test.term, self.model.world, &values).ok()
-            }
-        }
-    }
-
     /// Counts a simple operation's transitions as they come. `None` if anything is amiss.
     fn step_simply(
         &mut self,
@@ -175,7 +137,7 @@ impl<'a> Worker<'a> {
         probes: &[Label],
         harvest: &mut Harvest,
         prospects: &mut Prospects,
-    ) -> Option<u64> {
+    ) -> Result<Option<u64>, Stop> {
         let mut transitions = 0;
         let successor = &mut self.successor;
         let ending = self.processor.run(routine, |Solution { changes, .. }, registers| {
@@ -197,12 +159,17 @@ impl<'a> Worker<'a> {
         });
         let action = &self.model.operations[operation];
         self.note_cuts(operation, &action.refusals[0], harvest, prospects);
+        if ending == Ending::OutOfSteps && transitions > 0 {
+            harvest.counts[operation].transitions += transitions;
+            harvest.counts[operation].cases[0] += transitions;
+            return Err(Stop::Budget(action.stepper.operation.name));
+        }
         if ending != Ending::Finished || self.run_probes(probes) != Ending::Finished {
-            return None;
+            return Ok(None);
         }
         harvest.counts[operation].cases[0] += transitions;
         prospects.can_succeed |= transitions > 0 && matches!(action.refusals[0], Refusal::Never);
-        Some(transitions)
+        Ok(Some(transitions))
     }
 
     fn step(
@@ -231,7 +198,7 @@ impl<'a> Worker<'a> {
             if !model.always.is_empty() {
                 self.load_step(&row);
                 for property in &model.always {
-                    self.check(property, visit.state, Some(operation), harvest);
+                    self.check(property, visit.state, Some(operation), harvest)?;
                 }
             }
         }
@@ -254,7 +221,7 @@ impl<'a> Worker<'a> {
             Refusal::Always => true,
             Refusal::When(test) => {
                 self.load_step(row);
-                self.test(test, &action.variables) == Some(true)
+                self.test(test, &action.variables).unwrap_or(false)
             }
         }
     }

@@ -103,7 +103,17 @@ impl Circuit {
     /// Charges for work about to be done.
     pub fn spend(&mut self, work: usize) -> Encoded<()> {
         self.work = self.work.saturating_add(work);
-        if self.work > MAX_WORK { Err(TooLarge) } else { Ok(()) }
+        self.foresee(0)
+    }
+
+    /// Fails now if work that is sure to come would fail later.
+    pub fn foresee(&self, work: usize) -> Encoded<()> {
+        if self.work.saturating_add(work) > MAX_WORK { Err(TooLarge) } else { Ok(()) }
+    }
+
+    /// The work so far.
+    pub fn work(&self) -> usize {
+        self.work
     }
 
     pub fn input(&mut self) -> Bit {

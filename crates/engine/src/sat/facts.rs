@@ -187,7 +187,7 @@ impl<'a> Facts<'a> {
                 let (function, argument) = term.as_binary(Op::Apply)?;
                 let covered = matches!(set.kind(), Kind::Carrier)
                     || set.as_op() == Some((Op::Dom, std::slice::from_ref(function)));
-                let is_fixed = !function.mentions(&|name| name == variable.name);
+                let is_fixed = !function.has_free(variable.name);
                 (*argument == key && covered && is_fixed).then(|| (function.clone(), shape.clone()))
             };
             (facts.shape(&key), facts.learnt.iter().filter_map(at_every_key).collect::<Vec<_>>())

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use gherkinz_z::{Kind, Op, Term};
+use gherkinz_z::{Binder, Kind, Op, Term};
 
 use crate::{Binding, Value, World};
 
@@ -17,6 +17,8 @@ pub struct Limits {
     pub integers: RangeInclusive<i64>,
     /// The most members of a sequence, or of a set whose possible members are too many to list.
     pub length: usize,
+    /// Whether the query asks for a collection with more members than that.
+    pub is_too_short: bool,
 }
 
 /// The range that SAT searches for a number that the predicates leave open.
@@ -51,17 +53,69 @@ impl Limits {
             reach = reach.saturating_mul(10);
         }
         let length = longest.min(MAX_OPEN_LENGTH).max(world.bounds.sequence_length.into());
-        Self { integers: -reach..=reach, length: length as usize }
+        let is_too_short =
+            terms.iter().any(|term| asks_for_more(term, Some(true), length, &value_of));
+        Self { integers: -reach..=reach, length: length as usize, is_too_short }
     }
+}
+
+/// Whether giving a predicate the `wanted` truth value, or with `None` either, may take a
+/// collection of more than `length` members. `#s ≤ 1000` takes one only to be false.
+fn asks_for_more(
+    term: &Term,
+    wanted: Option<bool>,
+    length: u64,
+    value_of: &dyn Fn(&Term) -> Option<Value>,
+) -> bool {
+    let asks = |part: &Term, same: bool| {
+        asks_for_more(part, wanted.map(|it| it == same), length, value_of)
+    };
+    match term.kind() {
+        Kind::Op(Op::Not, inner) => asks(&inner[0], false),
+        Kind::Op(Op::And | Op::Or, parts) => parts.iter().any(|part| asks(part, true)),
+        Kind::Op(Op::Implies, parts) => asks(&parts[0], false) || asks(&parts[1], true),
+        Kind::Bind(binder @ (Binder::ForAll | Binder::Exists), scope) => {
+            asks(&scope.filter, *binder == Binder::Exists) || asks(&scope.body, true)
+        }
+        Kind::Op(Op::Eq | Op::Neq | Op::Lt | Op::Le | Op::Gt | Op::Ge | Op::In | Op::NotIn, _)
+            if counts(term) =>
+        {
+            let claims = [(true, term.clone()), (false, term.negated())].into_iter();
+            let mut claims = claims.filter(|(truth, _)| wanted.is_none_or(|it| it == *truth));
+            let exceeds = |count: &Term, number: &Term, gap: i64| {
+                let least =
+                    value_of(number).and_then(|it| it.as_int()).map(|it| it.saturating_add(gap));
+                counts(count) && least > i64::try_from(length).ok()
+            };
+            claims.any(|(_, claim)| match claim.as_op() {
+                Some((Op::Eq, [a, b])) => exceeds(a, b, 0) || exceeds(b, a, 0),
+                Some((Op::Ge, [count, number]) | (Op::Le, [number, count])) => {
+                    exceeds(count, number, 0)
+                }
+                Some((Op::Gt, [count, number]) | (Op::Lt, [number, count])) => {
+                    exceeds(count, number, 1)
+                }
+                Some((op @ (Op::In | Op::NotIn), [count, range])) => {
+                    range.as_binary(Op::Upto).is_some_and(|(low, high)| {
+                        if op == Op::In { exceeds(count, low, 0) } else { exceeds(count, high, 1) }
+                    })
+                }
+                _ => false,
+            })
+        }
+        _ => term.children().any(|part| asks_for_more(part, None, length, value_of)),
+    }
+}
+
+fn counts(term: &Term) -> bool {
+    term.any(&mut |part| matches!(part.as_op(), Some((Op::Card, _))))
 }
 
 /// One more than a size that the term shows, or compares a count with.
 fn length_needed(term: &Term, value_of: &dyn Fn(&Term) -> Option<Value>) -> u64 {
     match term.as_op() {
         Some((Op::SetOf | Op::SeqOf, members)) => members.len() as u64 + 1,
-        Some((Op::Eq | Op::Neq | Op::Lt | Op::Le | Op::Gt | Op::Ge, sides))
-            if term.any(&mut |part| matches!(part.as_op(), Some((Op::Card, _)))) =>
-        {
+        Some((Op::Eq | Op::Neq | Op::Lt | Op::Le | Op::Gt | Op::Ge, sides)) if counts(term) => {
             let sizes = sides.iter().filter_map(|side| value_of(side)?.as_int());
             sizes.map(|size| size.unsigned_abs() + 1).fold(0, u64::max)
         }

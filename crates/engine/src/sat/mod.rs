@@ -24,8 +24,7 @@ use rustc_hash::FxHashSet;
 
 pub use limits::open_range;
 
-use crate::enumerate::is_defined_given;
-use crate::{Answer, Binding, Completeness, EvalError, Query, World, holds};
+use crate::{Answer, Binding, Completeness, EvalError, Query, World, holds, may_be_undefined};
 use circuit::{Encoded, TooLarge};
 use problem::{Goal, Problem};
 
@@ -58,11 +57,6 @@ fn solve_whole(world: &World, query: &Query) -> Answer {
     answer
 }
 
-/// Whether the predicate has a part that no guard within it plainly protects.
-pub fn may_be_undefined(predicate: &Term) -> bool {
-    !is_defined_given(&[], predicate)
-}
-
 fn search(world: &World, query: &Query, answer: &mut Answer) -> Encoded<Completeness> {
     let mut problem = Problem::new(world, query, &query.conjuncts, Goal::AllHold)?;
     let mut budget = query.budget.conflicts;
@@ -72,6 +66,9 @@ fn search(world: &World, query: &Query, answer: &mut Answer) -> Encoded<Complete
             problem.exclude(last)?;
         }
         let Some(solution) = problem.next(budget)? else {
+            if problem.is_cramped && answer.solutions.is_empty() {
+                return Err(TooLarge);
+            }
             answer.undefined = find_undefined(world, query)?;
             return Ok(match problem.is_cut_short {
                 true => Completeness::WithinBounds,

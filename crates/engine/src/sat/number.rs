@@ -1,5 +1,7 @@
 //! Integers as linear sums of words. Like terms cancel before any adder is built.
 
+use num_integer::gcd;
+
 use super::circuit::{Bit, Circuit, Encoded, Model, TooLarge};
 use super::word::Word;
 
@@ -55,10 +57,6 @@ impl From<Bit> for Number {
 fn accumulate(sum: i128, a: i128, b: i128) -> Encoded<i128> {
     let total = a.checked_mul(b).and_then(|product| product.checked_add(sum));
     total.filter(|total| total.unsigned_abs() <= MAX_MAGNITUDE).ok_or(TooLarge)
-}
-
-fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a.abs() } else { gcd(b, a % b) }
 }
 
 impl Number {

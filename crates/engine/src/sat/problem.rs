@@ -37,6 +37,9 @@ pub struct Problem {
     tries_small_first: bool,
     /// Whether the limits left out some values of an unknown.
     pub is_cut_short: bool,
+    /// Whether they left out collections of a size that the query asks for, so that finding no
+    /// solution would say nothing.
+    pub is_cramped: bool,
 }
 
 impl Problem {
@@ -65,6 +68,7 @@ impl Problem {
             solver: None,
             tries_small_first: true,
             is_cut_short: all.is_cut_short,
+            is_cramped: all.is_cut_short && all.has_open_length && limits.is_too_short,
         })
     }
 

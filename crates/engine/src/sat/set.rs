@@ -4,10 +4,10 @@
 
 use std::rc::Rc;
 
-use super::circuit::{Bit, Circuit, Encoded};
+use super::circuit::{Bit, Circuit, Encoded, TooLarge};
 use super::number::Number;
 use super::symbol::Symbol;
-use crate::Value;
+use crate::{MAX_LISTED, Value};
 
 /// Sorted by `lead`, so that a look-up need only try members that could be equal.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,6 +61,10 @@ impl Set {
     pub fn capacity(&self) -> usize {
         self.0.len()
     }
+}
+
+fn listable(members: usize) -> Encoded<()> {
+    if members > MAX_LISTED { Err(TooLarge) } else { Ok(()) }
 }
 
 /// The members that may equal `value`, or have it as their key.
@@ -230,16 +234,17 @@ impl Circuit {
     }
 
     pub fn compose(&mut self, first: &Set, second: &Set) -> Encoded<Set> {
-        let mut pairs = Vec::new();
+        // No pair is made until all are known to fit.
+        let mut ends = Vec::new();
         for (pair, present) in first.members() {
             for (end, given) in self.look_up(second, pair.right())? {
-                pairs.push((
-                    Symbol::pair(pair.left().clone(), end.clone()),
-                    self.and(present, given),
-                ));
+                ends.push((pair.left(), end, self.and(present, given)));
             }
+            listable(ends.len())?;
         }
-        self.set(pairs)
+        self.set(
+            ends.into_iter().map(|(start, end, on)| (Symbol::pair(start.clone(), end.clone()), on)),
+        )
     }
 
     /// The transitive closure, by repeated squaring.
@@ -255,6 +260,7 @@ impl Circuit {
     }
 
     pub fn product(&mut self, sets: &[Set]) -> Encoded<Set> {
+        listable(sets.iter().map(Set::capacity).fold(1, usize::saturating_mul))?;
         let mut rows = vec![(Vec::new(), Bit::TRUE)];
         for set in sets {
             self.spend(rows.len().saturating_mul(set.capacity()))?;

@@ -3,8 +3,9 @@
 //! With `from?` and `to?` fixed, the sums on both sides of a transfer cancel. Left to the solver,
 //! the same proof is a comparison of adders, which is hard.
 
-use gherkinz_z::{Op, Term, Type};
+use gherkinz_z::{Op, Type};
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::{Answer, Binding, Budget, Completeness, Query, Value, World};
 
@@ -14,13 +15,17 @@ const MAX_CHOICES: usize = 256;
 /// Every choice of the unknowns that are atoms and arguments of a function. None if there are no
 /// such unknowns, or too many choices.
 pub fn choices(world: &World, query: &Query) -> Vec<Binding> {
-    let all = Term::and(query.conjuncts.iter().cloned());
+    let mut arguments = FxHashSet::default();
+    for conjunct in &query.conjuncts {
+        conjunct.any(&mut |term| {
+            arguments.extend(term.as_binary(Op::Apply).and_then(|(_, key)| key.as_var()));
+            false
+        });
+    }
     let mut keys = Vec::new();
     for unknown in &query.unknowns {
-        let is_key =
-            |term: &Term| term.as_binary(Op::Apply).is_some_and(|(_, key)| *key == unknown.term());
         if let Type::Named(set) = unknown.ty
-            && let Some(count) = world.atoms(set).filter(|_| all.any(&mut |term| is_key(term)))
+            && let Some(count) = world.atoms(set).filter(|_| arguments.contains(&unknown.name))
         {
             keys.push((0..count).map(|index| (unknown.name, Value::Atom(index))));
         }

@@ -55,9 +55,8 @@ impl Symbol {
             Type::Int => Symbol::Number(0.into()),
             Type::Bool | Type::Named(_) => Symbol::Choice(Rc::new([])),
             Type::Set(_) => Symbol::Set(Set::constant(&[])),
-            Type::Tuple(parts) => Symbol::Tuple(parts.iter().map(Symbol::blank).collect()),
-            Type::Binding(fields) => {
-                Symbol::Tuple(fields.iter().map(|(_, ty)| Symbol::blank(ty)).collect())
+            Type::Tuple(_) | Type::Binding(_) => {
+                Symbol::Tuple(ty.parts().map(Symbol::blank).collect())
             }
         }
     }

@@ -82,10 +82,22 @@ pub enum Completeness {
     Undecided,
 }
 
+impl Completeness {
+    /// Whether the search went through all that the bounds allow.
+    pub fn is_finished(self) -> bool {
+        self <= Completeness::WithinBounds
+    }
+}
+
 impl Answer {
     /// Whether the search ended with no solution.
     pub fn is_unsatisfiable(&self) -> bool {
-        self.solutions.is_empty() && self.completeness <= Completeness::WithinBounds
+        self.solutions.is_empty() && self.completeness.is_finished()
+    }
+
+    /// Whether it did so, and the conjuncts have a value throughout.
+    pub fn is_refutation(&self) -> bool {
+        self.is_unsatisfiable() && self.undefined.is_none()
     }
 }
 

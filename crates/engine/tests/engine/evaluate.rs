@@ -106,6 +106,28 @@ fn what_cannot_be_decided_is_an_error() {
 }
 
 #[test]
+fn a_set_past_the_listing_budget_is_too_large_and_can_still_be_asked_about() {
+    assert_fault(
+        Fault::TooLarge,
+        r"\# \{x : 1 \upto 1000000000 @ 2 * x\} > 0
+        \# (\ran (\lambda x, y : 1 \upto 100000 @ x + y)) > 0
+        \# ((1 \upto 1000000000) \cup \{0\}) > 0
+        \# ((1 \upto 1000000000) \setminus \{1\}) > 0
+        \# ((1 \upto 20) \fun (1 \upto 20)) > 0
+        \# ((1 \upto 20) \bij (1 \upto 20)) > 0
+        \# ((1 \upto 20) \rel (1 \upto 20)) > 0
+        \# (\iseq (1 \upto 30)) > 0
+        \# ((\lambda x : 1 \upto 2000 @ x + 1)\plus) > 0",
+    );
+    assert_true(
+        r"\# ((\lambda x : 1 \upto 100 @ x + 1)\plus) = 5050
+        \# ((1 \upto 4) \bij (1 \upto 4)) = 24
+        \# \{x : 1 \upto 3000 | (\exists y : 1 \upto 3000 @ x = 2 * y \lor x = 3 * y)\} = 2000
+        0 \in (1 \upto 1000000000) \cup \{0\}",
+    );
+}
+
+#[test]
 fn an_undefined_term_is_never_false() {
     assert_fault(
         Fault::Undefined,

@@ -169,6 +169,24 @@ fn every_limit_says_that_it_stopped_the_search() {
 }
 
 #[test]
+fn a_stopped_search_counts_the_step_to_each_state_that_it_counts() {
+    let budget = Budget { steps: 1_000, ..Budget::default() };
+    for (step, counts) in [
+        (r"x? : 1 \upto 1000000000 | n' = x?", (1_002, 1_001)),
+        // An overflow hands the operation over to the reference evaluator, which then runs out.
+        (r"x? : 1 \upto 1000000000 | n' = x? * 100000000000000000", (2, 1)),
+    ] {
+        let wide = counter(
+            r"\num",
+            &[r"Down \defs [\Delta S | n' = n - 1]", &format!(r"Set \defs [\Delta S; {step}]")],
+        );
+        let found = search(&wide, &Options { budget, ..Options::default() });
+        assert_eq!(found.stopped, Some(Stop::Budget("Set".into())));
+        assert_eq!((found.states, found.transitions), counts, "{step}");
+    }
+}
+
+#[test]
 fn every_world_is_searched() {
     let machine = machine(&[
         r"\begin{axdef} most : 0 \upto 2 \end{axdef}",

@@ -111,7 +111,7 @@ impl Normal {
 
     /// Whether it says anything of a state after, or of an output.
     pub fn has_results(&self) -> bool {
-        self.variables.iter().any(|variable| variable.name.is_primed() || variable.name.is_output())
+        self.variables.iter().any(|variable| variable.name.is_result())
     }
 
     /// Its meaning as one list of conjuncts. What all the cases start with or declare comes first,

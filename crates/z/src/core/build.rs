@@ -80,6 +80,11 @@ impl Term {
         Term::op(Op::Eq, [left, right])
     }
 
+    /// `key ∈ dom relation`
+    pub fn in_domain(relation: &Term, key: &Term) -> Term {
+        Term::op(Op::In, [key.clone(), Term::op(Op::Dom, [relation.clone()])])
+    }
+
     /// The conjunction; `true` for none.
     pub fn and(parts: impl IntoIterator<Item = Term>) -> Term {
         connect(Op::And, parts.into_iter().collect())

@@ -69,6 +69,11 @@ impl Name {
     pub fn is_output(self) -> bool {
         self.as_str().as_bytes().last() == Some(&b'!')
     }
+
+    /// Whether it is of the state after a step, or an output.
+    pub fn is_result(self) -> bool {
+        self.is_primed() || self.is_output()
+    }
 }
 
 /// By spelling. Names are short, so a loop is quicker than a call to compare memory.

@@ -104,6 +104,17 @@ impl Term {
         names.into_inner()
     }
 
+    /// The free variables with their types, each once, in the order in which they are written.
+    pub fn free_variables(&self) -> Vec<Variable> {
+        let (mut names, mut variables) = (self.free_names(), Vec::new());
+        self.any(&mut |part| {
+            let name = part.as_var().filter(|name| names.remove(name));
+            variables.extend(name.map(|name| Variable { name, ty: part.ty().clone() }));
+            false
+        });
+        variables
+    }
+
     /// The operands of nested conjunctions, in order.
     pub fn conjuncts(&self) -> Vec<Term> {
         self.each_conjunct().cloned().collect()

@@ -89,6 +89,20 @@ pub enum Op {
     Bag, BagCount, BagUnion, BagMinus, BagScale, Items,
 }
 
+impl Op {
+    /// The comparison that says the same with its sides exchanged: `<` gives `>`, and `=` itself.
+    pub fn mirrored(self) -> Option<Op> {
+        match self {
+            Op::Eq | Op::Neq => Some(self),
+            Op::Lt => Some(Op::Gt),
+            Op::Le => Some(Op::Ge),
+            Op::Gt => Some(Op::Lt),
+            Op::Ge => Some(Op::Le),
+            _ => None,
+        }
+    }
+}
+
 /// What an arrow demands of a relation. With nothing set it is `\rel`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Arrow {

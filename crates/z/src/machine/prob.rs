@@ -153,10 +153,8 @@ fn limits(name: Name, predicate: &Term) -> (bool, bool) {
         }
         (Op::Eq, [left, right]) => {
             // An equation that only works out a result limits nothing else.
-            let is_result = |side: &Term| {
-                side.as_var()
-                    .is_some_and(|other| other != name && (other.is_primed() || other.is_output()))
-            };
+            let is_result =
+                |side: &Term| side.as_var().is_some_and(|other| other != name && other.is_result());
             let fixed = !is_result(left) && !is_result(right);
             (fixed, fixed)
         }

@@ -1,19 +1,23 @@
 //! Lays down instructions, and hands out registers and labels.
 
+use std::cell::Cell;
+
 use gherkinz_z::{Name, Term, Variable};
 use rustc_hash::FxHashMap;
 
+use super::scope::Scope;
 use super::{Call, Code, Instruction, Label, Opcode, Question, Register, Subject};
-use crate::World;
 use crate::enumerate::plan::Choice;
 use crate::explore::codec::{Codec, Encoding, Word};
+use crate::{MAX_EVALUATION_STEPS, World};
 
 pub(in crate::explore) struct Assembler<'a> {
     pub(super) world: &'a World,
     pub(super) codec: &'a Codec,
     pub(super) code: Code,
-    /// The variables that have a value, innermost last.
-    pub(super) scope: Vec<(Variable, Register)>,
+    pub(super) scope: Scope,
+    /// The budget for working out a term that depends only on the constants.
+    pub(super) folding_steps: Cell<u64>,
     /// Where the code being written goes if a term is undefined.
     pub(super) undefined: Label,
     /// How many more branches the routine being written may have.
@@ -39,7 +43,8 @@ impl<'a> Assembler<'a> {
             world,
             codec,
             code: Code::default(),
-            scope: Vec::new(),
+            scope: Scope::default(),
+            folding_steps: Cell::new(MAX_EVALUATION_STEPS),
             undefined: 0,
             branches_left: 0,
             addresses: Vec::new(),
@@ -60,13 +65,13 @@ impl<'a> Assembler<'a> {
         variables: &[Variable],
         write: impl FnOnce(&mut Self) -> Written,
     ) -> Written<Label> {
-        self.scope.clear();
+        self.scope.return_to(0);
         self.addresses.clear();
         self.temporaries = 0;
         self.branches_left = MAX_BRANCHES;
         for variable in variables {
             let register = self.temporary()?;
-            self.scope.push((variable.clone(), register));
+            self.scope.push(variable.clone(), register);
         }
         let start = self.code.instructions.len();
         self.undefined = self.label();
@@ -146,10 +151,6 @@ impl<'a> Assembler<'a> {
         Some(register)
     }
 
-    pub(super) fn lookup(&self, name: Name) -> Option<&(Variable, Register)> {
-        self.scope.iter().rfind(|(variable, _)| variable.name == name)
-    }
-
     pub(super) fn encoding(&self, term: &Term) -> Encoding {
         Encoding::of(term.ty(), self.world)
     }
@@ -184,7 +185,7 @@ impl<'a> Assembler<'a> {
             let register = self.temporary()?;
             encodings.push(Encoding::of(&variable.ty, self.world));
             results.push(register);
-            self.scope.push((variable, register));
+            self.scope.push(variable, register);
         }
         let question = self.code.questions.len();
         let subject = Subject::Offers(choice.clone());
@@ -211,7 +212,7 @@ impl<'a> Assembler<'a> {
         let found = names
             .into_iter()
             .filter(|name| !unbound.contains(name))
-            .filter_map(|name| self.lookup(name));
+            .filter_map(|name| self.scope.get(name));
         found.map(|(v, register)| ((v.name, Encoding::of(&v.ty, self.world)), *register)).unzip()
     }
 }

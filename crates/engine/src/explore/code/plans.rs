@@ -19,7 +19,7 @@ impl Assembler<'_> {
         case: &Prepared,
     ) -> Option<Label> {
         self.search(state, &case.plan, |this, retry| {
-            let register = |unknown: &Variable| Some(this.lookup(unknown.name)?.1);
+            let register = |unknown: &Variable| Some(this.scope.get(unknown.name)?.1);
             let mut parameters: Vec<Register> =
                 case.unknowns.iter().map(register).collect::<Option<_>>()?;
             let after = parameters.split_off(parameters.len() - state.len());
@@ -94,7 +94,7 @@ impl Assembler<'_> {
     }
 
     fn bind(&mut self, name: Name, like: &Term, register: Register) {
-        self.scope.push((Variable { name, ty: like.ty().clone() }, register));
+        self.scope.push(Variable { name, ty: like.ty().clone() }, register);
     }
 
     fn choice(&mut self, choice: &Choice, exhausted: Label) -> Written<Label> {
@@ -130,7 +130,7 @@ impl Assembler<'_> {
 
     /// The branches leave their values in common registers, so what follows is written only once.
     fn either(&mut self, names: &[Name], branches: &[Branch], exhausted: Label) -> Written<Label> {
-        let (resume, joined, depth) = (self.temporary()?, self.label(), self.scope.len());
+        let (resume, joined, depth) = (self.temporary()?, self.label(), self.scope.depth());
         let shared: Vec<Register> =
             names.iter().map(|_| self.temporary()).collect::<Option<_>>()?;
         let mut results = Vec::new();
@@ -140,20 +140,20 @@ impl Assembler<'_> {
             let retry = self.plan(branch.plan(), next_branch)?;
             results.clear();
             for (name, to) in names.iter().zip(&shared) {
-                let (variable, from) = self.lookup(*name)?.clone();
+                let (variable, from) = self.scope.get(*name)?.clone();
                 self.copy(*to, from);
                 results.push((variable, *to));
             }
             self.write(Opcode::Remember, [resume, 0, 0], retry);
             self.jump(joined);
-            self.scope.truncate(depth);
+            self.scope.return_to(depth);
             self.place(next_branch);
         }
         self.jump(exhausted);
         let retry = self.here();
         self.write(Opcode::Resume, [resume, 0, 0], exhausted);
         self.place(joined);
-        self.scope.extend(results);
+        results.into_iter().for_each(|(variable, register)| self.scope.push(variable, register));
         Some(retry)
     }
 }

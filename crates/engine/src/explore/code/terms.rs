@@ -4,8 +4,13 @@ use gherkinz_z::{Binder, Kind, Op, Term, Type, Variable};
 
 use super::assembler::{Assembler, Written};
 use super::{Label, Opcode, Register};
+use crate::evaluate::Evaluator;
 use crate::explore::codec::Encoding;
-use crate::{Binding, Value, evaluate};
+use crate::{Binding, Value};
+
+/// Once a constant term has proved too costly, each later one gets only this many steps. They are
+/// often its own parts, or the same term again.
+const BRIEF_FOLDING_STEPS: u64 = 10_000;
 
 impl Assembler<'_> {
     /// A routine that finishes if the predicate holds, and rejects if it does not.
@@ -67,7 +72,8 @@ impl Assembler<'_> {
             Opcode::Less => (Opcode::AtMost, b, a),
             Opcode::AtMost => (Opcode::Less, b, a),
             Opcode::Member => (Opcode::NonMember, a, b),
-            _ => (Opcode::Member, a, b),
+            Opcode::NonMember => (Opcode::Member, a, b),
+            _ => return None,
         };
         self.write(opcode, [a, b, 0], otherwise);
         Some(())
@@ -109,7 +115,7 @@ impl Assembler<'_> {
         if let Some(value) = self.fixed_value(term) {
             return self.constant(self.codec.encode(&value, &self.encoding(term)));
         }
-        if let Some((_, register)) = term.as_var().and_then(|name| self.lookup(name)) {
+        if let Some((_, register)) = term.as_var().and_then(|name| self.scope.get(name)) {
             return Some(*register);
         }
         if *term.ty() == Type::Bool {
@@ -186,8 +192,16 @@ impl Assembler<'_> {
 
     /// The value of a term that depends only on the constants.
     pub(super) fn fixed_value(&self, term: &Term) -> Option<Value> {
-        let varies = term.mentions(&|name| self.lookup(name).is_some());
-        if varies { None } else { evaluate(term, self.world, &Binding::default()).ok() }
+        if term.mentions(&|name| self.scope.get(name).is_some()) {
+            return None;
+        }
+        let (nothing, steps) = (Binding::default(), self.folding_steps.get());
+        let mut evaluator = Evaluator::new(self.world, &nothing, steps);
+        let value = evaluator.value(term).ok();
+        if value.is_none() && steps - evaluator.steps_left > BRIEF_FOLDING_STEPS {
+            self.folding_steps.set(BRIEF_FOLDING_STEPS);
+        }
+        value
     }
 
     pub(super) fn is_mask(&self, term: &Term) -> bool {

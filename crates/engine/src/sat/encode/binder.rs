@@ -4,10 +4,10 @@ use gherkinz_z::{Binder, Kind, Name, Op, Scope, Term, Variable};
 
 use super::Encoder;
 use super::region::Region;
+use crate::may_be_undefined;
 use crate::sat::circuit::{Bit, Encoded, TooLarge};
 use crate::sat::definitions::{equations, in_order};
 use crate::sat::facts::Facts;
-use crate::sat::may_be_undefined;
 use crate::sat::set::Set;
 use crate::sat::symbol::Symbol;
 
@@ -33,7 +33,7 @@ impl<'a> Encoder<'a> {
     pub(super) fn quantify(&mut self, binder: Binder, scope: &Scope) -> Encoded<Bit> {
         let universal = binder == Binder::ForAll;
         let decisive = if universal { scope.body.negated() } else { scope.body.clone() };
-        let facts = [scope.filter.conjuncts(), conjuncts_of(&decisive)].concat();
+        let facts = [scope.filter.conjuncts(), decisive.claims()].concat();
         let test = Term::and([scope.filter.clone(), decisive]);
         let mut witnesses = Vec::new();
         self.expand(scope, &facts, &mut |this, declared| {
@@ -147,6 +147,11 @@ impl<'a> Encoder<'a> {
             };
             sources.push(Source { variable, values });
         }
+        let choices = sources.iter().map(|source| match &source.values {
+            Values::Listed(set) => set.capacity(),
+            Values::Equated(..) => 1,
+        });
+        self.circuit.foresee(choices.fold(1, usize::saturating_mul))?;
         self.visit_each(&sources, Bit::TRUE, visit)
     }
 
@@ -190,16 +195,6 @@ impl<'a> Encoder<'a> {
             })?;
         }
         Ok(())
-    }
-}
-
-/// Like [`Term::conjuncts`], but also sees through a negated implication or disjunction.
-fn conjuncts_of(predicate: &Term) -> Vec<Term> {
-    let Some((Op::Not, [inner])) = predicate.as_op() else { return predicate.conjuncts() };
-    match inner.as_op() {
-        Some((Op::Implies, [a, b])) => [a.conjuncts(), conjuncts_of(&b.negated())].concat(),
-        Some((Op::Or, parts)) => parts.iter().flat_map(|a| conjuncts_of(&a.negated())).collect(),
-        _ => vec![predicate.clone()],
     }
 }
 

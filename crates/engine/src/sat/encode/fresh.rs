@@ -26,6 +26,8 @@ pub struct Unknown {
     pub signs: Vec<Bit>,
     /// Whether the limits left out some values of the shape.
     pub is_cut_short: bool,
+    /// Whether some of those are collections that are longer than the limit.
+    pub has_open_length: bool,
     /// The free types whose constructors are being filled in.
     enclosing: Vec<Type>,
 }
@@ -148,8 +150,14 @@ impl Encoder<'_> {
             }
         } else if is_relation && let Ok(keys) = keys(self) {
             let most = if shape.functional { 1 } else { shape.most };
-            for key in keys.iter().map(Symbol::constant) {
+            for (at, key) in keys.iter().map(Symbol::constant).enumerate() {
+                let before = self.circuit.work();
                 let values = self.fresh_slots(&shape.element.part(1), sides[1], most, unknown)?;
+                // The first key pays for what all share, and the others cost alike.
+                if at == 1 {
+                    self.circuit
+                        .foresee((self.circuit.work() - before).saturating_mul(keys.len() - 2))?;
+                }
                 let pairs = values.into_iter();
                 members.extend(pairs.map(|(value, on)| (Symbol::pair(key.clone(), value), on)));
             }
@@ -169,6 +177,7 @@ impl Encoder<'_> {
     ) -> Encoded<Vec<(Symbol, Bit)>> {
         let is_stated = most <= MAX_STATED_LENGTH;
         unknown.is_cut_short |= !is_stated;
+        unknown.has_open_length |= !is_stated;
         let mut slots = Vec::new();
         let mut filled = Bit::TRUE;
         for _ in 0..if is_stated { most } else { self.limits.length as i128 } {

@@ -93,8 +93,12 @@ impl Encoder<'_> {
         let mut so_far = Vec::new();
         for (part, wanted) in parts {
             let (holds, fault) = self.isolated(|this| this.predicate(part))?;
-            let reached = self.circuit.all(so_far.iter().copied().chain([fault]));
-            self.defined_only_if(!reached);
+            if fault != Bit::FALSE {
+                // One gate stands for the parts so far, so that the next fault need not list them.
+                so_far = vec![self.circuit.all(so_far)];
+                let reached = self.circuit.and(so_far[0], fault);
+                self.defined_only_if(!reached);
+            }
             so_far.push(holds.negated_if(!wanted));
             if so_far.last() == Some(&Bit::FALSE) {
                 break;
