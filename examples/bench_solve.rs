@@ -76,7 +76,7 @@ fn bank() -> anyhow::Result<()> {
     let loaded = Loaded::from_documents(documents, &Settings::default())?;
     let (machine, world) = with_open_constants(loaded.machine(), &loaded.bounds);
     let proofs = prove(&machine, &world, &Effort::default());
-    ensure!(matches!(&proofs[..], [proof] if matches!(proof.status, Status::Proved(_))));
+    ensure!(matches!(&proofs[..], [Status::Proved(_)]));
     Ok(())
 }
 

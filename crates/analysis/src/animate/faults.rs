@@ -16,9 +16,7 @@ pub fn faults<'a>(machine: &'a Machine, world: &World, walk: &Trace) -> Vec<Faul
     let invariant = machine.invariant.iter();
     let mut faults: Vec<_> =
         invariant.flat_map(|own| broken(own, world, walk.last_state())).collect();
-    if let Some((last, earlier)) = walk.steps.split_last() {
-        let before = earlier.last().map_or(&walk.start, |step| &step.after);
-        let both = before.with(&last.after.renamed(|name| Some(name.primed())));
+    if let Some(both) = walk.around_last_step() {
         faults.extend(machine.always.iter().flat_map(|always| broken(always, world, &both)));
     }
     faults

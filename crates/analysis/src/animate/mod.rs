@@ -5,6 +5,8 @@ mod random;
 
 use gherkinz_engine::{Binding, Trace, Transition, World};
 use gherkinz_z::{Machine, Operation, Term};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 pub use self::faults::{Fault, faults};
 pub use self::random::{MAX_RANDOM_STEPS, Stop};
@@ -72,18 +74,13 @@ impl<'a> Session<'a> {
         let (operation, known) = match step.direction {
             Direction::Init | Direction::Jump => (None, Binding::default()),
             Direction::Forward(operation) => (Some(operation), here()),
-            Direction::Backward(operation) => {
-                (Some(operation), here().renamed(|name| Some(name.primed())))
-            }
+            Direction::Backward(operation) => (Some(operation), here().primed()),
             Direction::Undirected(operation) => (Some(operation), Binding::default()),
         };
         let mut constraints = step.constraints.clone();
         if let Direction::Init = step.direction {
-            let init = self.machine.init.terms();
-            constraints.splice(
-                ..0,
-                init.filter(|term| !self.machine.state.terms().any(|own| own == *term)),
-            );
+            let valid: FxHashSet<Term> = self.machine.state.terms().collect();
+            constraints.splice(..0, self.machine.init.terms().filter(|term| !valid.contains(term)));
         }
         Request { operation, constraints, known, limit, ..Request::default() }
     }
@@ -102,13 +99,7 @@ impl<'a> Session<'a> {
     ) -> Vec<Transition> {
         let cases =
             (0..operation.cases.len()).map(|at| self.calls(operation, at, constraints, limit));
-        let mut offers: Vec<Transition> = Vec::new();
-        for offer in cases.flatten() {
-            if !offers.iter().any(|earlier| earlier.inputs == offer.inputs) {
-                offers.push(offer);
-            }
-        }
-        offers
+        cases.flatten().unique_by(|offer| offer.inputs.clone()).collect()
     }
 
     /// Takes a move's first solution. Without one, nothing changes.

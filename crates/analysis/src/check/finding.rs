@@ -1,12 +1,12 @@
 //! What a check reports.
 
-use std::borrow::Cow;
-
 use gherkinz_diagnostic::{Diagnostic, Severity};
 use gherkinz_engine::explore::Path;
 use gherkinz_engine::{Binding, World};
-use gherkinz_z::{Conjunct, Name, Notation, Term, Variable, print_name, print_term};
+use gherkinz_z::{Conjunct, Name, Term, Variable};
 use itertools::Itertools;
+
+use crate::find::equations;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -65,12 +65,8 @@ impl Finding {
     }
 }
 
-pub(super) fn plain(name: Name) -> Cow<'static, str> {
-    print_name(name, Notation::Unicode)
-}
-
 pub(super) fn quoted(term: &Term) -> String {
-    format!("`{}`", print_term(term, Notation::Unicode))
+    format!("`{}`", term.shown())
 }
 
 pub(super) fn all_quoted(conjuncts: &[Conjunct]) -> String {
@@ -83,11 +79,8 @@ pub(super) fn values<'a>(
     variables: impl IntoIterator<Item = &'a Variable>,
     binding: &Binding,
 ) -> String {
-    let equation = |variable: &Variable| {
-        let value = world.literal(binding.get(variable.name)?, &variable.ty);
-        Some(print_term(&Term::equal(variable.term(), value), Notation::Unicode))
-    };
-    variables.into_iter().filter_map(equation).join(", ")
+    let variables = variables.into_iter().cloned().collect_vec();
+    equations(world, &variables, binding).map(|equation| equation.shown()).join(", ")
 }
 
 /// Where a path ends: `in an initial state`, `after 2 calls`.

@@ -4,7 +4,6 @@ use gherkinz_diagnostic::Severity;
 use gherkinz_engine::Completeness;
 use gherkinz_engine::explore::Stop;
 
-use super::finding::plain;
 use super::{Evidence, Finding, Kind, MAX_WORLDS};
 
 /// `proved` says that every property was proved.
@@ -15,7 +14,7 @@ pub(super) fn findings(
 ) -> Vec<Finding> {
     let undecided = |message: String| Finding::new(Kind::Incomplete, Severity::Undecided, message);
     let mut findings = Vec::new();
-    if constants > Completeness::WithinBounds {
+    if !constants.is_finished() {
         let message = match constants {
             Completeness::Limited => format!("the constants have over {MAX_WORLDS} valuations"),
             _ => "the solver's budget ran out on the axioms".to_owned(),
@@ -30,7 +29,7 @@ pub(super) fn findings(
         Some(Stop::TimeLimit) => ("at the time limit".into(), "raise `--time-limit`"),
         Some(Stop::AfterFinding) => ("soon after a finding".into(), "set `--max-states`"),
         Some(Stop::Budget(name)) => (
-            format!("because `{}` has too many values to try", plain(*name)),
+            format!("because `{}` has too many values to try", name.shown()),
             "narrow the ranges of its variables",
         ),
     };

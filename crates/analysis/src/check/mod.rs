@@ -28,7 +28,7 @@ use gherkinz_z::tree::Specification;
 pub use finding::{Finding, Kind};
 pub use property::{Property, Standing};
 pub use refusal::refusal;
-pub use search::MAX_WORLDS;
+use search::MAX_WORLDS;
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -81,14 +81,12 @@ enum Gap {
 
 impl Gap {
     fn of(exploration: &Exploration, constants: Completeness) -> Gap {
-        let cut = exploration.initial_states_cut
-            || exploration.operations.iter().any(|operation| !operation.cut.is_empty());
-        if exploration.stopped.is_some()
-            || constants > Completeness::WithinBounds
-            || undefined::hides_states(exploration)
-        {
+        if exploration.is_unfinished() || !constants.is_finished() {
             Gap::Stopped
-        } else if cut || exploration.outside_scope > 0 || constants != Completeness::Complete {
+        } else if exploration.is_cut()
+            || exploration.outside_scope > 0
+            || constants != Completeness::Complete
+        {
             Gap::Bounds
         } else {
             Gap::None
@@ -112,7 +110,7 @@ pub fn check(machine: &Machine, bounds: &Bounds, options: &Options) -> Result<Ch
     let mut properties = property::prove(machine, &worlds);
     let may_rest_on_proof = options.max_states.is_none()
         && options.time_limit.is_none()
-        && constants <= Completeness::WithinBounds
+        && constants.is_finished()
         && property::all_proved(&properties);
     let exploration = search::search(machine, &worlds, options, may_rest_on_proof);
     let gap = Gap::of(&exploration, constants);

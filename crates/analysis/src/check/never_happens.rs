@@ -7,7 +7,7 @@ use gherkinz_diagnostic::Severity;
 use gherkinz_z::{Conjunct, Operation, Schema};
 use itertools::Itertools;
 
-use super::finding::{all_quoted, plain};
+use super::finding::all_quoted;
 use super::{Evidence, Finding, Gap, Kind};
 use crate::find::{Request, conflict_in};
 
@@ -31,10 +31,10 @@ fn dead_operation(evidence: Evidence<'_>, operation: &Operation) -> Option<Findi
     let fails = conflicts.is_some() || evidence.gap == Gap::None;
     let severity = if fails { Severity::Finding } else { Severity::Warning };
     let conflicts = conflicts.unwrap_or_default();
-    let what = format!("the operation `{}`", plain(operation.name));
+    let what = format!("the operation `{}`", operation.name.shown());
     let message = message(evidence.gap, &what, &conflicts)?;
     let mut finding = Finding::new(Kind::OperationNeverHappens, severity, message);
-    if evidence.machine.types.iter().any(|set| set.branches.is_empty()) {
+    if evidence.machine.given_sets().next().is_some() {
         finding = finding.hint("if it needs more individuals, raise `--set-size`");
     }
     let conjuncts = conflicts.into_iter().flatten().unique_by(|conjunct| conjunct.term.clone());
@@ -43,7 +43,7 @@ fn dead_operation(evidence: Evidence<'_>, operation: &Operation) -> Option<Findi
 
 fn dead_case(evidence: Evidence<'_>, operation: &Operation, case: &Schema) -> Option<Finding> {
     let conflict = conflict(evidence, case);
-    let what = format!("the case `{}` of `{}`", plain(case.name), plain(operation.name));
+    let what = format!("the case `{}` of `{}`", case.name.shown(), operation.name.shown());
     let message = message(evidence.gap, &what, conflict.as_slice())?;
     let finding = Finding::new(Kind::CaseNeverHappens, Severity::Warning, message);
     let finding = finding.of(operation.name).about(conflict.unwrap_or_default());

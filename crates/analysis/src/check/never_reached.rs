@@ -2,7 +2,7 @@
 
 use gherkinz_diagnostic::Severity;
 
-use super::finding::{all_quoted, plain};
+use super::finding::all_quoted;
 use super::{Evidence, Finding, Gap, Kind};
 use crate::find::{Goal, unroll};
 use crate::induction::Effort;
@@ -22,7 +22,7 @@ pub(super) fn findings(evidence: Evidence<'_>) -> impl Iterator<Item = Finding> 
                 Gap::Bounds => (Severity::Finding, "state that is reachable within the bounds"),
                 Gap::Stopped => (Severity::Undecided, "state that was explored"),
             };
-            let (name, predicate) = (plain(schema.name), all_quoted(&schema.conjuncts));
+            let (name, predicate) = (schema.name.shown(), all_quoted(&schema.conjuncts));
             let message = format!("`{name}` is never reached: no {states} has {predicate}");
             Some(
                 Finding::new(Kind::NeverReached, severity, message).about(schema.conjuncts.clone()),

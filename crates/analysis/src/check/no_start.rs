@@ -13,9 +13,8 @@ pub(super) fn findings(
     bounds: &Bounds,
     constants: Completeness,
 ) -> Vec<Finding> {
-    if worlds.is_empty() && constants <= Completeness::WithinBounds {
-        let (types, bounds) = (machine.types.clone(), bounds.clone());
-        let world = World { types, bounds, ..World::default() };
+    if worlds.is_empty() && constants.is_finished() {
+        let world = World::new(machine, bounds);
         let conflict = conflict_in(&machine.constants, &world, &Request::default());
         return vec![finding(Kind::ContradictoryTypes, "no values meet the axioms", conflict)];
     }

@@ -7,7 +7,7 @@ use gherkinz_engine::Transition;
 use gherkinz_engine::explore::Problem;
 use itertools::Itertools;
 
-use super::finding::{plain, values};
+use super::finding::values;
 use super::{Evidence, Finding, Kind};
 
 pub(super) fn findings(evidence: Evidence<'_>) -> impl Iterator<Item = Finding> {
@@ -16,12 +16,11 @@ pub(super) fn findings(evidence: Evidence<'_>) -> impl Iterator<Item = Finding> 
         let declared = &evidence.machine.operation(*operation)?.cases.first()?.variables;
         let open = || declared.iter().filter(|variable| variables.contains(&variable.name));
         let result = |step: &Transition| {
-            let binding = step.outputs.with(&step.after.renamed(|name| Some(name.primed())));
-            let values = values(&evidence.worlds[found.path.world], open(), &binding);
-            format!("{values} (by `{}`)", plain(step.case))
+            let values = values(&evidence.worlds[found.path.world], open(), &step.results());
+            format!("{values} (by `{}`)", step.case.shown())
         };
-        let names = variables.iter().map(|name| format!("`{}`", plain(*name))).join(", ");
-        let message = format!("`{}` leaves {names} open", plain(*operation));
+        let names = variables.iter().map(|name| format!("`{}`", name.shown())).join(", ");
+        let message = format!("`{}` leaves {names} open", operation.shown());
         let mut path = found.path.clone();
         path.trace.steps.push(results[0].clone());
         let finding = Finding::new(Kind::OpenResult, Severity::Warning, message)

@@ -5,7 +5,6 @@ use gherkinz_z::prob_warnings;
 use gherkinz_z::tree::Specification;
 use itertools::Itertools;
 
-use super::finding::plain;
 use super::{Evidence, Finding, Kind};
 
 /// ProB's defaults for `MAX_OPERATIONS` and `MAX_INITIALISATIONS`.
@@ -20,7 +19,7 @@ pub(super) fn findings(evidence: Evidence<'_>, specification: &Specification) ->
         written.map(|diagnostic| Finding { diagnostic, ..warning(String::new()) }).collect();
     let crowded = exploration.operations.iter().filter(|counts| counts.most_solutions > SOLUTIONS);
     if let Some(most) = crowded.clone().map(|counts| counts.most_solutions).max() {
-        let names = crowded.map(|counts| format!("`{}`", plain(counts.name))).join(", ");
+        let names = crowded.map(|counts| format!("`{}`", counts.name.shown())).join(", ");
         let message = format!("by default ProB tries only {SOLUTIONS} calls of {names} in a state");
         findings.push(warning(message).hint(format!("give it `-p MAX_OPERATIONS {}`", most + 1)));
     }

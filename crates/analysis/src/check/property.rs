@@ -5,7 +5,7 @@ use gherkinz_engine::explore::{Path, Problem};
 use gherkinz_engine::{Budget, Completeness, World};
 use gherkinz_z::{Conjunct, Machine, Name, Variable};
 
-use super::finding::{at_end_of, plain, quoted, values};
+use super::finding::{at_end_of, quoted, values};
 use super::{Evidence, Finding, Gap, Kind};
 use crate::induction::{self, Effort, Status};
 
@@ -78,8 +78,8 @@ pub(super) fn prove(machine: &Machine, worlds: &[World]) -> Vec<Property> {
 fn weaken(properties: &mut [Property], machine: &Machine, worlds: &[World], depth: usize) {
     for (at, world) in worlds.iter().enumerate() {
         let proofs = induction::prove(machine, world, &Effort { budget: BUDGET, depth });
-        for (property, proof) in properties.iter_mut().zip(proofs) {
-            let standing = Standing::of(proof.status, at);
+        for (property, status) in properties.iter_mut().zip(proofs) {
+            let standing = Standing::of(status, at);
             if standing.weight() > property.standing.weight() {
                 property.standing = standing;
             }
@@ -98,7 +98,11 @@ pub(super) fn settle(evidence: Evidence<'_>, properties: &mut [Property]) -> Vec
                 let earlier = machine.always[..schema].iter().map(|it| it.conjuncts.len());
                 invariants + earlier.sum::<usize>() + conjunct
             }
-            _ => continue,
+            Problem::Deadlock
+            | Problem::OnlyRefusals
+            | Problem::MaybeStuck
+            | Problem::Undefined { .. }
+            | Problem::Open { .. } => continue,
         };
         properties[place].standing = Standing::Broken(found.path.clone());
     }
@@ -119,18 +123,15 @@ pub(super) fn settle(evidence: Evidence<'_>, properties: &mut [Property]) -> Vec
 
 fn broken(evidence: Evidence<'_>, property: &Property, path: &Path) -> Finding {
     let (term, trace) = (&property.conjunct.term, &path.trace);
-    let mut binding = trace.last_state().clone();
-    if let (Kind::Always, [earlier @ .., last]) = (property.kind, &trace.steps[..]) {
-        let before = earlier.last().map_or(&trace.start, |step| &step.after);
-        binding = before.with(&last.after.renamed(|name| Some(name.primed())));
-    }
+    let step = trace.around_last_step().filter(|_| property.kind == Kind::Always);
+    let binding = step.unwrap_or_else(|| trace.last_state().clone());
     let names = term.free_names();
     let state = evidence.machine.state.variables.iter();
     let variables: Vec<Variable> = (state.flat_map(|v| [v.clone(), v.primed()]))
         .filter(|variable| names.contains(&variable.name))
         .collect();
     let what = match property.kind {
-        Kind::Always => format!("{} of `{}`", quoted(term), plain(property.schema)),
+        Kind::Always => format!("{} of `{}`", quoted(term), property.schema.shown()),
         _ => format!("the invariant {}", quoted(term)),
     };
     let message = format!("{what} is broken {}", at_end_of(path));
@@ -145,7 +146,7 @@ fn broken(evidence: Evidence<'_>, property: &Property, path: &Path) -> Finding {
 
 fn not_inductive(gap: Gap, property: &Property, path: &Path) -> Finding {
     let operation = path.trace.steps.last().map(|step| step.operation);
-    let by = operation.map_or("a step".into(), |name| format!("`{}`", plain(name)));
+    let by = operation.map_or("a step".into(), |name| format!("`{}`", name.shown()));
     let from = if gap == Gap::None { "is not reachable" } else { "may be unreachable" };
     let what = quoted(&property.conjunct.term);
     let message = format!("{what} is not inductive: {by} breaks it from a state that {from}");

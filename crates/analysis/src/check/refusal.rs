@@ -1,6 +1,6 @@
 //! Tells a refusal from a step that gets something done.
 
-use gherkinz_z::{Machine, Op, Operation, Schema, Term, Type, Variable};
+use gherkinz_z::{Machine, Operation, Schema, Term, Type, Variable};
 
 /// What Z authors call the answer of a call that went well, in lower case.
 const SUCCESS: [&str; 8] =
@@ -14,7 +14,10 @@ const STATUS: [&str; 9] =
 /// If an output says how the call went, it decides. Otherwise a case is a refusal if it changes
 /// nothing while another case of its operation can.
 pub fn refusal(machine: &Machine, operation: &Operation, case: &Schema) -> Term {
-    let keeps_state = |case: &Schema| machine.state.variables.iter().all(|v| keeps(case, v));
+    let keeps_state = |case: &Schema| {
+        let framed = case.framed();
+        machine.state.variables.iter().all(|variable| framed.contains(&variable.name.primed()))
+    };
     match operation.outputs.iter().find_map(|output| Some((output, success(machine, output)?))) {
         Some((output, success)) if output.name.base() == "outcome" || keeps_state(case) => {
             Term::equal(output.term(), success).negated()
@@ -35,12 +38,4 @@ fn success(machine: &Machine, output: &Variable) -> Option<Term> {
     let place = place.or((output.name.base() == "outcome").then_some(0))?;
     let branch = definition.branches.get(place).filter(|branch| branch.argument.is_none())?;
     Some(Term::atom(definition.name, place as u32, branch.name))
-}
-
-fn keeps(case: &Schema, variable: &Variable) -> bool {
-    let (before, after) = (Some(variable.name), Some(variable.name.primed()));
-    case.conjuncts
-        .iter()
-        .filter_map(|conjunct| conjunct.term.as_binary(Op::Eq))
-        .any(|(a, b)| [(after, before), (before, after)].contains(&(a.as_var(), b.as_var())))
 }

@@ -98,7 +98,8 @@ fn holds_large(value: Term) -> Option<Term> {
             let large = holds_large(member.term())?;
             Some(Term::bind(Binder::Exists, vec![(member, value)], Term::bool(true), large))
         }
-        Type::Tuple(parts) => (0..parts.len()).filter_map(part).reduce(|a, b| Term::or([a, b])),
-        Type::Binding(parts) => (0..parts.len()).filter_map(part).reduce(|a, b| Term::or([a, b])),
+        Type::Tuple(_) | Type::Binding(_) => {
+            (0..value.ty().parts().count()).filter_map(part).reduce(|a, b| Term::or([a, b]))
+        }
     }
 }

@@ -6,7 +6,7 @@ use gherkinz_engine::replay::Replayer;
 use gherkinz_z::{Name, Operation, Schema, Term};
 use itertools::Itertools;
 
-use super::finding::{at_end_of, plain, values};
+use super::finding::{at_end_of, values};
 use super::{Evidence, Finding, Kind, refusal};
 use crate::find::{Request, conflict_in};
 
@@ -45,7 +45,7 @@ fn perhaps_stuck(operation: Name, path: &Path) -> Finding {
     let message = format!("no call within the bounds is accepted {}", at_end_of(path));
     Finding::new(Kind::Incomplete, Severity::Undecided, message).hint(format!(
         "`{}` needs values that the search does not try; give its variables finite ranges",
-        plain(operation)
+        operation.shown()
     ))
 }
 

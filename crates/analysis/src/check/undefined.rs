@@ -2,10 +2,10 @@
 
 use gherkinz_diagnostic::Severity;
 use gherkinz_engine::Fault;
-use gherkinz_engine::explore::{Exploration, Problem};
+use gherkinz_engine::explore::Problem;
 use gherkinz_z::{Machine, Name, Schema};
 
-use super::finding::{at_end_of, plain, values};
+use super::finding::{at_end_of, values};
 use super::{Evidence, Finding, Kind};
 
 pub(super) fn findings(evidence: Evidence<'_>) -> impl Iterator<Item = Finding> {
@@ -20,7 +20,7 @@ pub(super) fn findings(evidence: Evidence<'_>) -> impl Iterator<Item = Finding> 
             }
         };
         let path = &found.path;
-        let message = format!("in `{}`, {}, {error}", plain(*within), at_end_of(path));
+        let message = format!("in `{}`, {}, {error}", within.shown(), at_end_of(path));
         let mut finding = Finding::new(kind, severity, message);
 
         let schemas = schemas_of(evidence.machine, *within);
@@ -39,13 +39,6 @@ pub(super) fn findings(evidence: Evidence<'_>) -> impl Iterator<Item = Finding> 
         }
         finding.operation = evidence.machine.operation(*within).map(|operation| operation.name);
         Some(finding.about(conjunct.cloned()).shown_by(path.clone()))
-    })
-}
-
-/// Whether a value could not be worked out, so that states behind it were missed.
-pub(super) fn hides_states(exploration: &Exploration) -> bool {
-    exploration.findings.iter().any(|found| {
-        matches!(&found.problem, Problem::Undefined { error, .. } if error.fault != Fault::Undefined)
     })
 }
 

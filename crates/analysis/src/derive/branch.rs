@@ -4,8 +4,9 @@ use gherkinz_engine::World;
 use gherkinz_engine::replay::definedness;
 use gherkinz_z::{Conjunct, Kind, Machine, Name, Op, Operation, Role, Term, Variable};
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fold::{display, fold, is};
+use super::fold::{display, fold};
 use super::tactic::{dnf, ranges};
 
 /// A case is multiplied out into at most this many branches.
@@ -23,6 +24,7 @@ pub struct Space<'a> {
     /// The state after, and the outputs.
     pub results: Vec<Variable>,
     pub branches: Vec<Branch>,
+    result_names: FxHashSet<Name>,
 }
 
 /// One way in which the operation can give its results.
@@ -31,7 +33,9 @@ pub struct Branch {
     /// Read from the left.
     pub guards: Vec<Guard>,
     /// The results that an equation gives.
-    pub definitions: Vec<(Name, Term)>,
+    definitions: Vec<(Name, Term)>,
+    /// The same, by name.
+    values: FxHashMap<Name, Term>,
     /// The predicates on the other results, if they can rule a situation out.
     pub open: Vec<Term>,
 }
@@ -56,8 +60,11 @@ impl<'a> Space<'a> {
     pub fn new(machine: &'a Machine, world: &'a World, operation: &'a Operation) -> Self {
         let state = &machine.state.variables;
         let variables = [&state[..], &operation.inputs].concat();
-        let results = state.iter().map(Variable::primed).chain(operation.outputs.clone()).collect();
-        let mut space = Self { machine, world, operation, variables, results, branches: vec![] };
+        let results =
+            state.iter().map(Variable::primed).chain(operation.outputs.clone()).collect_vec();
+        let result_names = results.iter().map(|result| result.name).collect();
+        let mut space =
+            Self { machine, world, operation, variables, results, branches: vec![], result_names };
         for case in &operation.cases {
             for conjuncts in space.multiplied_out(&case.conjuncts) {
                 space.branches.push(space.branch(case.name, conjuncts));
@@ -67,7 +74,7 @@ impl<'a> Space<'a> {
     }
 
     pub fn mentions_result(&self, term: &Term) -> bool {
-        term.mentions(&|name| self.results.iter().any(|result| result.name == name))
+        term.mentions(&|name| self.result_names.contains(&name))
     }
 
     /// The state before, the inputs, and any results that the predicates name.
@@ -87,8 +94,13 @@ impl<'a> Space<'a> {
             let set = |branch: &Branch| {
                 Term::and(branch.guards.iter().filter(is_about).map(|it| it.term.clone()))
             };
-            let sets =
-                self.branches.iter().map(set).filter(|it| !is(it, true)).unique().collect_vec();
+            let sets = self
+                .branches
+                .iter()
+                .map(set)
+                .filter(|it| it.as_bool() != Some(true))
+                .unique()
+                .collect_vec();
             if sets.is_empty() { Vec::new() } else { Term::or(sets).conjuncts() }
         };
         self.operation.inputs.iter().flat_map(of_input).collect()
@@ -131,20 +143,22 @@ impl<'a> Space<'a> {
     }
 
     fn branch(&self, case: Name, conjuncts: Vec<(Term, Role)>) -> Branch {
-        let mut branch = Branch { case, guards: vec![], definitions: vec![], open: vec![] };
+        let (guards, definitions, values, open) = Default::default();
+        let mut branch = Branch { case, guards, definitions, values, open };
         let mut rest = conjuncts;
         loop {
             let known = branch.definitions.len();
             rest.retain(|(term, role)| {
                 let found =
                     (*role != Role::State).then(|| self.definition(term, &branch)).flatten();
-                found.map(|definition| branch.definitions.push(definition)).is_none()
+                branch.definitions.extend(found.clone());
+                found.map(|(name, value)| branch.values.insert(name, value)).is_none()
             });
             if branch.definitions.len() == known {
                 break;
             }
         }
-        let valid = self.machine.state.predicate().conjuncts();
+        let valid = FxHashSet::from_iter(self.machine.state.predicate().conjuncts());
         for (conjunct, role) in rest {
             let source = match role {
                 Role::Declared if !self.mentions_result(&conjunct) => Source::Declared,
@@ -159,13 +173,14 @@ impl<'a> Space<'a> {
                 let parts =
                     parts.flat_map(|it| ranges::limits(&it)).map(|it| fold(&it, self.world));
                 let guard = |term| Guard { term, source, conjunct: conjunct.clone() };
-                branch.guards.extend(parts.filter(|it| !is(it, true)).map(guard));
+                branch.guards.extend(parts.filter(|it| it.as_bool() != Some(true)).map(guard));
             }
         }
         // The state's predicate is written first, but may need a guard to have a value.
         branch.guards.sort_by_key(|guard| guard.source == Source::Limit);
         branch.guards = branch.guards.into_iter().unique_by(|guard| guard.term.clone()).collect();
-        let is_variable = |name| self.variables.iter().any(|variable| variable.name == name);
+        let variables: FxHashSet<Name> = self.variables.iter().map(|it| it.name).collect();
+        let is_variable = |name| variables.contains(&name);
         if !branch.open.iter().any(|term| term.mentions(&is_variable)) {
             branch.open.clear();
         }
@@ -174,8 +189,7 @@ impl<'a> Space<'a> {
 
     /// A result that the branch has no value for yet, and the value that this equation gives it.
     fn definition(&self, term: &Term, branch: &Branch) -> Option<(Name, Term)> {
-        let (left, right) = term.as_binary(Op::Eq)?;
-        [(left, right), (right, left)].into_iter().find_map(|(result, value)| {
+        term.equation_sides().find_map(|(result, value)| {
             let name =
                 result.as_var().filter(|_| self.mentions_result(&branch.substituted(result)))?;
             let value = branch.substituted(value);
@@ -210,10 +224,7 @@ impl Branch {
     }
 
     fn substituted(&self, term: &Term) -> Term {
-        term.substitute(&|variable| {
-            let found = self.definitions.iter().find(|(name, _)| *name == variable.name);
-            found.map(|(_, value)| value.clone())
-        })
+        term.substitute(&|variable| self.values.get(&variable.name).cloned())
     }
 }
 

@@ -6,13 +6,14 @@ use gherkinz_engine::{Budget, Query, World, holds};
 use gherkinz_z::{Kind, Machine, Name, Term, Type, Variable};
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::Tests;
 use super::branch::Space;
-use crate::find::{decide, primed};
+use crate::find::decide;
 
 /// A scenario's later calls are not looked at, since each is solved with all those before it.
-pub const MAX_FOLLOWED_CALLS: usize = 64;
+const MAX_FOLLOWED_CALLS: usize = 64;
 
 /// Marks each objective with the first scenario that is sure to make a call in it.
 pub fn cover(
@@ -22,7 +23,8 @@ pub fn cover(
     scenarios: &[Scenario],
     budget: Budget,
 ) {
-    let spaces = machine.operations.iter().map(|it| Space::new(machine, world, it)).collect_vec();
+    let spaces = machine.operations.iter().map(|it| (it.name, Space::new(machine, world, it)));
+    let spaces: FxHashMap<Name, Space> = spaces.collect();
     suite.par_iter_mut().for_each(|tests| {
         for scenario in scenarios {
             let calls = &scenario.script.calls;
@@ -32,8 +34,7 @@ pub fn cover(
             };
             let mut run = Run::start(machine, world, scenario, budget);
             for call in calls.iter().take(MAX_FOLLOWED_CALLS.min(last + 1)) {
-                let Some(space) = spaces.iter().find(|it| it.operation.name == call.operation)
-                else {
+                let Some(space) = spaces.get(&call.operation) else {
                     break;
                 };
                 run.call(space, call);
@@ -84,9 +85,8 @@ impl<'a> Run<'a> {
             conjuncts.extend(taken.conjuncts());
             return;
         }
-        let kept = |it: &Variable| Term::equal(it.primed().term(), it.term());
-        let kept = self.machine.state.variables.iter().map(kept);
-        conjuncts.extend(self.machine.state.terms().map(|term| primed(self.machine, &term)));
+        let kept = self.machine.state.variables.iter().map(Variable::frame);
+        conjuncts.extend(self.machine.priming()(&self.machine.state.predicate()).conjuncts());
         conjuncts.push(Term::or([Term::and(space.refusal().into_iter().chain(kept)), taken]));
     }
 
@@ -94,12 +94,10 @@ impl<'a> Run<'a> {
     fn move_on(&mut self) {
         let Query { unknowns, conjuncts, .. } = &mut self.query;
         let (state, mark) = (&self.machine.state.variables, format!("@{}", self.calls));
-        let old =
-            unknowns.iter().map(|it| it.name).filter(|it| !it.as_str().contains('@')).collect_vec();
-        let moved = |name: Name| {
-            let before = name.unprimed().filter(|before| state.iter().any(|it| it.name == *before));
-            before.or_else(|| old.contains(&name).then(|| name.decorated(&mark)))
-        };
+        let old = unknowns.iter().map(|it| it.name).filter(|it| !it.as_str().contains('@'));
+        let mut moves: FxHashMap<Name, Name> = old.map(|it| (it, it.decorated(&mark))).collect();
+        moves.extend(state.iter().map(|it| (it.name.primed(), it.name)));
+        let moved = |name: Name| moves.get(&name).copied();
         unknowns.iter_mut().for_each(|it| it.name = moved(it.name).unwrap_or(it.name));
         conjuncts.iter_mut().for_each(|term| *term = term.rename(&moved));
     }

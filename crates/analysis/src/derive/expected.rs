@@ -7,11 +7,11 @@ use gherkinz_z::{Conjunct, Machine, Name, Op, Operation, Role, Term, Variable};
 use itertools::Itertools;
 
 use super::Case;
-use super::fold::{fold, is};
+use super::fold::fold;
 use crate::find::{Request, equations, find};
 
 /// The most results of one call that are listed. Beyond it, predicates describe them.
-pub const MAX_LISTED_RESULTS: usize = 16;
+const MAX_LISTED_RESULTS: usize = 16;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Expected {
@@ -57,8 +57,8 @@ impl<'a> Oracle<'a> {
         budget: Budget,
     ) -> Self {
         let mut larger = world.clone();
-        for set in world.types.iter().filter(|ty| ty.branches.is_empty()) {
-            larger.bounds.sizes.insert(set.name, world.bounds.size(set.name) + 1);
+        for set in machine.given_sets() {
+            larger.bounds.sizes.insert(set, world.bounds.size(set) + 1);
         }
         let after = machine.state.variables.iter().map(Variable::primed);
         Self {
@@ -74,11 +74,8 @@ impl<'a> Oracle<'a> {
 
     /// The case at a point, which should be among the valid inputs or not, as told.
     pub fn case(&self, point: &Binding, is_valid: bool) -> Known<Case> {
-        let among = |variables: &[Variable]| {
-            point.renamed(|name| variables.iter().any(|it| it.name == name).then_some(name))
-        };
         let (before, inputs) =
-            (among(&self.machine.state.variables), among(&self.subject.0.inputs));
+            (point.of(&self.machine.state.variables), point.of(&self.subject.0.inputs));
         let expected = self.expected(&before.with(&inputs))?;
         let case = Case { before, inputs, expected, reach: None };
         if case.expected.results.is_empty() == is_valid { Err(None) } else { Ok(case) }
@@ -114,7 +111,7 @@ impl<'a> Oracle<'a> {
         if let Some((error, _)) = listed.undefined {
             return Err(Some(error));
         }
-        let mut results = listed.transitions.iter().map(values).collect_vec();
+        let mut results = listed.transitions.iter().map(Transition::results).collect_vec();
         let mut is_complete = listed.completeness == Completeness::Complete;
         // Listing tries only a few of the numbers that nothing limits.
         if !is_complete && listed.completeness != Completeness::Limited {
@@ -125,7 +122,7 @@ impl<'a> Oracle<'a> {
         results.sort();
         let mut fixed = results.first().cloned().unwrap_or_default();
         let keep_common = |fixed: &Binding, other: &Binding| {
-            fixed.renamed(|name| (fixed.get(name) == other.get(name)).then_some(name))
+            fixed.only(|name| fixed.get(name) == other.get(name))
         };
         fixed = results.iter().fold(fixed, |fixed, other| keep_common(&fixed, other));
         while !is_complete && !fixed.is_empty() {
@@ -149,7 +146,8 @@ impl<'a> Oracle<'a> {
         let (operation, known, budget) = (Some(self.subject.0), situation.clone(), self.budget);
         let request = Request { operation, constraints, known, limit, budget };
         let found = find(self.machine, world, &request);
-        let results = found.solutions.iter().flat_map(|it| &it.steps).map(values).collect_vec();
+        let results =
+            found.solutions.iter().flat_map(|it| &it.steps).map(Transition::results).collect_vec();
         match found.completeness {
             Completeness::Undecided if results.is_empty() => Err(None),
             completeness => Ok((results, completeness)),
@@ -190,14 +188,9 @@ impl<'a> Oracle<'a> {
             .cases
             .iter()
             .map(|case| fold(&Term::and(case.conjuncts.iter().filter_map(rule)), self.world));
-        let cases = cases.filter(|case| !is(case, false)).unique();
+        let cases = cases.filter(|case| case.as_bool() != Some(false)).unique();
         fold(&Term::or(cases), self.world).conjuncts()
     }
-}
-
-/// A step's outputs and primed state.
-fn values(step: &Transition) -> Binding {
-    step.after.renamed(|name| Some(Name::primed(name))).with(&step.outputs)
 }
 
 impl Expected {
@@ -207,7 +200,7 @@ impl Expected {
             operation,
             case: operation,
             inputs: inputs.clone(),
-            outputs: self.fixed.renamed(|name| name.is_output().then_some(name)),
+            outputs: self.fixed.only(Name::is_output),
             after: self.fixed.renamed(Name::unprimed),
         }
     }

@@ -27,36 +27,15 @@ pub fn is_constant(term: &Term, world: &World) -> bool {
     !term.mentions(&|name| world.constants.get(name).is_none())
 }
 
-/// Whether the term is the literal `true` or `false`, as asked.
-pub fn is(term: &Term, truth: bool) -> bool {
-    *term.kind() == Kind::Bool(truth)
-}
-
 fn logic(term: Term) -> Term {
-    let Some((op, operands)) = term.as_op() else { return term };
-    match (op, operands) {
-        (Op::And | Op::Or, _) => {
-            let neutral = op == Op::And;
-            let parts = operands.iter().filter(|part| !is(part, neutral)).cloned();
-            match operands.iter().any(|part| is(part, !neutral)) {
-                true => Term::bool(!neutral),
-                false if neutral => Term::and(parts),
-                false => Term::or(parts),
-            }
+    term.shortened().unwrap_or_else(|| match term.as_op() {
+        Some((op @ (Op::Eq | Op::Neq), [left, right]))
+            if matches!((display(left), display(right)), (Some([_, ..]), Some([]))) =>
+        {
+            Term::bool(op == Op::Neq)
         }
-        (Op::Implies, [test, _]) if is(test, false) => Term::bool(true),
-        (Op::Implies | Op::Iff, [test, then]) | (Op::If, [test, then, _]) if is(test, true) => {
-            then.clone()
-        }
-        (Op::Iff, [test, other]) if is(test, false) => other.negated(),
-        (Op::If, [test, _, otherwise]) if is(test, false) => otherwise.clone(),
-        (Op::Eq | Op::Neq, [left, right]) if left == right => Term::bool(op == Op::Eq),
-        (Op::Eq | Op::Neq, [left, right]) => match (display(left), display(right)) {
-            (Some([_, ..]), Some([])) => Term::bool(op == Op::Neq),
-            _ => term,
-        },
         _ => term,
-    }
+    })
 }
 
 /// The members of a set or a sequence that is written out.

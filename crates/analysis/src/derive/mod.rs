@@ -19,13 +19,12 @@ use gherkinz_engine::{Budget, World};
 use gherkinz_z::{Machine, Name, Operation, Term};
 use rayon::prelude::*;
 
-pub use coverage::{MAX_FOLLOWED_CALLS, cover};
-pub use expected::{Expected, MAX_LISTED_RESULTS};
+pub use coverage::cover;
+pub use expected::Expected;
 pub use reach::{DEFAULT_MAX_STATES, Reach};
 pub use suite::{Case, Objective, Standing, Tests};
 pub use tactic::custom::{Added, CustomPartition, Text};
 pub use tactic::{OPERATORS, Tactic};
-pub use tree::MAX_OBJECTIVES;
 
 use self::branch::Space;
 use self::tactic::custom::Wishes;

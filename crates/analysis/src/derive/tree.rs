@@ -7,13 +7,13 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::branch::{Branch, Source, Space};
-use super::fold::{fold, is};
+use super::fold::fold;
 use super::tactic::custom::Wishes;
 use super::tactic::{Class, Partition, choose, guard};
 use super::{Objective, Options, Standing, Tactic, Tests};
 
 /// The most objectives in one operation's tree.
-pub const MAX_OBJECTIVES: usize = 10_000;
+const MAX_OBJECTIVES: usize = 10_000;
 
 pub fn grow(space: &Space, wishes: &Wishes, options: &Options) -> Result<Tests, Vec<Diagnostic>> {
     let tests = Tests { operation: space.operation.name, objectives: vec![], cases: vec![] };
@@ -24,7 +24,7 @@ pub fn grow(space: &Space, wishes: &Wishes, options: &Options) -> Result<Tests, 
         tree.invalid_inputs();
     }
     if tree.is_full() {
-        let name = space.operation.name.as_str().replace('\\', "");
+        let name = space.operation.name.shown();
         let message = format!("the tree of `{name}` has more than {MAX_OBJECTIVES} objectives");
         let hint = "add fewer tactics, or leave out the default ones with --no-default-tactics";
         tree.errors.push(Diagnostic::error(message).hint(hint));
@@ -170,7 +170,9 @@ impl Tree<'_> {
 /// The class without what the facts say already; `None` if they plainly rule it out.
 fn within(class: &Class, facts: &FxHashSet<Term>, world: &World) -> Option<Class> {
     let folded = class.conditions.iter().map(|term| fold(term, world));
-    let conditions = folded.filter(|it| !is(it, true) && !facts.contains(it)).collect_vec();
-    let is_ruled_out = |term: &Term| is(term, false) || facts.contains(&term.negated());
+    let conditions =
+        folded.filter(|it| it.as_bool() != Some(true) && !facts.contains(it)).collect_vec();
+    let is_ruled_out =
+        |term: &Term| term.as_bool() == Some(false) || facts.contains(&term.negated());
     (!conditions.iter().any(is_ruled_out)).then(|| Class { conditions, ..class.clone() })
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use gherkinz_engine::replay::{Count, MOST_COUNTED, given_sets};
 use gherkinz_engine::{Binding, Bounds, Completeness, World, evaluate};
-use gherkinz_z::{Conjunct, Machine, Name, Op, Operation, Role, Schema, Term, Type, Variable};
+use gherkinz_z::{Conjunct, Machine, Name, Operation, Role, Schema, Term, Type, Variable};
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::action::{Action, is_same};
 use super::settle::{Settled, settle};
 use super::slot::{Slot, slots};
 use super::types::Types;
@@ -20,20 +22,6 @@ pub struct Aligned {
     pub state: [Vec<Slot>; 2],
     /// Each operation of either version, with its counterpart.
     pub actions: Vec<[Option<Action>; 2]>,
-}
-
-/// One version's operation.
-#[derive(Clone)]
-pub struct Action {
-    pub inputs: Vec<Slot>,
-    pub outputs: Vec<Slot>,
-    pub operation: Operation,
-    /// The same, with each guessed input range as wide as the other version's.
-    pub widened: Operation,
-    /// The guessed ranges that `widened` replaces.
-    pub narrow: Vec<Term>,
-    /// When an output says that a step is a refusal.
-    pub refused: Term,
 }
 
 impl Aligned {
@@ -90,8 +78,8 @@ impl Aligned {
         schemas: impl IntoIterator<Item = &'s Schema>,
     ) -> Vec<Term> {
         let slots = [self.state[side].clone(), self.after(side)].concat();
-        let terms = schemas.into_iter().flat_map(Schema::terms);
-        terms.map(|term| self.term(side, &term, &slots)).collect()
+        let terms = schemas.into_iter().flat_map(|schema| &schema.conjuncts).map(|it| &it.term);
+        terms.map(self.translator(side, &slots)).collect()
     }
 
     /// The values of a version's variables, under its own names and numbering.
@@ -105,7 +93,7 @@ impl Aligned {
 
     pub fn own_worlds(&self) -> [World; 2] {
         Side::BOTH.map(|side| {
-            let sets = self.types.of(side).iter().filter(|(ty, _)| ty.branches.is_empty());
+            let sets = self.types.of(side).iter().filter(|(ty, _)| ty.is_given());
             let sizes = sets.map(|(ty, name)| (ty.name, self.world.bounds.size(*name))).collect();
             let bounds = Bounds { sizes, ..self.world.bounds.clone() };
             World { bounds, ..self.settled[side].world.clone() }
@@ -147,7 +135,7 @@ impl Aligned {
             *known = size.max(*known);
         };
         for side in Side::BOTH {
-            for (ty, name) in self.types.of(side).iter().filter(|(ty, _)| ty.branches.is_empty()) {
+            for (ty, name) in self.types.of(side).iter().filter(|(ty, _)| ty.is_given()) {
                 grow(*name, versions[side].bounds.size(ty.name));
             }
             let Machine { init, invariant, always, operations, .. } = self.machine(side);
@@ -164,7 +152,7 @@ impl Aligned {
         let [old, new] = Side::BOTH.map(|side| {
             let is_renamed = |slot: &&Slot| slot.partner.is_some_and(|it| it != slot.own.name);
             let names = self.state[side].iter().filter(is_renamed).map(|slot| slot.local.name);
-            let names = names.collect_vec();
+            let names: FxHashSet<Name> = names.collect();
             let start = self.init(side).conjuncts.into_iter().filter(|it| it.role != Role::State);
             let about = start.map(|it| it.term).filter(|it| it.mentions(&|it| names.contains(&it)));
             about.collect::<BTreeSet<_>>()
@@ -172,15 +160,24 @@ impl Aligned {
         old == new
     }
 
-    fn term(&self, side: Side, own: &Term, slots: &[Slot]) -> Term {
-        let local = |name| Some(slots.iter().find(|slot| slot.own.name == name)?.local.name);
-        self.types.term(side, own).rename(&local)
+    /// Turns a version's terms over these slots into those of the comparison.
+    fn translator(&self, side: Side, slots: &[Slot]) -> impl Fn(&Term) -> Term + use<'_> {
+        let names = slots.iter().map(|slot| (slot.own.name, slot.local.name));
+        let renamed: FxHashMap<Name, Name> = names.filter(|(own, local)| own != local).collect();
+        move |own| {
+            let term = self.types.term(side, own);
+            match term.mentions(&|name| renamed.contains_key(&name)) {
+                true => term.rename(&|name| renamed.get(&name).copied()),
+                false => term,
+            }
+        }
     }
 
     /// `slots` are all the schema's variables.
     fn schema(&self, side: Side, own: &Schema, slots: &[Slot]) -> Schema {
         let limits = slots.iter().filter_map(|slot| self.types.limit(side, &slot.local));
-        let translated = |it: &Conjunct| Conjunct { term: self.term(side, &it.term, slots), ..*it };
+        let translate = self.translator(side, slots);
+        let translated = |it: &Conjunct| Conjunct { term: translate(&it.term), ..*it };
         let conjuncts = (limits.map(conjunct).chain(own.conjuncts.iter().map(translated)))
             .chain(slots.iter().filter_map(Slot::link).map(conjunct));
         let variables = slots.iter().flat_map(Slot::variables).collect();
@@ -222,7 +219,8 @@ impl Aligned {
             };
             let mut refusals = own.cases.iter().map(|case| refusal(self.machine(side), own, case));
             let refused = refusals.find(|term| term.as_op().is_some());
-            let refused = refused.map_or(Term::bool(false), |term| self.term(side, &term, &all));
+            let refused =
+                refused.map_or(Term::bool(false), |term| self.translator(side, &all)(&term));
             let widened = operation.clone();
             Some(Action { inputs, outputs, operation, widened, narrow: Vec::new(), refused })
         });
@@ -237,67 +235,7 @@ impl Aligned {
     }
 }
 
-/// An input's range that drafting chose to cover the examples.
-struct Guess {
-    input: Slot,
-    declaration: Term,
-    ends: [i64; 2],
-}
-
-impl Action {
-    fn guesses(&self, is_inferred: &dyn Fn(&Conjunct) -> bool) -> Vec<Guess> {
-        let conjuncts = self.operation.cases.iter().flat_map(|case| &case.conjuncts);
-        let guess = |it: &Conjunct| {
-            let (input, range) = it.term.as_binary(Op::In)?;
-            let (low, high) = range.as_binary(Op::Upto)?;
-            let input = self.inputs.iter().find(|slot| Some(slot.local.name) == input.as_var())?;
-            let ends = [low.as_int()?, high.as_int()?];
-            Some(Guess { input: input.clone(), declaration: it.term.clone(), ends })
-        };
-        let guessed = conjuncts.filter(|it| it.role == Role::Declared && is_inferred(it));
-        guessed.unique_by(|it| &it.term).filter_map(guess).collect()
-    }
-
-    /// A range only grows away from zero: that an input is never negative is behaviour.
-    fn widen(mut self, guesses: &[Vec<Guess>; 2], side: Side) -> Self {
-        for (own, other) in guesses[side].iter().cartesian_product(&guesses[side.other()]) {
-            if own.input.shared_name() != other.input.shared_name() {
-                continue;
-            }
-            let theirs =
-                other.ends.map(|end| end.saturating_mul(other.input.factor()) / own.input.factor());
-            let low = if own.ends[0] < 0 { own.ends[0].min(theirs[0]) } else { own.ends[0] };
-            let ends = [low, own.ends[1].max(theirs[1])];
-            if ends == own.ends {
-                continue;
-            }
-            let wide =
-                Term::op(Op::In, [own.input.local.term(), Term::op(Op::Upto, ends.map(Term::int))]);
-            let conjuncts = self.widened.cases.iter_mut().flat_map(|case| &mut case.conjuncts);
-            for it in conjuncts.filter(|it| it.role == Role::Declared && it.term == own.declaration)
-            {
-                it.term = wide.clone();
-            }
-            self.narrow.push(own.declaration.clone());
-        }
-        self
-    }
-}
-
-/// Whether two operations have the same predicates, in any order.
-fn is_same(actions: &[Option<Action>; 2]) -> bool {
-    let [old, new] = actions.each_ref().map(|action| {
-        let cases = action.iter().flat_map(|action| &action.widened.cases);
-        let own = |case: &Schema| {
-            let own = case.conjuncts.iter().filter(|it| it.role != Role::State);
-            own.map(|it| it.term.clone()).collect::<BTreeSet<_>>()
-        };
-        cases.map(own).collect::<BTreeSet<_>>()
-    });
-    old == new
-}
-
 /// A conjunct that the comparison adds.
 pub fn conjunct(term: Term) -> Conjunct {
-    Conjunct { term, role: Role::Written, schema: Name::new(""), span: None, origin: None }
+    Conjunct::new(term, Role::Written, Name::new(""))
 }

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use gherkinz_z::{
-    Name, Notation, Schema, Term, Type, Variable, print_name, print_term, print_type,
-};
+use gherkinz_z::{Name, Notation, Schema, Term, Type, Variable, print_type};
 use itertools::Itertools;
 
 use super::align::Aligned;
 use super::formula::total;
 use super::search::solution;
-use super::slot::{Slot, common_steps};
+use super::slot::{Slot, common_steps, partners};
 use super::{Change, Detail, Kind, Side, Version};
 
 pub fn changes(aligned: &Aligned, versions: &[Version; 2]) -> Vec<Change> {
@@ -23,12 +21,12 @@ pub fn changes(aligned: &Aligned, versions: &[Version; 2]) -> Vec<Change> {
     for [old, new] in &aligned.actions {
         let (Some(old), Some(new)) = (old, new) else { continue };
         list.operation = Some(new.operation.name);
-        let name = shown(new.operation.name);
+        let name = new.operation.name.shown();
         list.renamed(old.operation.name, new.operation.name);
         list.variables(&name, "input", [&old.inputs, &new.inputs]);
         // An output that only tells refusals apart shows in the refusals themselves.
         let [old, new] = [old, new].map(|action| {
-            let is_status = |slot: &Slot| action.refused.mentions(&|name| name == slot.local.name);
+            let is_status = |slot: &Slot| action.refused.has_free(slot.local.name);
             action
                 .outputs
                 .iter()
@@ -54,7 +52,7 @@ impl List<'_> {
 
     fn renamed(&mut self, old: Name, new: Name) {
         if old != new {
-            self.add(Kind::Renamed, format!("{} is now called {}.", shown(old), shown(new)));
+            self.add(Kind::Renamed, format!("{} is now called {}.", old.shown(), new.shown()));
         }
     }
 
@@ -65,7 +63,7 @@ impl List<'_> {
             let (Some(old), Some(new)) = (old, new) else {
                 let (side, what) = if old.is_some() { (old, "gone") } else { (new, "new") };
                 let name = side.map_or(merged.name, |ty| ty.name);
-                self.add(Kind::Type, format!("The type {} is {what}.", shown(name)));
+                self.add(Kind::Type, format!("The type {} is {what}.", name.shown()));
                 continue;
             };
             self.renamed(old.name, new.name);
@@ -74,9 +72,9 @@ impl List<'_> {
                     .branches
                     .iter()
                     .filter(|it| other.branches.iter().all(|b| b.name != it.name));
-                let only = only.map(|branch| shown(branch.name)).join(", ");
+                let only = only.map(|branch| branch.name.shown()).join(", ");
                 if !only.is_empty() {
-                    self.add(Kind::Type, format!("The type {} {verb} {only}.", shown(new.name)));
+                    self.add(Kind::Type, format!("The type {} {verb} {only}.", new.name.shown()));
                 }
             }
         }
@@ -89,17 +87,17 @@ impl List<'_> {
                 versions[side].machine.constants.variables.iter().find(|it| it.name == name)?;
             let value = world.literal(world.constants.get(name)?, &constant.ty);
             let unit = versions[side].wording.map(|wording| wording.unit(name, None));
-            Some(unit.zip(value.as_int()).map_or_else(
-                || print_term(&value, Notation::Unicode),
-                |(unit, number)| unit.show(number),
-            ))
+            Some(
+                unit.zip(value.as_int())
+                    .map_or_else(|| value.shown(), |(unit, number)| unit.show(number)),
+            )
         };
         let is_bound = |side: Side, name: Name| {
             let Version { machine, is_inferred, .. } = versions[side];
             let is_number = |it: &Variable| it.name == name && it.ty == Type::Int;
             let mut axioms = machine.constants.conjuncts.iter();
             machine.constants.variables.iter().any(is_number)
-                && axioms.any(|it| is_inferred(it) && it.term.mentions(&|other| other == name))
+                && axioms.any(|it| is_inferred(it) && it.term.has_free(name))
         };
         let names = versions.iter().rev().flat_map(|version| &version.machine.constants.variables);
         let mut found = Vec::new();
@@ -111,8 +109,8 @@ impl List<'_> {
                 [old, None] => format!("is no longer defined as {}", old.unwrap_or_default()),
             };
             found.push(match Side::BOTH.iter().any(|&side| is_bound(side, name)) {
-                true => (Kind::Bounds, format!("The drafted bound {} {text}.", shown(name))),
-                false => (Kind::Constant, format!("The constant {} {text}.", shown(name))),
+                true => (Kind::Bounds, format!("The drafted bound {} {text}.", name.shown())),
+                false => (Kind::Constant, format!("The constant {} {text}.", name.shown())),
             });
         }
         found.into_iter().for_each(|(kind, text)| self.add(kind, text));
@@ -121,22 +119,18 @@ impl List<'_> {
     fn variables(&mut self, owner: &str, role: &str, slots: [&[Slot]; 2]) {
         for (side, verb) in [(Side::New, "now has"), (Side::Old, "no longer has")] {
             for Slot { own, .. } in slots[side].iter().filter(|slot| slot.partner.is_none()) {
-                let (name, ty) = (shown(own.name), print_type(&own.ty, Notation::Unicode));
+                let (name, ty) = (own.name.shown(), print_type(&own.ty, Notation::Unicode));
                 self.add(Kind::Variable, format!("{owner} {verb} the {role} {name} : {ty}."));
             }
         }
-        for new in slots[Side::New] {
-            let Some(old) = slots[Side::Old].iter().find(|old| Some(old.own.name) == new.partner)
-            else {
-                continue;
-            };
+        for (old, new) in partners(slots) {
             self.renamed(old.own.name, new.own.name);
             if let (Some(was), Some(is)) = (&old.unit, &new.unit)
                 && was != is
             {
                 let kind =
                     if common_steps([was, is]).is_some() { Kind::Units } else { Kind::Variable };
-                let (name, was, is) = (shown(new.own.name), was.show(1), is.show(1));
+                let (name, was, is) = (new.own.name.shown(), was.show(1), is.show(1));
                 self.add(
                     kind,
                     format!("{owner} now counts {name} in units of {is}, and not {was}."),
@@ -163,7 +157,7 @@ impl List<'_> {
                 if !others.contains(&own)
                     && !others.iter().any(|it| implies(&own, it) && implies(it, &own))
                 {
-                    let state = print_term(&schema.predicate(), Notation::Unicode);
+                    let state = schema.predicate().shown();
                     self.add(Kind::Goal, format!("A state with {state} {verb} reachable."));
                 }
             }
@@ -177,13 +171,9 @@ impl List<'_> {
         if old != new {
             let text =
                 scope(Side::New).as_ref().map_or("There is no Scope any more.".to_owned(), |it| {
-                    format!("Scope is now {}.", print_term(&it.predicate(), Notation::Unicode))
+                    format!("Scope is now {}.", it.predicate().shown())
                 });
             self.add(Kind::Bounds, text);
         }
     }
-}
-
-fn shown(name: Name) -> String {
-    print_name(name, Notation::Unicode).into_owned()
 }

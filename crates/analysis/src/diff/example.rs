@@ -4,7 +4,8 @@ use gherkinz_engine::{Binding, Query, Trace, Transition, holds, solve};
 use gherkinz_z::{Name, Schema, Term};
 use itertools::Itertools;
 
-use super::align::{Action, Aligned};
+use super::action::Action;
+use super::align::Aligned;
 use super::formula::total;
 use super::search::{About, BUDGET, Difference, Undecided, results};
 use super::slot::Slot;
@@ -107,7 +108,7 @@ fn answer(
     status: Term,
 ) -> Result<Option<Transition>, Undecided> {
     let unknowns = results(aligned, side, action);
-    let known = values.renamed(|name| unknowns.iter().all(|it| it.name != name).then_some(name));
+    let known = values.without(&unknowns);
     let mut none = Ok(None);
     for case in &action.widened.cases {
         let query = Query::new(unknowns.clone(), total(case.terms().chain([status.clone()])));

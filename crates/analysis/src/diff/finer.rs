@@ -2,17 +2,19 @@
 //!
 //! A limit that moves from $5 to $5.50 changes nothing for whole dollars, so no search finds it.
 
-use gherkinz_z::{Conjunct, Kind as Node, Notation, Role, Schema, Term, print_name, print_term};
+use gherkinz_z::{Conjunct, Kind as Node, Role, Schema, Term};
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::align::Aligned;
 use super::search::{About, Difference};
-use super::slot::Slot;
+use super::slot::partners;
 use super::{Change, Detail, Kind, Side, Subject, Version};
 
 /// For each operation and predicate with no other difference.
 pub fn changes(aligned: &Aligned, versions: &[Version; 2], found: &[Difference]) -> Vec<Change> {
-    let open = About::all(aligned).filter(|about| found.iter().all(|it| it.about != *about));
+    let differing: FxHashSet<About> = found.iter().map(|it| it.about).collect();
+    let open = About::all(aligned).filter(|about| !differing.contains(about));
     open.flat_map(|about| of(aligned, versions, about)).collect()
 }
 
@@ -23,10 +25,9 @@ fn of(aligned: &Aligned, versions: &[Version; 2], about: About) -> Vec<Change> {
     };
     let [old, new] = Side::BOTH.map(|side| {
         let own = action(side).into_iter().flat_map(|it| it.inputs.iter().chain(&it.outputs));
-        aligned.state[side].iter().chain(own).collect_vec()
+        aligned.state[side].iter().chain(own).cloned().collect_vec()
     });
-    let is_pair = |(old, new): &(&Slot, &Slot)| old.partner == Some(new.own.name);
-    let pairs = old.into_iter().cartesian_product(new).filter(is_pair);
+    let pairs = partners([&old, &new]);
     let factors = pairs.map(|(old, new)| [old.factor(), new.factor()]);
     let factors = factors.filter(|factors| *factors != [1, 1]).unique().collect_vec();
     if factors.is_empty() {
@@ -62,7 +63,7 @@ fn of(aligned: &Aligned, versions: &[Version; 2], about: About) -> Vec<Change> {
             .filter(|own| !rules[side.other()].iter().any(|it| is_alike(own, it)));
         let read = |rule: &&Term| match versions[side].wording {
             Some(wording) => wording.reading(rule, operation(side)),
-            None => print_term(rule, Notation::Unicode),
+            None => rule.shown(),
         };
         only.map(read).join(" and ")
     };
@@ -72,7 +73,7 @@ fn of(aligned: &Aligned, versions: &[Version; 2], about: About) -> Vec<Change> {
         .filter(|it| !it.1.is_empty())
         .map(|(when, rules)| format!("{when} {rules}"))
         .join("; ");
-    let name = print_name(about.name(aligned), Notation::Unicode);
+    let name = about.name(aligned).shown();
     let text = format!(
         "{name} has other rules for values that only one model's units can express: {parts}."
     );

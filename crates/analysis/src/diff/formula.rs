@@ -1,8 +1,11 @@
 //! Predicates that can be negated: total, and with hidden variables quantified.
 
+use std::collections::BTreeSet;
+
 use gherkinz_engine::replay::definedness;
-use gherkinz_z::{Binder, Op, Term, Variable};
+use gherkinz_z::{Binder, Name, Op, Term, Variable};
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Copying a value in for its variable stops at this many terms, as chains of copies multiply.
 const MAX_COPIED_SIZE: usize = 10_000;
@@ -16,18 +19,14 @@ pub fn total(terms: impl IntoIterator<Item = Term>) -> Vec<Term> {
 /// That some values of `hidden` meet all the terms. An equation settles a variable where it can.
 pub fn for_some(hidden: &[Variable], terms: &[Term]) -> Term {
     let mut terms = terms.iter().flat_map(Term::conjuncts).collect_vec();
-    let mut open = hidden.to_vec();
-    while let Some((at, variable, value)) = definition(&open, &terms) {
-        terms[at] = definedness(&value).unwrap_or(Term::bool(true));
-        let copy = |it: &Variable| (it.name == variable.name).then(|| value.clone());
-        terms = terms.iter().map(|term| term.substitute(&copy)).collect();
-        open.retain(|it| *it != variable);
-    }
-    open.retain(|variable| terms.iter().any(|term| term.mentions(&|name| name == variable.name)));
-    let is_open = |term: &Term| term.mentions(&|name| open.iter().any(|it| it.name == name));
+    let mut names: FxHashSet<Name> = hidden.iter().map(|variable| variable.name).collect();
+    substitute_away(&mut names, &mut terms);
+    let mentioned = Term::and(terms.iter().cloned()).free_names();
+    let open = hidden.iter().filter(|it| names.contains(&it.name) && mentioned.contains(&it.name));
+    let is_open = |term: &Term| term.mentions(&|name| names.contains(&name));
     let (mut inner, outer): (Vec<_>, Vec<_>) = terms.into_iter().partition(is_open);
     let mut declarations = Vec::new();
-    for variable in &open {
+    for variable in open {
         let declared = inner.iter().find_position(|term| {
             let set = term.as_binary(Op::In).filter(|(member, _)| **member == variable.term());
             set.is_some_and(|(_, set)| !is_open(set) && definedness(set).is_none())
@@ -41,7 +40,7 @@ pub fn for_some(hidden: &[Variable], terms: &[Term]) -> Term {
                 set
             },
         );
-        let is_used = inner.iter().any(|term| term.mentions(&|name| name == variable.name));
+        let is_used = inner.iter().any(|term| term.has_free(variable.name));
         if is_used || may_be_empty(&set) {
             declarations.push((variable.clone(), set));
         }
@@ -52,17 +51,30 @@ pub fn for_some(hidden: &[Variable], terms: &[Term]) -> Term {
     Term::and(total(outer).into_iter().chain(some))
 }
 
-/// An equation's place, the open variable on one side and the value on the other.
-fn definition(open: &[Variable], terms: &[Term]) -> Option<(usize, Variable, Term)> {
-    terms.iter().enumerate().find_map(|(at, term)| {
-        let (left, right) = term.as_binary(Op::Eq)?;
-        [(left, right), (right, left)].into_iter().find_map(|(variable, value)| {
-            let variable = open.iter().find(|it| variable.as_var() == Some(it.name))?;
-            let is_usable =
-                value.size() <= MAX_COPIED_SIZE && !value.mentions(&|name| name == variable.name);
-            is_usable.then(|| (at, variable.clone(), value.clone()))
-        })
-    })
+/// Puts in the value that an equation gives an open variable, the first equation first, for as long
+/// as there is one. Such a variable is no longer open.
+fn substitute_away(open: &mut FxHashSet<Name>, terms: &mut [Term]) {
+    let mut uses: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
+    let note = |uses: &mut FxHashMap<_, Vec<_>>, term: &Term, at: usize| {
+        term.free_names().into_iter().for_each(|name| uses.entry(name).or_default().push(at));
+    };
+    terms.iter().enumerate().for_each(|(at, term)| note(&mut uses, term, at));
+    let mut unseen: BTreeSet<usize> = (0..terms.len()).collect();
+    while let Some(at) = unseen.pop_first() {
+        let definition = terms[at].equation_sides().find_map(|(variable, value)| {
+            let name = variable.as_var().filter(|name| open.contains(name))?;
+            (value.size() <= MAX_COPIED_SIZE && !value.has_free(name))
+                .then(|| (name, value.clone()))
+        });
+        let Some((name, value)) = definition else { continue };
+        open.remove(&name);
+        terms[at] = definedness(&value).unwrap_or(Term::bool(true));
+        for user in uses.remove(&name).unwrap_or_default().into_iter().unique() {
+            terms[user] = terms[user].substitute(&|it| (it.name == name).then(|| value.clone()));
+            note(&mut uses, &value, user);
+            unseen.insert(user);
+        }
+    }
 }
 
 fn may_be_empty(set: &Term) -> bool {

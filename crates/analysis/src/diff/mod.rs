@@ -1,8 +1,10 @@
 //! What one version of a machine allows that the other does not.
 //!
 //! `align` puts both in the same names, `search` solves for the steps and states on which they
-//! disagree, `reach` looks for runs to those, and `example` says what each version does there.
+//! disagree, `reach` looks for runs to those, `refinement` for traces that only one allows, and
+//! `example` says what each version does there.
 
+mod action;
 mod align;
 mod change;
 mod declarations;
@@ -10,6 +12,7 @@ mod example;
 mod finer;
 mod formula;
 mod reach;
+mod refinement;
 mod search;
 mod settle;
 mod slot;
@@ -96,7 +99,7 @@ pub fn compare(versions: [Version; 2]) -> Comparison {
     let (mut differences, mut undecided) = search::differences(&aligned);
     reach::find_runs(&aligned, &mut differences);
     let refinement =
-        Side::BOTH.map(|side| reach::refinement(&aligned, &differences, &undecided, side));
+        Side::BOTH.map(|side| refinement::decide(&aligned, &differences, &undecided, side));
 
     drop_unrelated(&aligned, &mut differences);
     let mut changes = Vec::new();

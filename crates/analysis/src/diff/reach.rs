@@ -1,20 +1,17 @@
-//! Looks for runs from `Init` to the differences, and so decides trace refinement.
+//! Looks for runs from `Init` to the differences.
 //!
 //! A run to a nearest difference is one that both versions allow until its last step.
 
-use std::collections::BTreeSet;
-
-use gherkinz_engine::explore::{Options, Problem, explore};
-use gherkinz_engine::{Binding, Budget, Completeness, Fault, Query, Trace, Transition, solve};
+use gherkinz_engine::Budget;
+use gherkinz_engine::explore::{Options, explore};
 use gherkinz_z::{Machine, Name, Op, Operation, Schema, Term, Type, Variable};
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::align::{Aligned, conjunct};
-use super::example::own_step;
-use super::formula::total;
-use super::search::{About, BUDGET, Difference, Run, results, same_status, without};
-use super::{Reach, Refinement, Side, Subject};
+use super::search::{About, BUDGET, Difference, Run, same_status, without};
+use super::{Reach, Side, Subject};
 use crate::find::{Goal, unroll};
 
 /// The longest run that is solved for, whatever the number of states.
@@ -27,8 +24,6 @@ const COLLECTION_COST: u64 = 8;
 /// The most differences of one version for which runs are solved. The rest rely on the search.
 const MAX_SOLVED_RUNS: usize = 24;
 const RUN_BUDGET: Budget = Budget { conflicts: 3_000, ..BUDGET };
-/// The most states that a version may be in after a trace, when it is checked for that trace.
-const MAX_POSSIBLE_STATES: usize = 1_000;
 
 pub fn find_runs(aligned: &Aligned, differences: &mut [Difference]) {
     let (old, new): (Vec<_>, Vec<_>) = differences.iter_mut().partition(|it| it.side == Side::Old);
@@ -168,13 +163,13 @@ const PROBED: &str = "@?";
 fn probe(machine: &Machine, difference: &Difference, number: usize) -> Operation {
     let state = &machine.state.variables;
     let rest = without(difference.unknowns.clone(), state);
-    let rename = |name: Name| rest.iter().any(|it| it.name == name).then(|| name.decorated(PROBED));
+    let names: FxHashSet<Name> = rest.iter().map(|it| it.name).collect();
+    let rename = |name: Name| names.contains(&name).then(|| name.decorated(PROBED));
     let input = |it: &Variable| Variable { name: it.name.decorated(PROBED), ty: it.ty.clone() };
     let inputs = rest.iter().map(input).collect_vec();
-    let frame = state.iter().map(|it| Term::equal(it.primed().term(), it.term()));
+    let frame = state.iter().map(Variable::frame);
     let terms = difference.terms.iter().map(|term| term.rename(&rename)).chain(frame);
-    let variables = state.iter().cloned().chain(state.iter().map(Variable::primed));
-    let cases = vec![schema(variables.chain(inputs.clone()).collect(), terms)];
+    let cases = vec![schema([machine.both_states(), inputs.clone()].concat(), terms)];
     Operation {
         name: Name::new(&format!("@{number}")),
         inputs,
@@ -217,101 +212,10 @@ fn explore_for(aligned: &Aligned, machine: &Machine, probes: Vec<Operation>) -> 
         ..Options::default()
     };
     let search = explore(&flagged, std::slice::from_ref(&aligned.world), &options);
-    let misses_states = |problem: &Problem| matches!(problem, Problem::Undefined { error, .. } if error.fault != Fault::Undefined);
-    let is_exhaustive = search.stopped.is_none()
-        && !search.initial_states_cut
-        && search.operations.iter().all(|operation| operation.cut.is_empty())
-        && !search.findings.iter().any(|finding| misses_states(&finding.problem));
-    let missing = if is_exhaustive { Run::None } else { Run::Unknown };
+    let missing = if search.is_unfinished() || search.is_cut() { Run::Unknown } else { Run::None };
     search
         .targets
         .into_iter()
         .map(|path| path.map_or(missing.clone(), |path| Run::Found(path.trace)))
         .collect()
-}
-
-/// Whether the other version allows every trace of `side`.
-pub fn refinement(
-    aligned: &Aligned,
-    differences: &[Difference],
-    undecided: &[About],
-    side: Side,
-) -> Refinement {
-    let own = || differences.iter().filter(|it| it.side == side);
-    let state = |values| aligned.restore(side, &aligned.state[side], values);
-    if let Some(start) = own().find(|it| it.about == About::Predicate(Subject::Init)) {
-        return Refinement::Fails(Trace { start: state(&start.values), steps: Vec::new() });
-    }
-    let steps = || {
-        own().filter_map(|it| if let About::Step(at) = it.about { Some((at, it)) } else { None })
-    };
-    let found =
-        steps().filter_map(
-            |(at, it)| if let Run::Found(run) = &it.run { Some((run, at, it)) } else { None },
-        );
-    for (run, at, last) in
-        found.sorted_by_key(|(run, _, it)| (run.steps.len(), it.is_beyond_bounds))
-    {
-        let calls = run
-            .steps
-            .iter()
-            .filter_map(|step| Some((step.operation.as_str().parse().ok()?, values_of(step))));
-        let calls = calls.chain([(at, last.values.clone())]).collect_vec();
-        if aligned.hidden(side.other()).next().is_some()
-            && allows(aligned, side.other(), &run.start, &calls) != Some(false)
-        {
-            continue;
-        }
-        let steps = calls.iter().filter_map(|(at, values)| {
-            let action = aligned.actions[*at][side].as_ref()?;
-            Some(own_step(aligned, side, action, action.operation.name, values))
-        });
-        return Refinement::Fails(Trace { start: state(&run.start), steps: steps.collect() });
-    }
-    let matters = |about: &About| matches!(about, About::Step(_) | About::Predicate(Subject::Init));
-    match steps().all(|(_, it)| matches!(it.run, Run::None)) && !undecided.iter().any(matters) {
-        true => Refinement::Holds,
-        false => Refinement::Undecided,
-    }
-}
-
-fn values_of(step: &Transition) -> Binding {
-    step.inputs.with(&step.outputs).with(&step.after.renamed(|name| Some(name.primed())))
-}
-
-/// Whether a version has a run like this, whatever it chooses for its own variables.
-fn allows(
-    aligned: &Aligned,
-    side: Side,
-    start: &Binding,
-    calls: &[(usize, Binding)],
-) -> Option<bool> {
-    let solutions = |unknowns: &[Variable], terms, known: Binding| {
-        let known = known.renamed(|name| unknowns.iter().all(|it| it.name != name).then_some(name));
-        let query = Query::new(unknowns.to_vec(), total([terms]));
-        let query =
-            Query { known: known.clone(), limit: MAX_POSSIBLE_STATES, budget: BUDGET, ..query };
-        let answer = solve(&aligned.world, &query);
-        let all = answer.solutions.iter().map(|solution| known.with(solution)).collect_vec();
-        (answer.completeness == Completeness::Complete).then_some(all)
-    };
-    let hidden = without(aligned.variables(side), &aligned.variables(side.other()));
-    let mut states = solutions(&hidden, aligned.init(side).predicate(), start.clone())?;
-    for (at, values) in calls {
-        let pair = &aligned.actions[*at];
-        let (Some(action), Some(other)) = (&pair[side], &pair[side.other()]) else {
-            return Some(false);
-        };
-        let unknowns =
-            without(results(aligned, side, action), &results(aligned, side.other(), other));
-        let step =
-            Term::and([action.widened.predicate()].into_iter().chain(same_status([action, other])));
-        let mut next = BTreeSet::new();
-        for state in &states {
-            let found = solutions(&unknowns, step.clone(), values.with(state))?;
-            next.extend(found.iter().map(|values| values.renamed(Name::unprimed)));
-        }
-        states = (next.len() <= MAX_POSSIBLE_STATES).then(|| next.into_iter().collect())?;
-    }
-    Some(!states.is_empty())
 }

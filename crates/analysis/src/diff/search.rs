@@ -1,13 +1,15 @@
 //! Solves for the steps and states that one version allows and the other does not.
 
-use std::collections::BTreeSet;
+use std::hash::Hash;
 
 use gherkinz_engine::{Binding, Budget, Query, Trace};
 use gherkinz_z::{Name, Op, Role, Schema, Term, Variable};
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::align::{Action, Aligned};
+use super::action::Action;
+use super::align::Aligned;
 use super::formula::{for_some, total};
 use super::slot::Slot;
 use super::{Reach, Side, Subject};
@@ -92,7 +94,7 @@ pub fn differences(aligned: &Aligned) -> (Vec<Difference>, Vec<About>) {
 pub fn same_status(actions: [&Action; 2]) -> Option<Term> {
     let is_private = |action: &Action| {
         let mut own = action.outputs.iter().filter(|slot| slot.partner.is_none());
-        own.any(|slot| action.refused.mentions(&|name| name == slot.local.name))
+        own.any(|slot| action.refused.has_free(slot.local.name))
     };
     (actions.iter().any(|action| is_private(action)))
         .then(|| Term::op(Op::Iff, actions.map(|action| action.refused.clone())))
@@ -112,9 +114,7 @@ pub fn solution(
 ) -> Result<Option<Binding>, Undecided> {
     let query = Query { budget: BUDGET, ..Query::new(unknowns.to_vec(), terms.to_vec()) };
     let mut answer = decide(&aligned.world, query);
-    let is_settled = answer.is_unsatisfiable()
-        && answer.undefined.is_none()
-        && !aligned.is_cramped(counting, answer.completeness);
+    let is_settled = answer.is_refutation() && !aligned.is_cramped(counting, answer.completeness);
     answer.solutions.pop().map(Some).or(is_settled.then_some(None)).ok_or(Undecided)
 }
 
@@ -164,8 +164,8 @@ impl Search<'_> {
             }
         }
         if subject == Subject::Always {
-            let prime =
-                |name: Name| unknowns.iter().any(|it| it.name == name).then(|| name.primed());
+            let names: FxHashSet<Name> = unknowns.iter().map(|it| it.name).collect();
+            let prime = |name: Name| names.contains(&name).then(|| name.primed());
             given.extend(given.iter().map(|term| term.rename(&prime)).collect_vec());
             unknowns.extend(unknowns.iter().map(Variable::primed).collect_vec());
         }
@@ -266,8 +266,8 @@ fn private_inputs(action: &Action) -> Vec<Term> {
     declarations.cloned().chain(action.inputs.iter().filter_map(Slot::link)).collect()
 }
 
-pub fn without<T: Ord>(mut items: Vec<T>, unwanted: &[T]) -> Vec<T> {
-    let unwanted: BTreeSet<&T> = unwanted.iter().collect();
+pub fn without<T: Eq + Hash>(mut items: Vec<T>, unwanted: &[T]) -> Vec<T> {
+    let unwanted: FxHashSet<&T> = unwanted.iter().collect();
     items.retain(|item| !unwanted.contains(item));
     items
 }

@@ -4,6 +4,7 @@ use gherkinz_bind::Unit;
 use gherkinz_scenario::english::Measure;
 use gherkinz_z::{Binder, Name, Op, Term, Type, Variable};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::Side;
 use super::types::Types;
@@ -67,10 +68,10 @@ pub fn slots(
         };
         variables[side].iter().map(slot).collect_vec()
     });
+    let places = places(&new);
     for old in &mut old {
-        let is_same =
-            |new: &&mut Slot| new.own.name == old.own.name && new.local.ty == old.local.ty;
-        if let Some(new) = new.iter_mut().find(is_same) {
+        let namesake = places.get(&old.own.name).map(|at| &mut new[*at]);
+        if let Some(new) = namesake.filter(|new| new.local.ty == old.local.ty) {
             join(old, new);
         }
     }
@@ -84,6 +85,16 @@ pub fn slots(
         }
     }
     [old, new]
+}
+
+/// Each of the new version's slots that has a partner, after that partner.
+pub fn partners([old, new]: [&[Slot]; 2]) -> impl Iterator<Item = (&Slot, &Slot)> {
+    let places = places(old);
+    new.iter().filter_map(move |new| Some((&old[*places.get(&new.partner?)?], new)))
+}
+
+fn places(slots: &[Slot]) -> FxHashMap<Name, usize> {
+    slots.iter().map(|slot| slot.own.name).zip(0..).collect()
 }
 
 fn join(old: &mut Slot, new: &mut Slot) {
@@ -110,10 +121,7 @@ pub fn common_steps(units: [&Unit; 2]) -> Option<[i64; 2]> {
     };
     let shifted = |length: i64, unit: &Unit| length.checked_mul(10_i64.checked_pow(unit.decimals)?);
     let sizes = [shifted(a, new)?, shifted(b, old)?];
-    let [mut divisor, mut rest] = sizes;
-    while rest != 0 {
-        (divisor, rest) = (rest, divisor % rest);
-    }
+    let divisor = num_integer::gcd(sizes[0], sizes[1]);
     Some(sizes.map(|size| size / divisor))
 }
 

@@ -1,8 +1,11 @@
 //! One set of types for both versions, in which a free type has the constants of either.
 
+use std::sync::{Mutex, PoisonError};
+
 use gherkinz_engine::Value;
 use gherkinz_z::{Branch, Kind, Machine, Name, Op, Term, Type, TypeDefinition, Variable};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::Side;
 
@@ -10,6 +13,8 @@ pub struct Types {
     pub merged: Vec<TypeDefinition>,
     /// Each version's own definitions, with their names in `merged`.
     own: [Vec<(TypeDefinition, Name)>; 2],
+    /// Each version's terms over the merged types. Its operations share most of them.
+    translated: [Mutex<FxHashMap<Term, Term>>; 2],
 }
 
 impl Types {
@@ -33,7 +38,7 @@ impl Types {
             of_old.push((ty.clone(), name));
         }
         let of_new = new.types.iter().map(|ty| (ty.clone(), ty.name)).collect();
-        let mut types = Self { merged, own: [of_old, of_new] };
+        let mut types = Self { merged, own: [of_old, of_new], translated: Default::default() };
 
         let mut merged = types.merged.clone();
         for (at, ty) in merged.iter_mut().enumerate() {
@@ -61,7 +66,9 @@ impl Types {
     }
 
     pub fn term(&self, side: Side, own: &Term) -> Term {
-        self.renumbered(side, &own.map_types(&|ty| self.ty(side, ty)))
+        let translate = || self.renumbered(side, &own.map_types(&|ty| self.ty(side, ty)));
+        let mut translated = self.translated[side].lock().unwrap_or_else(PoisonError::into_inner);
+        translated.entry(own.clone()).or_insert_with(translate).clone()
     }
 
     /// Keeps a variable of a merged type to the values that a version has.
@@ -145,8 +152,10 @@ fn counterpart<'m>(ty: &TypeDefinition, machines: [&'m Machine; 2]) -> Option<&'
     let [old, new] = machines;
     let named = |machine: &'m Machine, name| machine.types.iter().find(|ty| ty.name == name);
     let by_use = || {
-        let pairs = variables(old).cartesian_product(variables(new).collect_vec());
-        let namesakes = pairs.filter(|(old, new)| old.name == new.name);
+        let namesakes = variables(new).into_group_map_by(|variable| variable.name);
+        let namesakes = variables(old).flat_map(|old| {
+            namesakes.get(&old.name).into_iter().flatten().map(move |new| (old, *new))
+        });
         let names = namesakes.filter_map(|(old, new)| in_place_of(ty.name, &old.ty, &new.ty));
         names.filter(|name| named(old, *name).is_none()).find_map(|name| named(new, name))
     };
@@ -159,8 +168,7 @@ fn counterpart<'m>(ty: &TypeDefinition, machines: [&'m Machine; 2]) -> Option<&'
         let changed = old.types.iter().filter(|ty| named(new, ty.name) != Some(ty));
         changed.into_iter().any(|ty| in_place_of(ty.name, argument.ty(), argument.ty()).is_some())
     });
-    let is_alike = ty.branches.is_empty() == other.branches.is_empty()
-        && constructors(ty) == constructors(other);
+    let is_alike = ty.is_given() == other.is_given() && constructors(ty) == constructors(other);
     (is_alike && !uses_changed_type).then_some(other)
 }
 

@@ -2,6 +2,7 @@
 
 use gherkinz_engine::{Answer, Completeness, Query, World, may_be_undefined};
 use gherkinz_z::{Conjunct, Machine, Name, Op, Schema, Term};
+use rustc_hash::FxHashSet;
 
 use super::{Request, decide};
 
@@ -29,7 +30,7 @@ pub fn conflicts(machine: &Machine, world: &World, request: &Request) -> Vec<Con
 }
 
 /// `None` unless the schema is shown to have no solution that meets the request.
-pub fn conflict_in(schema: &Schema, world: &World, request: &Request) -> Option<Conflict> {
+pub(crate) fn conflict_in(schema: &Schema, world: &World, request: &Request) -> Option<Conflict> {
     let constraints = request.constraints.iter().flat_map(Term::conjuncts);
     let terms: Vec<Term> = schema.terms().chain(constraints).collect();
     let attempt = |kept: &[usize], divisor: u32| {
@@ -58,7 +59,8 @@ pub fn conflict_in(schema: &Schema, world: &World, request: &Request) -> Option<
         if dropped.is_empty() {
             continue;
         }
-        let rest: Vec<usize> = kept.iter().copied().filter(|at| !dropped.contains(at)).collect();
+        let is_dropped: FxHashSet<&usize> = dropped.iter().collect();
+        let rest: Vec<usize> = kept.iter().copied().filter(|at| !is_dropped.contains(at)).collect();
         let answer = attempt(&rest, TRIAL_BUDGET_DIVISOR);
         if answer.is_unsatisfiable() && (answer.undefined.is_none() || whole.undefined.is_some()) {
             (kept, completeness) = (rest, answer.completeness);

@@ -2,17 +2,14 @@
 
 use std::borrow::Cow;
 
-use gherkinz_engine::{Binding, Bounds, Completeness, World};
-use gherkinz_z::{Conjunct, Machine, Role, Schema, Term, Variable};
+use gherkinz_engine::{Bounds, World};
+use gherkinz_z::{Conjunct, Machine, Role, Schema, Variable};
 
 /// The machine and its world. Unless the axioms have exactly one solution, the constants become
 /// state variables that no operation changes.
 pub fn with_open_constants<'a>(machine: &'a Machine, bounds: &Bounds) -> (Cow<'a, Machine>, World) {
-    if let Ok(mut all) = World::all(machine, bounds, 2)
-        && all.completeness == Completeness::Complete
-        && all.worlds.len() == 1
-    {
-        return (Cow::Borrowed(machine), all.worlds.remove(0));
+    if let Some(world) = World::only(machine, bounds) {
+        return (Cow::Borrowed(machine), world);
     }
     let mut open = machine.clone();
     let constants = std::mem::replace(
@@ -29,18 +26,9 @@ pub fn with_open_constants<'a>(machine: &'a Machine, bounds: &Bounds) -> (Cow<'a
     for case in open.operations.iter_mut().flat_map(|operation| &mut operation.cases) {
         include(case);
         case.variables.extend(constants.variables.iter().map(Variable::primed));
-        case.conjuncts.extend(constants.variables.iter().map(|constant| Conjunct {
-            term: Term::equal(constant.primed().term(), constant.term()),
-            role: Role::Frame,
-            schema: constants.name,
-            span: None,
-            origin: None,
-        }));
+        let frame =
+            |constant: &Variable| Conjunct::new(constant.frame(), Role::Frame, constants.name);
+        case.conjuncts.extend(constants.variables.iter().map(frame));
     }
-    let world = World {
-        types: machine.types.clone(),
-        bounds: bounds.clone(),
-        constants: Binding::default(),
-    };
-    (Cow::Owned(open), world)
+    (Cow::Owned(open), World::new(machine, bounds))
 }

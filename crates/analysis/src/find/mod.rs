@@ -11,11 +11,13 @@ use gherkinz_engine::{
     Answer, Binding, Budget, Completeness, EvalError, Method, Query, Trace, Transition, World,
     solve,
 };
-use gherkinz_z::{Machine, Name, Operation, Schema, Term, Variable};
+use gherkinz_z::{Machine, Operation, Schema, Term, Variable};
+use rustc_hash::FxHashSet;
 
-pub use conflict::{Conflict, conflict_in, conflicts};
+pub(crate) use conflict::conflict_in;
+pub use conflict::{Conflict, conflicts};
 pub use constants::with_open_constants;
-pub use path::{MAX_PATH_STATES, MAX_SOLVED_STEPS, Path, equations, path_from_init};
+pub use path::{MAX_PATH_STATES, MAX_SOLVED_STEPS, Path, path_from_init};
 pub(crate) use unroll::{Goal, unroll};
 
 /// What to look for. The default is one valid state.
@@ -57,13 +59,15 @@ pub struct Found {
 impl Found {
     /// Whether the search ended with no solution.
     pub fn is_unsatisfiable(&self) -> bool {
-        self.solutions.is_empty() && self.completeness <= Completeness::WithinBounds
+        self.solutions.is_empty() && self.completeness.is_finished()
     }
 }
 
 pub fn find(machine: &Machine, world: &World, request: &Request) -> Found {
     let mut found =
         Found { solutions: Vec::new(), completeness: Completeness::Complete, undefined: None };
+    // Cases may overlap, so one step can be found under two names.
+    let mut seen = FxHashSet::default();
     for schema in request.schemas(machine) {
         let terms = schema.terms().chain(request.constraints.iter().cloned()).collect();
         let answer = decide(world, request.query(&schema.variables, terms));
@@ -71,9 +75,12 @@ pub fn find(machine: &Machine, world: &World, request: &Request) -> Found {
         found.undefined = found.undefined.or(answer.undefined);
         for solution in answer.solutions {
             let values = request.known.with(&solution);
-            let trace = trace_of(machine, request.operation.map(|op| (op, schema)), &values);
-            if !found.solutions.iter().any(|earlier| has_same_values(earlier, &trace)) {
-                found.solutions.push(trace);
+            if seen.insert(solution) {
+                found.solutions.push(trace_of(
+                    machine,
+                    request.operation.map(|op| (op, schema)),
+                    &values,
+                ));
             }
             if found.solutions.len() >= request.limit {
                 return Found { completeness: Completeness::Limited, ..found };
@@ -129,30 +136,25 @@ pub(crate) fn trace_of(
     case: Option<(&Operation, &Schema)>,
     values: &Binding,
 ) -> Trace {
-    let pick = |variables: &[Variable], decorate: fn(Name) -> Name| -> Binding {
-        let value = |name| Some((name, values.get(decorate(name))?.clone()));
-        variables.iter().filter_map(|variable| value(variable.name)).collect()
-    };
+    let state = &machine.state.variables;
+    let after = |it: &Variable| Some((it.name, values.get(it.name.primed())?.clone()));
     let step = case.map(|(operation, case)| Transition {
         operation: operation.name,
         case: case.name,
-        inputs: pick(&operation.inputs, |name| name),
-        outputs: pick(&operation.outputs, |name| name),
-        after: pick(&machine.state.variables, Name::primed),
+        inputs: values.of(&operation.inputs),
+        outputs: values.of(&operation.outputs),
+        after: state.iter().filter_map(after).collect(),
     });
-    Trace { start: pick(&machine.state.variables, |name| name), steps: Vec::from_iter(step) }
+    Trace { start: values.of(state), steps: Vec::from_iter(step) }
 }
 
-/// Cases may overlap, so one step can be found under two names.
-fn has_same_values(a: &Trace, b: &Trace) -> bool {
-    let same = |(a, b): (&Transition, &Transition)| {
-        (&a.inputs, &a.outputs, &a.after) == (&b.inputs, &b.outputs, &b.after)
-    };
-    a.start == b.start && a.steps.iter().zip(&b.steps).all(same)
-}
-
-/// The same predicate about the state after a step.
-pub(crate) fn primed(machine: &Machine, term: &Term) -> Term {
-    let is_state = |name| machine.state.variables.iter().any(|variable| variable.name == name);
-    term.rename(&|name| is_state(name).then(|| name.primed()))
+/// `x = value` for each of the variables that has one.
+pub fn equations<'a>(
+    world: &'a World,
+    variables: &'a [Variable],
+    values: &'a Binding,
+) -> impl Iterator<Item = Term> + 'a {
+    variables.iter().filter_map(|variable| {
+        Some(Term::equal(variable.term(), world.literal(values.get(variable.name)?, &variable.ty)))
+    })
 }

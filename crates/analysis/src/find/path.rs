@@ -1,11 +1,11 @@
 //! Finds a run from `Init` to a state or step that meets a request.
 
-use gherkinz_engine::explore::{Exploration, Finding, Options, Problem, explore};
-use gherkinz_engine::{Binding, Fault, Trace, World};
-use gherkinz_z::{Conjunct, Machine, Operation, Role, Term, Variable};
+use gherkinz_engine::explore::{Exploration, Options, explore};
+use gherkinz_engine::{Trace, World};
+use gherkinz_z::{Conjunct, Machine, Operation, Role, Term};
 
 use super::unroll::solve_for_run;
-use super::{Goal, Request, find};
+use super::{Goal, Request, equations, find};
 
 /// The most states searched one by one.
 pub const MAX_PATH_STATES: u64 = 200_000;
@@ -34,10 +34,7 @@ pub fn path_from_init(machine: &Machine, world: &World, request: &Request) -> Pa
     if let Some(trace) = trace {
         return Path::Found(trace);
     }
-    let misses_states = |finding: &Finding| matches!(&finding.problem, Problem::Undefined { error, .. } if error.fault != Fault::Undefined);
-    let is_finished = search.stopped.is_none() && !search.findings.iter().any(misses_states);
-    let is_cut = search.initial_states_cut
-        || search.operations.iter().any(|operation| !operation.cut.is_empty());
+    let (is_finished, is_cut) = (!search.is_unfinished(), search.is_cut());
     if is_finished && !is_cut && search.outside_scope == 0 {
         return Path::Unreachable;
     }
@@ -50,17 +47,6 @@ pub fn path_from_init(machine: &Machine, world: &World, request: &Request) -> Pa
         solved if is_finished && (!is_cut || solved == Path::Unreachable) => Path::Unreachable,
         _ => Path::Undecided,
     }
-}
-
-/// `x = value` for each of the variables that has one.
-pub fn equations<'a>(
-    world: &'a World,
-    variables: &'a [Variable],
-    values: &'a Binding,
-) -> impl Iterator<Item = Term> + 'a {
-    variables.iter().filter_map(|variable| {
-        Some(Term::equal(variable.term(), world.literal(values.get(variable.name)?, &variable.ty)))
-    })
 }
 
 fn search_for_state(
@@ -84,8 +70,8 @@ fn search_for_step(
 ) -> (Option<Trace>, Exploration) {
     let mut probe = operation.clone();
     for case in &mut probe.cases {
-        let (role, schema) = (Role::Written, case.name);
-        let added = |term| Conjunct { term, role, schema, span: None, origin: None };
+        let name = case.name;
+        let added = |term| Conjunct::new(term, Role::Written, name);
         case.conjuncts.extend(condition.conjuncts().into_iter().map(added));
     }
     let mut probed = machine.clone();

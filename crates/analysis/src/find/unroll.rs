@@ -1,9 +1,11 @@
 //! Solves for a whole run from `Init` at once, so that the number of states does not matter.
 
 use gherkinz_engine::{Binding, Budget, Completeness, Method, Query, Trace, World, solve};
-use gherkinz_z::{Machine, Name, Operation, Role, Schema, Term, Type, Variable};
+use gherkinz_z::{Conjunct, Machine, Name, Operation, Role, Schema, Term, Type, Variable};
 
-use super::{Path, primed, trace_of};
+use rustc_hash::FxHashMap;
+
+use super::{Path, trace_of};
 
 /// How a run must end.
 #[derive(Clone, Copy)]
@@ -38,24 +40,27 @@ pub(super) fn solve_for_run(
 ) -> Path {
     let budget = Budget { conflicts: budget.conflicts / (depth as u32).max(1), ..budget };
     let (last, condition) = match goal {
-        Goal::State(condition) => (&machine.operations[..], primed(machine, condition)),
+        Goal::State(condition) => (&machine.operations[..], machine.priming()(condition)),
         Goal::Step(operations, condition) => (operations, condition.clone()),
     };
-    let shortest = usize::from(matches!(goal, Goal::Step(..)));
-    for length in shortest..=depth {
-        let steps: Vec<Step> = (0..=length)
-            .map(|number| {
-                let operations = if number == length { last } else { &machine.operations };
-                Step { machine, operations, number }
-            })
-            .collect();
-        let mut query = Query { budget, method: Method::Sat, ..Query::new(Vec::new(), Vec::new()) };
-        steps.iter().for_each(|step| step.add_to(&mut query));
-        query.conjuncts.push(steps[length].renamed(&condition, last.first()));
+    // The steps before the last are the same for every length, so each is written out once.
+    let mut so_far = Query { budget, method: Method::Sat, ..Query::new(Vec::new(), Vec::new()) };
+    let mut steps: Vec<Step> = Vec::new();
+    for length in 0..=depth {
+        if let Some(number) = length.checked_sub(1) {
+            let step = Step::new(machine, &machine.operations, number);
+            step.add_to(&mut so_far);
+            steps.push(step);
+        } else if let Goal::Step(..) = goal {
+            continue;
+        }
+        let (end, mut query) = (Step::new(machine, last, length), so_far.clone());
+        end.add_to(&mut query);
+        query.conjuncts.push(end.renamed(&condition, last.first()));
         let answer = solve(world, &query);
         if let Some(solution) = answer.solutions.first() {
-            let mut steps = steps[1..].iter().map(|step| step.read(solution));
-            let mut trace = steps.next().unwrap_or_else(|| Step::start(machine, solution));
+            let mut steps = steps.iter().chain([&end]).skip(1).map(|step| step.read(solution));
+            let mut trace = steps.next().unwrap_or_else(|| end.start(solution));
             trace.steps.extend(steps.flat_map(|step| step.steps));
             return Path::Found(trace);
         }
@@ -72,28 +77,36 @@ struct Step<'a> {
     machine: &'a Machine,
     operations: &'a [Operation],
     number: usize,
+    /// This step's names for the state variables, before and after it.
+    state: FxHashMap<Name, Name>,
 }
 
-impl Step<'_> {
-    fn start(machine: &Machine, solution: &Binding) -> Trace {
-        let init = Step { machine, operations: &[], number: 0 };
+impl<'a> Step<'a> {
+    fn new(machine: &'a Machine, operations: &'a [Operation], number: usize) -> Self {
+        let mut state = FxHashMap::default();
+        for &Variable { name, .. } in &machine.state.variables {
+            let copy = |number: usize| name.decorated(&format!("@{number}"));
+            state.extend(number.checked_sub(1).map(|before| (name, copy(before))));
+            state.insert(name.primed(), copy(number));
+        }
+        Self { machine, operations, number, state }
+    }
+
+    /// The state after this step, as a run of its own.
+    fn start(&self, solution: &Binding) -> Trace {
         let value =
-            |name: Name| Some((name, solution.get(init.copy(name.primed(), None)?)?.clone()));
-        let start = machine.state.variables.iter().filter_map(|variable| value(variable.name));
+            |name: Name| Some((name, solution.get(self.copy(name.primed(), None)?)?.clone()));
+        let start = self.machine.state.variables.iter().filter_map(|variable| value(variable.name));
         Trace { start: start.collect(), steps: Vec::new() }
     }
 
     /// This step's name for a variable. `None` for a constant.
     fn copy(&self, name: Name, operation: Option<&Operation>) -> Option<Name> {
-        let is_in = |variables: &[Variable], name| variables.iter().any(|v| v.name == name);
-        let state = &self.machine.state.variables;
-        if is_in(state, name) {
-            return Some(name.decorated(&format!("@{}", self.number.checked_sub(1)?)));
+        if let Some(copy) = self.state.get(&name) {
+            return Some(*copy);
         }
-        if let Some(before) = name.unprimed().filter(|before| is_in(state, *before)) {
-            return Some(before.decorated(&format!("@{}", self.number)));
-        }
-        let owner = operation.filter(|op| is_in(&op.inputs, name) || is_in(&op.outputs, name))?;
+        let owner =
+            operation.filter(|op| op.inputs.iter().chain(&op.outputs).any(|it| it.name == name))?;
         Some(name.decorated(&format!("@{}@{}", self.number, owner.name)))
     }
 
@@ -118,9 +131,8 @@ impl Step<'_> {
         let after = machine.state.variables.iter().map(Variable::primed);
         query.unknowns.extend(after.filter_map(|variable| copied(variable, None)));
         let holds_after = if self.number == 0 { &machine.init } else { &machine.state };
-        query
-            .conjuncts
-            .extend(holds_after.terms().map(|t| self.renamed(&primed(machine, &t), None)));
+        let primed = machine.priming();
+        query.conjuncts.extend(holds_after.terms().map(|term| self.renamed(&primed(&term), None)));
         if self.number == 0 {
             return;
         }
@@ -131,10 +143,18 @@ impl Step<'_> {
             let declared = declarations(operation).map(|term| self.renamed(term, Some(operation)));
             query.conjuncts.extend(declared);
         }
+        // Most conjuncts are frames, which all the cases share.
+        let mut frames = FxHashMap::default();
         let cases = self.cases().zip(0..).map(|((operation, case), at)| {
             let own = case.conjuncts.iter().filter(|conjunct| conjunct.role != Role::State);
             let chosen = Term::equal(self.choice().term(), Term::int(at));
-            let terms = own.map(|conjunct| self.renamed(&conjunct.term, Some(operation)));
+            let terms = own.map(|Conjunct { term, .. }| {
+                let renamed = || self.renamed(term, Some(operation));
+                match term.as_frame().is_some_and(|name| self.state.contains_key(&name)) {
+                    true => frames.entry(term).or_insert_with(renamed).clone(),
+                    false => renamed(),
+                }
+            });
             Term::and([chosen].into_iter().chain(terms))
         });
         query.conjuncts.push(Term::or(cases));

@@ -3,15 +3,16 @@
 mod types;
 
 use gherkinz_engine::{Budget, Completeness, Query, Trace, World};
-use gherkinz_z::{Conjunct, Machine, Name, Operation, Schema, Term};
+use gherkinz_z::{Machine, Name, Operation, Schema, Term};
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-pub use types::{TypeStop, contradictory_types, impossible_cases, stopped_by_types};
+pub use types::{TypeStop, contradictory_types, stopped_by_types};
 
 use types::is_kept;
 
-use crate::find::{Goal, decide, primed, trace_of, unroll};
+use crate::find::{Goal, decide, trace_of, unroll};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Effort {
@@ -28,12 +29,6 @@ impl Default for Effort {
 }
 
 /// What is known of one conjunct of `Invariant` or of an `Always…`.
-#[derive(Debug, Clone)]
-pub struct Proof {
-    pub schema: Name,
-    pub conjunct: Conjunct,
-    pub status: Status,
-}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Status {
@@ -47,9 +42,13 @@ pub enum Status {
     Undecided,
 }
 
-/// One proof for each conjunct of the invariant, then of each `Always…`, in order.
-pub fn prove(machine: &Machine, world: &World, effort: &Effort) -> Vec<Proof> {
-    let prover = Prover { machine, world, effort };
+/// One for each conjunct of the invariant, then of each `Always…`, in order.
+pub fn prove(machine: &Machine, world: &World, effort: &Effort) -> Vec<Status> {
+    let has_properties = machine.invariant.is_some() || !machine.always.is_empty();
+    let operations = machine.operations.iter().filter(|_| has_properties);
+    let cases =
+        operations.flat_map(|op| op.cases.iter().map(move |case| (op, case, case.framed())));
+    let prover = Prover { machine, world, effort, cases: cases.collect() };
     let invariant: Vec<Term> = machine.invariant.iter().flat_map(Schema::terms).collect();
     let mut statuses = prover.invariant(&invariant);
     let (assumed, trust) = proved(&invariant, &statuses);
@@ -62,11 +61,7 @@ pub fn prove(machine: &Machine, world: &World, effort: &Effort) -> Vec<Proof> {
             statuses.push(prover.or_run(status, Goal::Step(&machine.operations, &goal)));
         }
     }
-    let schemas = machine.invariant.iter().chain(&machine.always);
-    let conjuncts = schemas.flat_map(|schema| schema.conjuncts.iter().map(|c| (schema.name, c)));
-    (conjuncts.zip(statuses))
-        .map(|((schema, conjunct), status)| Proof { schema, conjunct: conjunct.clone(), status })
-        .collect()
+    statuses
 }
 
 /// The terms that are proved so far, and the weakest of their proofs.
@@ -85,6 +80,8 @@ struct Prover<'a> {
     machine: &'a Machine,
     world: &'a World,
     effort: &'a Effort,
+    /// Each with the primed names that it frames.
+    cases: Vec<(&'a Operation, &'a Schema, FxHashSet<Name>)>,
 }
 
 impl Prover<'_> {
@@ -116,33 +113,28 @@ impl Prover<'_> {
         let broken = [&assumed[..at], &[assumed[at].negated()]].concat();
         match self.refute(&[], &self.machine.init, None, &broken) {
             Status::Proved(initially) => {
-                let after: Vec<Term> =
-                    broken.iter().map(|term| primed(self.machine, term)).collect();
-                self.no_step(assumed, &after, initially, |case| !is_kept(case, &after[at]))
+                let after: Vec<Term> = broken.iter().map(self.machine.priming()).collect();
+                self.no_step(assumed, &after, initially, |framed| !is_kept(framed, &after[at]))
             }
             failed => failed,
         }
     }
 
     /// Shows that no step from a state where `assumed` holds makes `broken` hold, trying only the
-    /// cases that might.
+    /// cases that might, going by what they frame.
     fn no_step(
         &self,
         assumed: &[Term],
         broken: &[Term],
         so_far: Completeness,
-        might: impl Fn(&Schema) -> bool,
+        might: impl Fn(&FxHashSet<Name>) -> bool,
     ) -> Status {
         // Put first, what is assumed also guards the operation's own predicates.
         let before: Vec<Term> = self.machine.state.terms().chain(assumed.iter().cloned()).collect();
-        let operations = self.machine.operations.iter();
-        let cases: Vec<_> = operations
-            .flat_map(|op| op.cases.iter().map(move |c| (op, c)))
-            .filter(|(_, case)| might(case))
-            .collect();
+        let cases = self.cases.iter().filter(|(.., framed)| might(framed)).collect_vec();
         let statuses: Vec<Status> = cases
             .par_iter()
-            .map(|(op, case)| self.refute(&before, case, Some(op), broken))
+            .map(|(op, case, _)| self.refute(&before, case, Some(op), broken))
             .collect();
         statuses.into_iter().fold(Status::Proved(so_far), |worst, status| match (worst, status) {
             (Status::Proved(a), Status::Proved(b)) => Status::Proved(a.max(b)),
@@ -170,9 +162,7 @@ impl Prover<'_> {
             (Some(values), Some(operation)) => {
                 Status::NotInductive(trace_of(self.machine, Some((operation, schema)), values))
             }
-            _ if answer.is_unsatisfiable() && answer.undefined.is_none() => {
-                Status::Proved(answer.completeness)
-            }
+            _ if answer.is_refutation() => Status::Proved(answer.completeness),
             _ => Status::Undecided,
         }
     }

@@ -1,14 +1,19 @@
-//! What the state schema rules out: every state, a whole case, or a step that nothing else stops.
+//! What the state schema rules out: every state, or a step that nothing else stops.
 
 use gherkinz_engine::{Query, Trace, World};
 use gherkinz_z::{Conjunct, Machine, Name, Operation, Role, Schema, Term};
+use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::find::{Conflict, Request, conflict_in, decide, equations, find, trace_of};
 
 /// How many situations are tried for each case and predicate before another case or result is
 /// taken to cover them all.
 const MAX_ATTEMPTS: usize = 4;
+
+/// More of the state's predicates than this are first tried together, as mostly none is broken.
+const MAX_TRIED_APART: usize = 8;
 
 /// A call that has no result, only because its result would not be a valid state.
 #[derive(Debug, Clone)]
@@ -24,29 +29,20 @@ pub fn contradictory_types(machine: &Machine, world: &World) -> Option<Conflict>
     conflict_in(&machine.state, world, &Request::default())
 }
 
-/// The cases that apply in no valid state, each with the name of its operation.
-pub fn impossible_cases(machine: &Machine, world: &World) -> Vec<(Name, Conflict)> {
-    let of_operation = |operation: &Operation| -> Vec<(Name, Conflict)> {
-        let cases = operation.cases.iter();
-        let conflicts = cases.filter_map(|case| conflict_in(case, world, &Request::default()));
-        conflicts.map(|conflict| (operation.name, conflict)).collect()
-    };
-    machine.operations.par_iter().flat_map_iter(of_operation).collect()
-}
-
 /// At most one for each operation and predicate of the state.
 pub fn stopped_by_types(machine: &Machine, world: &World) -> Vec<TypeStop> {
     let of_operation = |operation: &Operation| {
         let mut stops: Vec<TypeStop> = Vec::new();
         for case in &operation.cases {
-            for (at, conjunct) in case.conjuncts.iter().enumerate() {
-                let is_new = stops.iter().all(|stop| stop.conjunct.term != conjunct.term);
-                if is_new && is_about_result(conjunct) && !is_kept(case, &conjunct.term) {
-                    let attempt = stopped_attempt(machine, world, operation, case, at);
-                    stops.extend(
-                        attempt.map(|attempt| TypeStop { conjunct: conjunct.clone(), attempt }),
-                    );
-                }
+            let (framed, reported) = (case.framed(), stops.iter().map(|it| &it.conjunct.term));
+            let reported: FxHashSet<&Term> = reported.collect();
+            let at_risk = case.conjuncts.iter().positions(|it| {
+                is_about_result(it) && !is_kept(&framed, &it.term) && !reported.contains(&it.term)
+            });
+            for at in breakable(machine, world, case, &at_risk.collect_vec()) {
+                let attempt = stopped_attempt(machine, world, operation, case, at);
+                let conjunct = case.conjuncts[at].clone();
+                stops.extend(attempt.map(|attempt| TypeStop { conjunct, attempt }));
             }
         }
         stops
@@ -58,12 +54,32 @@ fn is_about_result(conjunct: &Conjunct) -> bool {
     conjunct.role == Role::State && conjunct.term.mentions(&Name::is_primed)
 }
 
-/// Whether the case leaves all that the term mentions unchanged.
-pub(super) fn is_kept(case: &Schema, term: &Term) -> bool {
-    !term.mentions(&|name| {
-        let is_frame = |conjunct: &Conjunct| conjunct.term.as_frame() == name.unprimed();
-        name.is_primed() && !case.conjuncts.iter().any(is_frame)
-    })
+/// Whether a case that frames these names leaves all that the term mentions unchanged.
+pub(super) fn is_kept(framed: &FxHashSet<Name>, term: &Term) -> bool {
+    !term.mentions(&|name| name.is_primed() && !framed.contains(&name))
+}
+
+/// Of the case's conjuncts at these places, those that are not shown to follow from the rest.
+fn breakable(machine: &Machine, world: &World, case: &Schema, places: &[usize]) -> Vec<usize> {
+    if places.len() <= MAX_TRIED_APART {
+        return places.to_vec();
+    }
+    if decide(world, breaking(machine, case, places)).is_unsatisfiable() {
+        return Vec::new();
+    }
+    let halves = places.chunks(places.len().div_ceil(2));
+    halves.flat_map(|half| breakable(machine, world, case, half)).collect()
+}
+
+/// Asks for a step of the case, but for breaking one of its conjuncts at these places.
+fn breaking(machine: &Machine, case: &Schema, places: &[usize]) -> Query {
+    let conjuncts = case.conjuncts.iter().enumerate();
+    let kept = conjuncts.filter(|(at, conjunct)| *at < places[0] || !is_about_result(conjunct));
+    let broken = Term::and(places.iter().map(|at| case.conjuncts[*at].term.clone())).negated();
+    let terms = (kept.map(|(_, conjunct)| conjunct.term.clone()))
+        .chain(machine.invariant.iter().flat_map(Schema::terms))
+        .chain([broken]);
+    Query::new(case.variables.clone(), terms.collect())
 }
 
 fn stopped_attempt(
@@ -73,12 +89,7 @@ fn stopped_attempt(
     case: &Schema,
     broken: usize,
 ) -> Option<Trace> {
-    let conjuncts = case.conjuncts.iter().enumerate();
-    let kept = conjuncts.filter(|(at, conjunct)| *at < broken || !is_about_result(conjunct));
-    let terms = (kept.map(|(_, conjunct)| conjunct.term.clone()))
-        .chain(machine.invariant.iter().flat_map(Schema::terms))
-        .chain([case.conjuncts[broken].term.negated()]);
-    let mut query = Query::new(case.variables.clone(), terms.collect());
+    let mut query = breaking(machine, case, &[broken]);
     for _ in 0..MAX_ATTEMPTS {
         let values = decide(world, query.clone()).solutions.pop()?;
         let attempt = trace_of(machine, Some((operation, case)), &values);

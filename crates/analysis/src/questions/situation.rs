@@ -58,7 +58,7 @@ pub fn illustrate(
             }
         }
     }
-    let inputs = values.renamed(|name| name.is_input().then_some(name));
+    let inputs = values.only(Name::is_input);
     let call = Transition {
         operation: operation.name,
         case: operation.name,
@@ -67,7 +67,7 @@ pub fn illustrate(
         after: Binding::default(),
     };
     Ok(Some(Trace {
-        start: values.renamed(|name| (shown.contains(&name) && !name.is_input()).then_some(name)),
+        start: values.only(|name| shown.contains(&name) && !name.is_input()),
         steps: vec![call],
     }))
 }
@@ -85,11 +85,7 @@ pub fn stopped_by_types(model: &Model, machine: &Machine, world: &World) -> Vec<
             .flat_map(|conjunct| conjunct.term.free_names())
             .chain(stop.conjunct.term.free_names().into_iter().filter_map(Name::unprimed))
             .collect_vec();
-        let values = stop
-            .attempt
-            .start
-            .renamed(|name| given.contains(&name).then_some(name))
-            .with(&step.inputs);
+        let values = stop.attempt.start.only(|name| given.contains(&name)).with(&step.inputs);
         let signature =
             model.operations.iter().find(|signature| signature.name == operation.name)?;
         Some(Doubt {

@@ -91,7 +91,7 @@ fn answered(
         .map(|(result, formula)| Some((result.as_var()?, evaluate(formula, world, &known).ok()?)))
         .collect::<Option<_>>()?;
     step.after = results.renamed(Name::unprimed);
-    step.outputs = results.renamed(|name| name.is_output().then_some(name));
+    step.outputs = results.only(Name::is_output);
     if results.is_empty() {
         step.after = situation.start.clone();
     }

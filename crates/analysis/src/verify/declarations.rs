@@ -3,7 +3,7 @@
 use gherkinz_bind::{Declaration, DeclarationKind, Model};
 use gherkinz_diagnostic::{Diagnostic, Severity};
 use gherkinz_engine::{Bounds, Query, World, solve};
-use gherkinz_z::{Conjunct, Machine, Name, Notation, Role, Schema, Term, Variable, print_term};
+use gherkinz_z::{Conjunct, Machine, Name, Role, Schema, Term, Variable};
 use itertools::Itertools;
 
 use crate::find::equations;
@@ -14,18 +14,15 @@ pub fn with_properties(machine: &Machine, model: &Model) -> Option<Machine> {
     let schema = |name: &str, variables: &[Variable], declarations: Vec<&Declaration>| {
         let name = Name::new(name);
         let conjunct = |it: &&Declaration| Conjunct {
-            term: it.condition.term.clone(),
-            role: Role::Written,
-            schema: name,
             span: Some(it.condition.span),
-            origin: None,
+            ..Conjunct::new(it.condition.term.clone(), Role::Written, name)
         };
         let span = Some(declarations.first()?.heading.span);
         let conjuncts = declarations.iter().map(conjunct).collect();
         Some(Schema { name, variables: variables.to_vec(), conjuncts, span })
     };
     let state = &machine.state.variables;
-    let both = state.iter().cloned().chain(state.iter().map(Variable::primed)).collect_vec();
+    let both = machine.both_states();
     let invariant = schema("Invariant", state, of_kind(DeclarationKind::Invariant).collect());
     let always =
         Vec::from_iter(schema("Always", &both, of_kind(DeclarationKind::Always).collect()));
@@ -39,21 +36,21 @@ pub fn with_properties(machine: &Machine, model: &Model) -> Option<Machine> {
 
 /// One diagnostic for each `@initial` step that is false of some initial state.
 pub fn initial_mismatches(machine: &Machine, bounds: &Bounds, model: &Model) -> Vec<Diagnostic> {
-    let world = World { types: machine.types.clone(), bounds: bounds.clone(), ..World::default() };
+    let world = World::new(machine, bounds);
     let unknowns = [&machine.constants.variables[..], &machine.init.variables].concat();
     let mismatch = |declaration: &Declaration| {
         let (term, span) = (&declaration.condition.term, declaration.condition.span);
         let start = machine.constants.terms().chain(machine.init.terms());
         let query = Query::new(unknowns.clone(), start.chain([term.negated()]).collect());
         let answer = solve(&world, &query);
-        let stated = print_term(term, Notation::Unicode);
+        let stated = term.shown();
         let diagnostic =
             match answer.solutions.first().or(answer.undefined.as_ref().map(|it| &it.1)) {
                 Some(state) => {
                     let names = term.free_names();
-                    let shown = state.renamed(|name| names.contains(&name).then_some(name));
+                    let shown = state.only(|name| names.contains(&name));
                     let values = Term::and(equations(&world, &unknowns, &shown));
-                    let values = print_term(&values, Notation::Unicode);
+                    let values = values.shown();
                     Diagnostic::finding(format!(
                         "`Init` allows `{values}`, where `{stated}` is not met"
                     ))

@@ -27,7 +27,7 @@ pub struct Verified {
 /// `model` must be bound to this machine's names.
 pub fn verify(machine: &Machine, bounds: &Bounds, model: &Model) -> Verified {
     // With no values for the constants, a scenario must hold for all that the axioms allow.
-    let world = World { types: machine.types.clone(), bounds: bounds.clone(), ..World::default() };
+    let world = World::new(machine, bounds);
     let replayer = Replayer::new(machine, &world);
     let scenarios: Vec<_> = (model.scenarios.par_iter())
         .map(|it| (it.heading.clone(), replayer.replay(&context::script_of(it, model))))

@@ -135,3 +135,11 @@ fn paths_are_searched_for_or_solved_for() {
     );
     assert_eq!(path("1000000000", None, "n = 987654320"), "n=0 | Large(k?=493827160) n=987654320");
 }
+
+#[test]
+fn a_sequence_longer_than_the_solver_searches_is_still_found() {
+    let state = r"State \defs [q : \seq (1 \upto 9) | \# q = 300]";
+    let (machine, world) = load(&zed(&[state, r"Init \defs [State']"]), &[]);
+    let found = find(&machine, &world, &Request::default()).solutions.remove(0);
+    assert_eq!(found.start.get("q".into()).and_then(|q| q.as_set()).map(<[_]>::len), Some(300));
+}

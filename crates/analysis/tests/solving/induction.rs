@@ -1,6 +1,5 @@
-use gherkinz_analysis::induction::{
-    Effort, Status, contradictory_types, impossible_cases, prove, stopped_by_types,
-};
+use gherkinz_analysis::find::{Request, conflicts};
+use gherkinz_analysis::induction::{Effort, Status, contradictory_types, prove, stopped_by_types};
 use gherkinz_engine::Completeness;
 use gherkinz_engine::explore::{Options, Problem, explore};
 use itertools::Itertools;
@@ -18,7 +17,7 @@ fn statuses(definitions: &[&str]) -> Vec<String> {
         Status::NotInductive(trace) => format!("not inductive: {}", numbers(&trace)),
         other => format!("{other:?}"),
     };
-    prove(&machine, &world, &Effort::default()).into_iter().map(|p| describe(p.status)).collect()
+    prove(&machine, &world, &Effort::default()).into_iter().map(describe).collect()
 }
 
 #[test]
@@ -87,7 +86,7 @@ fn an_open_number_limits_the_proof() {
 #[test]
 fn savings_breaks_after_join_and_share() {
     let (machine, world) = load(SAVINGS, &[]);
-    let Status::Broken(trace) = prove(&machine, &world, &Effort::default()).remove(0).status else {
+    let Status::Broken(trace) = prove(&machine, &world, &Effort::default()).remove(0) else {
         panic!("it is not shown to be broken")
     };
     assert_eq!(trace.steps.iter().map(|step| step.operation).join(" "), "Join Share");
@@ -117,7 +116,7 @@ fn proofs_and_runs_agree_with_exploration_on_generated_machines() {
             let finding =
                 findings.iter().find(|found| found.problem == Problem::Invariant { conjunct });
             let shortest = finding.map(|finding| finding.path.trace.steps.len());
-            let (kind, agrees) = match &proof.status {
+            let (kind, agrees) = match &proof {
                 Status::Proved(completeness) => {
                     (0, shortest.is_none() && *completeness == Completeness::Complete)
                 }
@@ -143,7 +142,6 @@ fn contradictory_types_are_named() {
     assert_eq!(terms.collect_vec(), ["a ∈ 1 .. 9", "b ∈ 1 .. 9", "a > b + 8"]);
     let (machine, world) = load(BANK, &[]);
     assert!(contradictory_types(&machine, &world).is_none());
-    assert!(impossible_cases(&machine, &world).is_empty());
 }
 
 #[test]
@@ -158,11 +156,9 @@ fn a_case_that_can_never_apply_is_named() {
         ]),
         &[],
     );
-    let cases = impossible_cases(&machine, &world).into_iter();
-    assert_eq!(
-        cases.map(|(op, conflict)| format!("{op}: {}", conflict.schema)).collect_vec(),
-        ["Look: Never"]
-    );
+    let request = Request { operation: machine.operations.first(), ..Request::default() };
+    let cases = conflicts(&machine, &world, &request).into_iter();
+    assert_eq!(cases.map(|conflict| conflict.schema.as_str()).collect_vec(), ["Never"]);
 }
 
 #[test]
@@ -219,8 +215,23 @@ fn a_promoted_operation_is_followed_to_a_large_input() {
         ]),
         &[],
     );
-    let Status::Broken(trace) = prove(&machine, &world, &Effort::default()).remove(0).status else {
+    let Status::Broken(trace) = prove(&machine, &world, &Effort::default()).remove(0) else {
         panic!("it is not shown to be broken")
     };
     assert_eq!(trace.steps.iter().map(|step| step.operation).join(" "), "Open Take");
+}
+
+#[test]
+fn a_size_beyond_those_searched_is_never_proved_out_of_reach() {
+    let with = |invariant: &str| {
+        statuses(&[
+            r"State \defs [q : \seq (0 \upto 1); n : 0 \upto 9]",
+            r"Init \defs [State' | q' = \langle \rangle \land n' = 0]",
+            r"Push \defs [\Delta State | q' = q \cat \langle 0 \rangle \land n' = 1]",
+            &format!(r"Invariant \defs [State | {invariant}]"),
+        ])
+    };
+    assert_eq!(with(r"\# q \leq 1000"), ["Undecided"]);
+    assert_eq!(with(r"\# q \in 0 \upto 1000"), ["Undecided"]);
+    assert_eq!(with(r"n \leq 1"), ["Proved(WithinBounds)"]);
 }

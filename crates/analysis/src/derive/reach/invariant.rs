@@ -6,7 +6,7 @@ use gherkinz_engine::{Binding, Budget, Query, World, holds};
 use gherkinz_z::{Machine, Op, Schema, Term, Type, Variable};
 use itertools::Itertools;
 
-use crate::find::{decide, primed};
+use crate::find::decide;
 
 /// Sets are compared in pairs, so only this many are.
 const MAX_SETS: usize = 24;
@@ -18,12 +18,12 @@ pub fn proved(machine: &Machine, world: &World, seen: &[&Binding], budget: Budge
     facts.retain(|fact| seen.iter().all(|state| is_true(fact, state)));
     let cases = machine.operations.iter().flat_map(|operation| &operation.cases);
     let steps = [(&machine.init, false)].into_iter().chain(cases.map(|case| (case, true)));
-    let steps = steps.collect_vec();
+    let (steps, primed) = (steps.collect_vec(), machine.priming());
     // Dropping a fact weakens what the earlier steps were checked under.
     let (mut at, mut passed) = (0, 0);
     while passed < steps.len() && !facts.is_empty() {
         let (schema, is_step) = steps[at];
-        let after = |fact: &Term| if is_step { primed(machine, fact) } else { fact.clone() };
+        let after = |fact: &Term| if is_step { primed(fact) } else { fact.clone() };
         let assumed = facts.iter().filter(|_| is_step).cloned();
         let broken = Term::and(facts.iter().map(after)).negated();
         let conjuncts = schema.terms().chain(assumed).chain([broken]).collect();
@@ -34,7 +34,7 @@ pub fn proved(machine: &Machine, world: &World, seen: &[&Binding], budget: Budge
                 facts.retain(|fact| is_true(&after(fact), values));
                 passed = 0;
             }
-            None if answer.is_unsatisfiable() && answer.undefined.is_none() => {
+            None if answer.is_refutation() => {
                 (at, passed) = ((at + 1) % steps.len(), passed + 1);
             }
             None => return Vec::new(),

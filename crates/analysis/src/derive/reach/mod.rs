@@ -132,8 +132,7 @@ impl Guide<'_> {
     /// A run of at most `depth` calls, of which the last meets the demands.
     fn solved(&self, space: &Space, demands: Vec<Term>, depth: usize) -> Option<Trace> {
         let template = space.operation.cases.first()?;
-        let (role, schema) = (Role::Written, template.name);
-        let conjunct = |term| Conjunct { term, role, schema, span: None, origin: None };
+        let conjunct = |term| Conjunct::new(term, Role::Written, template.name);
         let case =
             Schema { conjuncts: demands.into_iter().map(conjunct).collect(), ..template.clone() };
         let last = [Operation { cases: vec![case], ..space.operation.clone() }];

@@ -27,7 +27,7 @@ impl States {
         let initial = initial_states(machine, world, max_states, budget);
         let mut states = Self {
             list: initial.solutions.into_iter().map(|state| (state, None)).collect(),
-            is_finished: initial.completeness <= Completeness::WithinBounds,
+            is_finished: initial.completeness.is_finished(),
             first_gap: (initial.completeness != Completeness::Complete).then_some(0),
         };
         let mut depths: FxHashMap<Binding, usize> =
@@ -51,8 +51,7 @@ impl States {
                     found.transitions.iter().map(|step| (&step.inputs, &step.after)).unique();
                 let loose = loose.map(|(inputs, _)| inputs.clone()).duplicates().collect_vec();
                 has_gap |= found.completeness != Completeness::Complete;
-                states.is_finished &=
-                    found.completeness <= Completeness::WithinBounds && loose.is_empty();
+                states.is_finished &= found.completeness.is_finished() && loose.is_empty();
                 for step in found.transitions.into_iter().filter(|it| !loose.contains(&it.inputs)) {
                     if let Entry::Vacant(new) = depths.entry(step.after.clone()) {
                         new.insert(depth);

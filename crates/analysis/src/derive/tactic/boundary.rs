@@ -4,7 +4,7 @@ use gherkinz_engine::{Binding, World, evaluate};
 use gherkinz_z::{Op, Term, Type};
 use itertools::Itertools;
 
-use super::{Partition, Tactic, binary, shifted};
+use super::{Partition, Tactic, shifted};
 
 /// For comparisons of one number that hold: the tightest on each side at its edge, and then the
 /// number clear of both edges.
@@ -12,7 +12,7 @@ pub fn within(comparisons: &[Term], world: &World) -> Option<Partition> {
     if let [only] = comparisons
         && let Some((left, right)) = only.as_binary(Op::Neq).filter(|it| *it.0.ty() == Type::Int)
     {
-        let sides = [Op::Lt, Op::Gt].map(|op| within(&[binary(left, op, right)], world));
+        let sides = [Op::Lt, Op::Gt].map(|op| within(&[Term::binary(left, op, right)], world));
         let classes = sides.into_iter().flatten().flat_map(|side| side.classes).collect();
         return Some(Partition { tactic: Tactic::Boundary, classes });
     }
@@ -21,8 +21,8 @@ pub fn within(comparisons: &[Term], world: &World) -> Option<Partition> {
     let place = |(_, _, edge): &&(_, _, Term)| evaluate(edge, world, &Binding::default()).ok();
     let tightest = [side(Op::Gt).max_by_key(place), side(Op::Lt).min_by_key(place)];
     let edges = tightest.into_iter().flatten().collect_vec();
-    let at_edges = edges.iter().map(|(value, _, edge)| vec![binary(value, Op::Eq, edge)]);
-    let inside = edges.iter().map(|(value, inward, edge)| binary(value, *inward, edge));
+    let at_edges = edges.iter().map(|(value, _, edge)| vec![Term::binary(value, Op::Eq, edge)]);
+    let inside = edges.iter().map(|(value, inward, edge)| Term::binary(value, *inward, edge));
     Some(Partition::new(Tactic::Boundary, at_edges.chain([inside.collect_vec()])))
 }
 
@@ -34,7 +34,7 @@ pub fn around(comparison: &Term) -> Option<Partition> {
         return None;
     };
     let steps = [(Op::Lt, -1), (Op::Eq, -1), (Op::Eq, 0), (Op::Eq, 1), (Op::Gt, 1)];
-    let class = |(op, by)| vec![binary(left, op, &shifted(right, by))];
+    let class = |(op, by)| vec![Term::binary(left, op, &shifted(right, by))];
     (*left.ty() == Type::Int).then(|| Partition::new(Tactic::Boundary, steps.map(class)))
 }
 

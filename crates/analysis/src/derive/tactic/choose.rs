@@ -6,8 +6,7 @@ use itertools::Itertools;
 
 use super::custom::Wishes;
 use super::{
-    Class, Partition, Tactic, binary, boundary, dnf, extension, free_type, quantifier, ranges,
-    standard,
+    Class, Partition, Tactic, boundary, dnf, extension, free_type, quantifier, ranges, standard,
 };
 use crate::derive::branch::Space;
 use crate::derive::fold::{display, is_constant};
@@ -56,7 +55,7 @@ struct Chooser<'a> {
 impl Chooser<'_> {
     fn partitions(&mut self, material: &Material) -> Vec<Partition> {
         let Material { guards, limits, effects, with_shapes } = material;
-        let guards = guards.iter().flat_map(dnf::parts).flat_map(|it| ranges::limits(&it));
+        let guards = guards.iter().flat_map(Term::claims).flat_map(|it| ranges::limits(&it));
         let mut partitions = Vec::new();
         let mut plain = Vec::new();
         for guard in guards {
@@ -114,14 +113,7 @@ impl Chooser<'_> {
         let mut groups: Vec<(Option<&Term>, Vec<Term>)> = Vec::new();
         for predicate in predicates {
             let Some((op, [left, right])) = predicate.as_op() else { continue };
-            let mirrored = match op {
-                Op::Lt => Op::Gt,
-                Op::Le => Op::Ge,
-                Op::Gt => Op::Lt,
-                Op::Ge => Op::Le,
-                Op::Neq => Op::Neq,
-                _ => continue,
-            };
+            let Some(mirrored) = op.mirrored().filter(|_| op != Op::Eq) else { continue };
             let (number, op, bound) =
                 if is_constant(left) { (right, mirrored, left) } else { (left, op, right) };
             let is_ordered = |other: &&Term| matches!(other.as_op(), Some((Op::Lt | Op::Le | Op::Gt | Op::Ge, sides)) if sides.contains(left) && sides.contains(right));
@@ -130,8 +122,8 @@ impl Chooser<'_> {
             }
             let key = (op != Op::Neq && is_constant(bound)).then_some(number);
             match groups.iter_mut().find(|(other, _)| key.is_some() && *other == key) {
-                Some((_, group)) => group.push(binary(number, op, bound)),
-                None => groups.push((key, vec![binary(number, op, bound)])),
+                Some((_, group)) => group.push(Term::binary(number, op, bound)),
+                None => groups.push((key, vec![Term::binary(number, op, bound)])),
             }
         }
         let partition = |(_, group): &(_, Vec<Term>)| boundary::within(group, self.space.world);

@@ -1,9 +1,7 @@
 //! The user's own choices: tactics on an expression, and partitions written in Z.
 
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_z::{
-    Machine, Name, Notation, Op, Operation, Term, Type, Variable, print_term, read_predicate,
-};
+use gherkinz_z::{Machine, Name, Op, Operation, Term, Type, Variable, read_predicate};
 use itertools::Itertools;
 
 use super::{OPERATORS, Partition, Tactic, boundary, dnf, extension, free_type, ranges, standard};
@@ -90,8 +88,7 @@ impl<'a> Wishes<'a> {
             class.conditions.iter_mut().for_each(|term| *term = term.substitute(&actual));
         }
         Some(read.map_err(|errors| {
-            let (names, term) =
-                (formals.iter().map(|it| it.name), print_term(term, Notation::Unicode));
+            let (names, term) = (formals.iter().map(|it| it.name), term.shown());
             let hint = format!(
                 "it is used on `{term}`, with `{}` for the operands",
                 names.format("` and `")
@@ -132,7 +129,7 @@ impl<'a> Wishes<'a> {
             Tactic::Extension => {
                 (extension::partition(&term), "`x ∈ {a, b}`, or `s ⊆ {a, b}` with up to 6 members")
             }
-            _ => {
+            Tactic::Dnf => {
                 let ways = dnf::ways(&term, &|_| true, MAX_DISJUNCTS);
                 let ways = ways.filter(|_| *term.ty() == Type::Bool);
                 (
@@ -140,6 +137,11 @@ impl<'a> Wishes<'a> {
                     "a predicate of up to 1,000 disjuncts",
                 )
             }
+            Tactic::Valid
+            | Tactic::Invalid
+            | Tactic::Quantifier
+            | Tactic::Guard
+            | Tactic::Custom => (None, "to be chosen by default, and cannot be added"),
         };
         partition.ok_or_else(|| {
             let message = format!("the tactic `{}` needs {wanted}", tactic.name());

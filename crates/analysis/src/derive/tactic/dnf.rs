@@ -1,10 +1,10 @@
 //! Disjunctive normal form: one class for each way in which a predicate can hold.
 
 use gherkinz_engine::may_be_undefined;
-use gherkinz_z::{Kind, Op, Term};
+use gherkinz_z::{Op, Term};
 use itertools::Itertools;
 
-use super::{Class, Partition, Tactic, binary};
+use super::{Class, Partition, Tactic};
 
 /// Splits at the outermost choice. A class holds where no earlier one does, and prefers values
 /// for which no later one does either.
@@ -12,7 +12,7 @@ pub fn partition(predicate: &Term) -> Option<Partition> {
     let choices = choices(predicate)?;
     let class = |at: usize| {
         let fail = |others: &[Term]| others.iter().map(Term::negated).collect_vec();
-        let own = parts(&choices[at]);
+        let own = choices[at].claims();
         let conditions = [fail(&choices[..at]), own.clone()].concat();
         Class { conditions, summary: Some(own), preferred: fail(&choices[at + 1..]) }
     };
@@ -22,7 +22,7 @@ pub fn partition(predicate: &Term) -> Option<Partition> {
 /// Multiplies out every choice that `matters`; `None` if that gives more than `most` ways.
 pub fn ways(term: &Term, matters: &dyn Fn(&Term) -> bool, most: usize) -> Option<Vec<Vec<Term>>> {
     let mut all = vec![Vec::new()];
-    for part in parts(term) {
+    for part in term.claims() {
         let mut own = Vec::new();
         let choices = choices(&part).filter(|_| matters(&part));
         for (at, choice) in choices.iter().flatten().enumerate() {
@@ -45,25 +45,9 @@ pub fn ways(term: &Term, matters: &dyn Fn(&Term) -> bool, most: usize) -> Option
     Some(all)
 }
 
-/// The conjuncts, with negations moved inward as far as that takes.
-pub fn parts(predicate: &Term) -> Vec<Term> {
-    let Some((Op::Not, [inner])) = predicate.as_op() else {
-        return match predicate.as_op() {
-            Some((Op::And, operands)) => operands.iter().flat_map(parts).collect(),
-            _ => vec![predicate.clone()],
-        };
-    };
-    match inner.as_op() {
-        Some((Op::Or, operands)) => operands.iter().flat_map(|it| parts(&it.negated())).collect(),
-        Some((Op::Implies, [test, then])) => [parts(test), parts(&then.negated())].concat(),
-        Some((Op::Not, [twice])) => parts(twice),
-        _ => vec![inner.negated()],
-    }
-}
-
 /// Predicates whose disjunction is this one, if it is a choice.
 fn choices(predicate: &Term) -> Option<Vec<Term>> {
-    let both = |a: &Term, b: &Term| binary(a, Op::And, b);
+    let both = |a: &Term, b: &Term| Term::binary(a, Op::And, b);
     let either = |a: &Term, b: &Term| vec![both(a, b), both(&a.negated(), &b.negated())];
     match predicate.as_op()? {
         (Op::Or, operands) => Some(operands.to_vec()),
@@ -78,7 +62,7 @@ fn choices(predicate: &Term) -> Option<Vec<Term>> {
         _ => {
             let choice = conditional(predicate)?;
             let (_, [test, then, otherwise]) = choice.as_op()? else { return None };
-            let with = |value| replaced(predicate, choice, value);
+            let with = |value| predicate.replaced(choice, value);
             Some(vec![both(test, &with(then)), both(&test.negated(), &with(otherwise))])
         }
     }
@@ -88,12 +72,4 @@ fn choices(predicate: &Term) -> Option<Vec<Term>> {
 fn conditional(term: &Term) -> Option<&Term> {
     let (op, operands) = term.as_op()?;
     if op == Op::If { Some(term) } else { operands.iter().find_map(conditional) }
-}
-
-fn replaced(term: &Term, old: &Term, new: &Term) -> Term {
-    match term.kind() {
-        _ if term == old => new.clone(),
-        Kind::Op(..) => term.map_children(|child| replaced(child, old, new)),
-        _ => term.clone(),
-    }
 }

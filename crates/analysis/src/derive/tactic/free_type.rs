@@ -6,13 +6,13 @@ use super::{Partition, Tactic};
 
 pub fn partition(value: &Term, types: &[TypeDefinition]) -> Option<Partition> {
     let is_its_type = |ty: &&TypeDefinition| Type::Named(ty.name) == *value.ty();
-    let ty = types.iter().find(is_its_type).filter(|ty| !ty.branches.is_empty())?;
+    let ty = types.iter().find(is_its_type).filter(|ty| !ty.is_given())?;
     let class = |(Branch { name, argument }, index): (&Branch, u32)| match argument {
         None => Some(vec![Term::equal(value.clone(), Term::atom(ty.name, index, *name))]),
         Some(set) => {
             let mut names =
                 std::iter::successors(Some(Name::new("x")), |it| Some(it.decorated("x")));
-            let unused = names.find(|unused| !value.mentions(&|free| free == *unused))?;
+            let unused = names.find(|unused| !value.has_free(*unused))?;
             let bound = Variable { name: unused, ty: set.ty().element()?.clone() };
             let built = Kind::Op(Op::Construct { index, name: *name }, vec![bound.term()]);
             let body = Term::equal(value.clone(), Term::new(built, value.ty().clone()));

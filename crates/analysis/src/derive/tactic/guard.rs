@@ -5,7 +5,7 @@ use gherkinz_z::{Name, Term, Type};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Class, dnf};
+use super::Class;
 use crate::derive::branch::{Branch, Guard, Source, Space};
 
 /// A class for each guard of each case, among the valid inputs or among the others.
@@ -87,7 +87,9 @@ fn stands_in(other: &Branch, own: &Branch, class: &Class, is_valid: bool) -> boo
         return theirs.is_subset(&class.conditions.iter().collect());
     }
     match other.case == own.case {
-        true => class.summary.iter().flatten().flat_map(dnf::parts).all(|it| theirs.contains(&it)),
+        true => {
+            class.summary.iter().flatten().flat_map(Term::claims).all(|it| theirs.contains(&it))
+        }
         false => class.conditions.iter().chain(&class.preferred).all(|it| theirs.contains(it)),
     }
 }

@@ -89,15 +89,11 @@ impl Class {
     }
 }
 
-fn binary(left: &Term, op: Op, right: &Term) -> Term {
-    Term::op(op, [left.clone(), right.clone()])
-}
-
 /// `term + by`, as one would write it.
 fn shifted(term: &Term, by: i64) -> Term {
     match term.as_int().and_then(|value| value.checked_add(by)) {
         Some(value) => Term::int(value),
         None if by == 0 => term.clone(),
-        None => binary(term, if by < 0 { Op::Sub } else { Op::Add }, &Term::int(by.abs())),
+        None => Term::binary(term, if by < 0 { Op::Sub } else { Op::Add }, &Term::int(by.abs())),
     }
 }

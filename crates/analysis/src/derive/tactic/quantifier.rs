@@ -2,7 +2,7 @@
 
 use gherkinz_z::{Binder, Kind, Op, Scope, Term};
 
-use super::{Class, Partition, Tactic, binary};
+use super::{Class, Partition, Tactic};
 
 /// For a quantified predicate that holds. `inner` splits predicates that hold of an instance.
 pub fn partition(
@@ -28,7 +28,7 @@ pub fn partition(
         };
         let count = Term::op(Op::Card, [all]);
         [(Op::Eq, 0), (Op::Eq, 1), (Op::Gt, 1)]
-            .map(|(op, n)| binary(&count, op, &Term::int(n)))
+            .map(|(op, n)| Term::binary(&count, op, &Term::int(n)))
             .into()
     } else {
         vec![some(body.negated()).negated(), some(body.negated())]

@@ -3,7 +3,7 @@
 use gherkinz_z::{Kind, Op, Term, Type};
 use itertools::Itertools;
 
-use super::{Class, Partition, Tactic, binary};
+use super::{Class, Partition, Tactic};
 use crate::derive::fold::display;
 
 /// The operators that have a standard partition, each with the ways to write it.
@@ -61,7 +61,7 @@ fn classes(op: Op, operands: &[Term]) -> Option<Vec<Vec<Term>>> {
         (Mul, [a, b]) => {
             let positive = [a, b].map(|it| vec![compared(it, Eq, 1), compared(it, Gt, 1)]);
             let [left, right] = positive;
-            let product = binary(a, Mul, b);
+            let product = Term::binary(a, Mul, b);
             let rest = [Lt, Eq].map(|op| vec![compared(&product, op, 0)]);
             rest.into_iter().chain(each_pair(left, right)).collect()
         }
@@ -71,17 +71,17 @@ fn classes(op: Op, operands: &[Term]) -> Option<Vec<Vec<Term>>> {
             each_pair(signs(a), signs(b))
         }
         (Eq | Neq, [s, t]) if s.ty().element().is_some() => overlaps(s, t)?,
-        (Eq | Neq, [a, b]) => [Eq, Neq].map(|op| vec![binary(a, op, b)]).into(),
+        (Eq | Neq, [a, b]) => [Eq, Neq].map(|op| vec![Term::binary(a, op, b)]).into(),
         _ => return None,
     })
 }
 
 /// The smallest values would often hide a wrong order or a lost update.
 fn prefer_telling_values(class: &mut Class, op: Op, operands: &[Term]) {
-    let differ = |a: Term, b: &Term| binary(&a, Op::Neq, b);
+    let differ = |a: Term, b: &Term| Term::binary(&a, Op::Neq, b);
     class.preferred.extend(match (op, operands) {
-        (Op::Override, [r, g]) => Some(differ(binary(r, op, g), r)),
-        (Op::Concat, [s, t]) => Some(differ(binary(s, op, t), &binary(t, op, s))),
+        (Op::Override, [r, g]) => Some(differ(Term::binary(r, op, g), r)),
+        (Op::Concat, [s, t]) => Some(differ(Term::binary(s, op, t), &Term::binary(t, op, s))),
         (Op::Head | Op::Last | Op::Tail | Op::Front, [s]) => {
             Some(differ(Term::op(Op::Head, [s.clone()]), &Term::op(Op::Last, [s.clone()])))
         }
@@ -93,44 +93,44 @@ fn prefer_telling_values(class: &mut Class, op: Op, operands: &[Term]) {
 fn overlaps(s: &Term, t: &Term) -> Option<Vec<Vec<Term>>> {
     let ([s_empty, s_some], [t_empty, t_some]) = (emptiness(s)?, emptiness(t)?);
     if let Some((Op::SetOf, [member])) = t.as_op() {
-        let inside = binary(member, Op::In, s);
+        let inside = Term::binary(member, Op::In, s);
         return Some(vec![
             vec![inside.negated(), s_empty],
             vec![inside.negated(), s_some],
-            vec![inside.clone(), binary(s, Op::Eq, t)],
-            vec![inside, binary(s, Op::Neq, t)],
+            vec![inside.clone(), Term::binary(s, Op::Eq, t)],
+            vec![inside, Term::binary(s, Op::Neq, t)],
         ]);
     }
-    let [apart, meeting] = emptiness(&binary(s, Op::Intersect, t))?;
-    let beyond = |a, b| binary(a, Op::SubsetEq, b).negated();
+    let [apart, meeting] = emptiness(&Term::binary(s, Op::Intersect, t))?;
+    let beyond = |a, b| Term::binary(a, Op::SubsetEq, b).negated();
     Some(vec![
         vec![s_empty.clone(), t_empty.clone()],
         vec![s_empty, t_some.clone()],
         vec![s_some.clone(), t_empty],
         vec![s_some.clone(), t_some.clone(), apart],
-        vec![s_some.clone(), binary(s, Op::Subset, t)],
-        vec![t_some, binary(t, Op::Subset, s)],
-        vec![s_some, binary(s, Op::Eq, t)],
+        vec![s_some.clone(), Term::binary(s, Op::Subset, t)],
+        vec![t_some, Term::binary(t, Op::Subset, s)],
+        vec![s_some, Term::binary(s, Op::Eq, t)],
         vec![meeting, beyond(s, t), beyond(t, s)],
     ])
 }
 
 /// A quotient as large as its divisor is the first to show a divisor that is wrong by one.
 fn quotients(a: &Term, b: &Term) -> Vec<Vec<Term>> {
-    let remainder = binary(a, Op::Mod, b);
+    let remainder = Term::binary(a, Op::Mod, b);
     let divided = [
         vec![compared(a, Op::Lt, 0)],
-        vec![compared(a, Op::Ge, 0), binary(a, Op::Lt, b)],
-        vec![binary(a, Op::Ge, b), compared(&remainder, Op::Eq, 0)],
-        vec![binary(a, Op::Gt, b), compared(&remainder, Op::Neq, 0)],
-        vec![binary(&binary(a, Op::Div, b), Op::Ge, b)],
+        vec![compared(a, Op::Ge, 0), Term::binary(a, Op::Lt, b)],
+        vec![Term::binary(a, Op::Ge, b), compared(&remainder, Op::Eq, 0)],
+        vec![Term::binary(a, Op::Gt, b), compared(&remainder, Op::Neq, 0)],
+        vec![Term::binary(&Term::binary(a, Op::Div, b), Op::Ge, b)],
     ];
     let divided = divided.map(|class| [vec![compared(b, Op::Gt, 0)], class].concat());
     [vec![compared(b, Op::Lt, 0)]].into_iter().chain(divided).collect()
 }
 
 fn order(a: &Term, b: &Term) -> Vec<Vec<Term>> {
-    [Op::Lt, Op::Eq, Op::Gt].map(|op| vec![binary(a, op, b)]).into()
+    [Op::Lt, Op::Eq, Op::Gt].map(|op| vec![Term::binary(a, op, b)]).into()
 }
 
 fn each_pair(left: Vec<Term>, right: Vec<Term>) -> Vec<Vec<Term>> {
@@ -138,13 +138,13 @@ fn each_pair(left: Vec<Term>, right: Vec<Term>) -> Vec<Vec<Term>> {
 }
 
 fn compared(number: &Term, op: Op, to: i64) -> Term {
-    binary(number, op, &Term::int(to))
+    Term::binary(number, op, &Term::int(to))
 }
 
 /// That a set is empty, and that it is not.
 fn emptiness(set: &Term) -> Option<[Term; 2]> {
     let empty = Term::set_of(set.ty().element()?.clone(), Vec::new());
-    Some([Op::Eq, Op::Neq].map(|op| binary(set, op, &empty)))
+    Some([Op::Eq, Op::Neq].map(|op| Term::binary(set, op, &empty)))
 }
 
 /// A relation's domain or range, written out where the relation is one pair.
