@@ -8,7 +8,21 @@ permissions:
   contents: read
 
 jobs:
+  install:
+    runs-on: ubuntu-latest
+    steps:
+      # cargo cannot install from a shallow clone.
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - name: Install from the packages and from git
+        run: |
+          rustup update stable --no-self-update
+          RUSTUP_TOOLCHAIN=stable .ci/install --debug --target-dir "$RUNNER_TEMP/target"
+
   build:
+    needs: install
     strategy:
       fail-fast: false
       matrix:
