@@ -35,7 +35,7 @@ pub(super) fn blocked<'a>(
     let mut path = path.clone();
     let world = search.context.world;
     let excludes = |path: &mut Path<'a>, guards: &Term| {
-        path.assume(&simplify(&guards.negated(), world), Source::Refusal)
+        path.assume(&simplify(&guards.negated(), path.points(world)), Source::Refusal)
     };
     if !exact.iter().all(|exact| excludes(&mut path, &Term::and(exact.guards.iter().cloned()))) {
         return Ok(None);

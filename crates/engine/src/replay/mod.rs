@@ -11,6 +11,7 @@ mod layout;
 mod missing;
 mod path;
 mod plan;
+mod points;
 mod progress;
 mod run;
 mod script;

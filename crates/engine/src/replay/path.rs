@@ -9,6 +9,7 @@ use gherkinz_z::{Conjunct, Name, Term, Variable};
 use super::Condition;
 use super::defined::definedness;
 use super::layout::Layout;
+use super::points::Points;
 use super::search::Stuck;
 use super::simplify::{simplify, truth};
 use crate::{Binding, Fault, Value, World, evaluate};
@@ -124,7 +125,7 @@ impl<'a> Path<'a> {
             self.set(after, meaning);
         }
         if open.get() {
-            let put_in = |term: &Term| simplify(&self.put_in(term, world), world);
+            let put_in = |term: &Term| simplify(&self.put_in(term, world), self.points(world));
             let defined = definedness(term).map(|defined| put_in(&defined));
             return Ok(Reduced { defined, meaning: Meaning::Term(put_in(term)) });
         }
@@ -189,6 +190,10 @@ impl<'a> Path<'a> {
         let mut path = self.clone();
         path.facts.push(Fact { term, source });
         path
+    }
+
+    pub fn points<'p>(&'p self, world: &'p World) -> Points<'p> {
+        Points { world, facts: &self.facts }
     }
 
     pub fn predicates(&self) -> Vec<Term> {

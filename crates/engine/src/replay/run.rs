@@ -151,7 +151,7 @@ impl<'a> Run<'a> {
 
     /// Whether the path's facts can all hold, given that the first `base` of them can.
     fn is_feasible(&self, path: &Path<'a>, base: usize) -> Result<bool, Stuck> {
-        Ok(path.facts.len() == base || self.search.example(path.predicates())?.is_some())
+        Ok(path.facts.len() == base || self.search.is_possible(path)?)
     }
 
     /// Makes the call. Returns the paths on which it goes as expected, and records the flaws.

@@ -7,7 +7,7 @@ use gherkinz_z::{Name, Term, Variable};
 
 use super::path::{Context, Fact, Path, Source};
 use super::simplify::truth;
-use crate::{Binding, EvalError, Fault, Query, solve};
+use crate::{Binding, EvalError, Fault, Query, holds, solve};
 
 /// Why a script could not be judged.
 pub(super) enum Stuck {
@@ -104,6 +104,22 @@ impl<'a> Search<'a> {
         predicates: Vec<Term>,
         shown: &[Term],
     ) -> Result<Option<Binding>, Stuck> {
+        self.query(predicates, shown)?.map_or(Ok(None), |query| self.answer(&query))
+    }
+
+    /// Whether a path's facts can all hold, from a valid start.
+    pub fn is_possible(&self, path: &Path<'a>) -> Result<bool, Stuck> {
+        let Some(query) = self.query(path.predicates(), &[])? else { return Ok(false) };
+        let world = self.context.world;
+        let is_witness = |values: Binding| {
+            query.conjuncts.iter().all(|conjunct| holds(conjunct, world, &values) == Ok(true))
+        };
+        Ok(path.points(world).barest(&query.unknowns).is_some_and(is_witness)
+            || self.answer(&query)?.is_some())
+    }
+
+    /// `None` if a predicate is plainly false.
+    fn query(&self, predicates: Vec<Term>, shown: &[Term]) -> Result<Option<Query>, Stuck> {
         if predicates.iter().any(|predicate| truth(predicate) == Some(false)) {
             return Ok(None);
         }
@@ -113,7 +129,11 @@ impl<'a> Search<'a> {
         conjuncts.extend(predicates.iter().flat_map(Term::conjuncts));
         let unknowns = names.iter().filter_map(|name| self.unknown(*name).cloned()).collect();
 
-        let answer = solve(self.context.world, &Query::new(unknowns, conjuncts));
+        Ok(Some(Query::new(unknowns, conjuncts)))
+    }
+
+    fn answer(&self, query: &Query) -> Result<Option<Binding>, Stuck> {
+        let answer = solve(self.context.world, query);
         match (answer.is_unsatisfiable(), answer.solutions.into_iter().next(), answer.undefined) {
             (_, Some(example), _) => Ok(Some(example)),
             // Values whose arithmetic leaves 64 bits are outside the bounds.

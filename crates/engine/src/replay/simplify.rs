@@ -2,27 +2,36 @@
 
 use gherkinz_z::{Kind, Op, Term, Type};
 
+use super::points::Points;
 use crate::{Binding, Value, World, evaluate};
 
-/// An equal term wherever the original has a value.
-pub(super) fn simplify(term: &Term, world: &World) -> Term {
+/// An equal term wherever the original has a value and the facts hold.
+pub(super) fn simplify(term: &Term, known: Points<'_>) -> Term {
+    let world = known.world;
     if term.as_op().is_none() && term.as_var().is_none() && term.children().next().is_none() {
         return term.clone();
     }
-    if matches!(term.ty(), Type::Bool | Type::Int)
-        && !term.mentions(&|name| world.constants.get(name).is_none())
-    {
-        match evaluate(term, world, &Binding::default()) {
-            Ok(Value::Bool(value)) => return Term::bool(value),
-            Ok(Value::Int(value)) => return Term::int(value),
-            _ => return term.clone(),
-        }
+    if is_computable(term, world) {
+        return computed(term, world).unwrap_or_else(|| term.clone());
     }
     // A bound variable may hide a constant.
     let Some((op, _)) = term.as_op() else { return term.clone() };
-    let term = term.map_children(|child| simplify(child, world));
+    let term = term.map_children(|child| simplify(child, known));
     let shorter = term.as_op().and_then(|(_, operands)| shorten(op, operands));
-    shorter.unwrap_or(term)
+    shorter.or_else(|| known.settle(&term)).or_else(|| computed(&term, world)).unwrap_or(term)
+}
+
+fn is_computable(term: &Term, world: &World) -> bool {
+    matches!(term.ty(), Type::Bool | Type::Int)
+        && !term.mentions(&|name| world.constants.get(name).is_none())
+}
+
+fn computed(term: &Term, world: &World) -> Option<Term> {
+    match is_computable(term, world).then(|| evaluate(term, world, &Binding::default()))? {
+        Ok(Value::Bool(value)) => Some(Term::bool(value)),
+        Ok(Value::Int(value)) => Some(Term::int(value)),
+        _ => None,
+    }
 }
 
 pub(super) fn truth(term: &Term) -> Option<bool> {
