@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::label::{Key, Label};
 use super::lexicon::Lexicon;
 use super::plot::{ACTOR, Action, Plot};
-use super::story::{Story, title_start};
+use super::story::{ADVERBS, Story, title_start};
 
 /// Objects that say nothing about which job a verb does.
 const VAGUE: &str = "money cash amount fund sum";
@@ -172,6 +172,6 @@ fn tags_of_calls<'a>(plot: &Plot<'a>) -> Vec<Option<&'a str>> {
 /// The verb after `Successfully` or `Unsuccessfully`, or else the title's first word.
 fn title_verb(story: &Story, after_adverb: bool) -> Option<Label> {
     let start = title_start(&story.first().scenario.title);
-    let rest = if after_adverb { start.after_any("successfully unsuccessfully")? } else { start };
+    let rest = if after_adverb { start.after_any(ADVERBS)? } else { start };
     Some(Label::new(&inflection(rest.words().next()?).0))
 }

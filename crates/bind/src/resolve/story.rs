@@ -139,6 +139,9 @@ fn steps_of(scenario: &Scenario) -> impl Iterator<Item = (&Step, bool)> {
 }
 
 pub fn stories<'a>(features: &'a [Feature], vocabulary: &Vocabulary) -> Vec<Story<'a>> {
+    // A title names an operation only in a model that has titles such as `Successfully deposit`.
+    let mut titles = features.iter().flat_map(|feature| &feature.scenarios).map(|one| &one.title);
+    let titles_matter = titles.any(|title| first_words(title).next().is_some_and(has_adverb));
     let of_feature = |(place, feature): (usize, &'a Feature)| {
         let mut stories: Vec<Story> = Vec::new();
         let (mut by_shape, mut shape) = (FxHashMap::default(), Shape::default());
@@ -149,7 +152,7 @@ pub fn stories<'a>(features: &'a [Feature], vocabulary: &Vocabulary) -> Vec<Stor
             let mut telling = tell(scenario, (place, at), vocabulary);
             let declares = scenario.declared_kinds().next();
             if declares.is_none() && can_share(&telling) {
-                telling.figures = shape.take_from(&telling);
+                telling.figures = shape.take_from(&telling, titles_matter);
                 if let Some(home) =
                     by_shape.get(&shape).and_then(|at| stories.get_mut::<usize>(*at))
                 {
@@ -218,6 +221,16 @@ fn first_words(title: &str) -> impl Iterator<Item = &str> {
     title.split_whitespace().take(2).filter(|word| word.starts_with(char::is_alphabetic))
 }
 
+/// Words in a title that say how a call ends, and come before the verb that names it.
+pub const ADVERBS: &str = "successfully unsuccessfully";
+
+fn has_adverb(word: &str) -> bool {
+    let is_start = |adverb: &str| {
+        word.get(..adverb.len()).is_some_and(|start| start.eq_ignore_ascii_case(adverb))
+    };
+    ADVERBS.split_ascii_whitespace().any(is_start)
+}
+
 fn can_share(telling: &Telling) -> bool {
     let is_plain = |step: &Step| step.table.is_none() && step.doc_string.is_none();
     !telling.scenario.damaged
@@ -235,11 +248,17 @@ struct Shape {
 
 impl Shape {
     /// Becomes the shape of a telling, and gives the numbers that it leaves out.
-    fn take_from(&mut self, Telling { scenario, lines, .. }: &Telling) -> Vec<Figure> {
+    fn take_from(
+        &mut self,
+        Telling { scenario, lines, .. }: &Telling,
+        with_title: bool,
+    ) -> Vec<Figure> {
         let (text, background) = (&mut self.text, &scenario.background);
         self.background = if background.is_empty() { 0 } else { background.as_ptr().addr() };
         text.clear();
-        first_words(&scenario.title).for_each(|word| text.extend([word, " "]));
+        if with_title {
+            first_words(&scenario.title).for_each(|word| text.extend([word, " "]));
+        }
         scenario.operation_tags().for_each(|name| text.extend(["\n", name]));
         let mut figures = Vec::new();
         for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.in_background) {
