@@ -4,8 +4,10 @@
 
 mod model;
 mod resolve;
+mod unit;
 pub mod wording;
 
 pub use gherkinz_scenario::english::{content_words, same_stem};
 pub use model::*;
 pub use resolve::*;
+pub use unit::*;

@@ -7,6 +7,9 @@ use gherkinz_engine::replay::{Condition, Script};
 pub use gherkinz_scenario::DeclarationKind;
 use gherkinz_z::{Name, Term, TypeDefinition, Variable};
 
+use crate::Unit;
+use crate::resolve::Shape;
+
 /// All its Z names are distinct, and safe for fuzz and ProB.
 #[derive(Debug, Clone, Default)]
 pub struct Model {
@@ -68,14 +71,6 @@ pub struct Noun {
     /// The team's first plain sentence for its value in a `Given`, and in a `Then`.
     pub given_phrasing: Option<Phrasing>,
     pub then_phrasing: Option<Phrasing>,
-}
-
-/// What a number counts. In Z it is the written value times ten to the power `decimals`.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Unit {
-    /// `$`, `EUR`, `second`, `%`; `None` for a bare number.
-    pub name: Option<String>,
-    pub decimals: u32,
 }
 
 #[derive(Debug, Clone)]
@@ -181,13 +176,23 @@ pub struct Bound {
     pub readings: Vec<Reading>,
 }
 
+impl Noun {
+    pub fn is_function(&self) -> bool {
+        self.set.as_ref().and_then(Shape::declared_by) == Some(Shape::Function)
+    }
+
+    pub fn is_sequence(&self) -> bool {
+        self.set.as_ref().and_then(Shape::declared_by) == Some(Shape::Queue)
+    }
+}
+
 impl Model {
     /// What each number counts, where it has a unit or decimals.
     pub fn units(&self) -> Vec<(Name, Unit)> {
         let ports = self.operations.iter().flat_map(|op| op.inputs.iter().chain(&op.outputs));
         let constants = self.constants.iter().map(|constant| &constant.noun);
         let nouns = self.state.iter().chain(constants).chain(ports);
-        let measured = nouns.filter(|noun| noun.unit != Unit::default());
+        let measured = nouns.filter(|noun| !noun.unit.is_bare());
         measured.map(|noun| (noun.variable.name, noun.unit.clone())).collect()
     }
 }

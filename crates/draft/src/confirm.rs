@@ -143,12 +143,17 @@ fn assume_start(script: &mut Script, calls: &[Call<'_, '_>]) -> Vec<Assumption> 
     let assumptions = values.iter().filter_map(|(name, value)| {
         let noun = setting.noun(name)?;
         let literal = setting.world.literal(value, &noun.variable.ty);
-        let text = match place::is_collection(literal.ty()) {
-            true => format!("Where a scenario's result depends on the {}, it has only the members that the scenario gives.", noun.phrase),
-            false => format!("Where a scenario's result depends on the {} and it does not give it, it starts as {}.", noun.phrase, shown(&literal)),
+        let rest = match place::is_collection(literal.ty()) {
+            true => ", it has only the members that the scenario gives".to_owned(),
+            false => format!(" and it does not give it, it starts as {}", shown(&literal)),
         };
-        script.given.push(Condition { term: Term::equal(noun.variable.term(), literal), span: first.heading.span, stance: Stance::Example });
-        Some(Assumption { text, confirmation: format!("Given the {} is …", noun.phrase), span: Some(first.heading.span) })
+        let (term, span) = (Term::equal(noun.variable.term(), literal), first.heading.span);
+        script.given.push(Condition { term, span, stance: Stance::Example });
+        Some(Assumption {
+            text: format!("Where a scenario's result depends on the {}{rest}.", noun.phrase),
+            confirmation: format!("Given the {} is …", noun.phrase),
+            span: Some(span),
+        })
     });
     assumptions.collect()
 }

@@ -110,6 +110,14 @@ impl<'m> Setting<'m> {
         self.noun(place::root(place)?)
     }
 
+    pub fn is_function(&self, collection: &Term) -> bool {
+        self.noun_of(collection).is_some_and(Noun::is_function)
+    }
+
+    pub fn is_sequence(&self, collection: &Term) -> bool {
+        self.noun_of(collection).is_some_and(Noun::is_sequence)
+    }
+
     /// A place in the team's words, for messages.
     pub fn phrase(&self, place: &Term) -> String {
         self.noun_of(place).map_or_else(|| crate::shown(place), |noun| noun.phrase.clone())
@@ -121,10 +129,9 @@ impl<'m> Setting<'m> {
     }
 
     pub fn unit(&self, place: &Term) -> &'m Unit {
-        const NONE: &Unit = &Unit { name: None, decimals: 0 };
         match place.as_op() {
-            Some((Op::Card, _)) => NONE,
-            _ => self.noun_of(place).map_or(NONE, |noun| &noun.unit),
+            Some((Op::Card, _)) => Unit::BARE,
+            _ => self.noun_of(place).map_or(Unit::BARE, |noun| &noun.unit),
         }
     }
 

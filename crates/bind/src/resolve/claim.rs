@@ -147,6 +147,16 @@ impl Expr {
         if parts.len() == 1 { parts.remove(0) } else { Self::op(Op::And, parts) }
     }
 
+    pub fn in_domain(key: Expr, function: Expr) -> Self {
+        Self::op(Op::In, [key, Self::op(Op::Dom, [function])])
+    }
+
+    /// This place's value after the changes stated so far.
+    #[must_use]
+    pub fn prior(&self) -> Self {
+        Self::new(Node::Prior, [self.clone().at(Time::Before)])
+    }
+
     /// A yes/no variable that holds.
     pub fn fact(label: Label, time: Time, range: Range<usize>) -> Self {
         let mention = Mention { label, time, source: Source::Fact, port: None };

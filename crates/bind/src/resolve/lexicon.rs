@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gherkinz_scenario::english::Measure;
+use gherkinz_z::{Op, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::label::{Key, Label};
@@ -86,6 +87,17 @@ pub fn with_endings(label: Label) -> impl Iterator<Item = Key> {
     std::iter::once(label).chain(label.endings()).map(|label| label.key)
 }
 
+impl Shape {
+    /// What a declared set says of its members, if they are sequences or functions.
+    pub fn declared_by(set: &Term) -> Option<Shape> {
+        match set.as_op()?.0 {
+            Op::Seq | Op::Seq1 | Op::InjectiveSeq => Some(Shape::Queue),
+            Op::Arrow(arrow) if arrow.functional => Some(Shape::Function),
+            _ => None,
+        }
+    }
+}
+
 impl Lexicon {
     /// Where lessons disagree about a shape, the first stands, but a queue or a relation is surer.
     pub fn learn(&mut self, lesson: Lesson) {
@@ -128,7 +140,6 @@ impl Lexicon {
             Lesson::Value(key) => self.values.extend([key]),
             Lesson::PriorValue(key) => self.prior_values.extend([key]),
             Lesson::SpelledApart(key) => self.spelled_apart.extend([key]),
-
             Lesson::Action(verb) => self.actions.extend([verb.key]),
             Lesson::Counted(verb, things) => self.counted.extend([(verb.key, things.key)]),
             Lesson::Described(noun, word) => {
@@ -172,6 +183,11 @@ impl Lexicon {
 
     pub fn is_collection(&self, label: Label) -> bool {
         matches!(self.shape(label), Some(Shape::Set | Shape::Queue))
+    }
+
+    /// Whether things can be in it: a collection, or what a relation gives for an owner.
+    pub fn has_members(&self, label: Label) -> bool {
+        self.shape(label).is_some_and(|shape| shape != Shape::Function)
     }
 
     /// The numbers that something holds: the `basket cucumbers` of a `basket`.

@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::Resolved;
 use super::claim::{Expr, Mention, Node, Value};
+use super::classes::unknown_word;
 use super::label::{Key, Label};
 use super::names::{camel_case, individual_name};
 use super::plot::Plot;
 use super::story::Telling;
-use super::types::{plain_key, unknown_word};
+use super::types::plain_key;
 use super::variables::{Entry, Role};
 use crate::DeclarationKind;
 

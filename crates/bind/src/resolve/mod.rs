@@ -8,6 +8,7 @@ mod background;
 mod beginnings;
 mod census;
 mod claim;
+mod classes;
 mod facts;
 mod folding;
 mod inputs;
@@ -20,6 +21,7 @@ mod names;
 mod operations;
 mod outcome;
 mod phrasing;
+mod piece;
 mod placing;
 mod plot;
 mod read;
@@ -29,6 +31,7 @@ mod sentence;
 mod sorts;
 mod specification;
 mod story;
+mod strays;
 mod types;
 mod typing;
 mod units;
@@ -41,9 +44,10 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+pub(crate) use label::Label;
+pub(crate) use lexicon::Shape;
 pub use names::capitalised;
 pub use sentence::read_sentence;
-pub use units::units_named_in;
 
 use self::read::Aliases;
 use self::resolved::Resolved;
@@ -142,9 +146,9 @@ fn pass(
         Some(specification) => Resolved::adopt(&mut plots, lexicon, specification, anywhere),
         None => Resolved::infer(&mut plots, lexicon),
     };
-    let pieces = assemble::tell_all(&plots, &resolved, wants_readings);
+    let pieces = piece::tell_all(&plots, &resolved, wants_readings);
     if wants_readings {
-        let readings = pieces.iter().flat_map(assemble::Piece::readings);
+        let readings = pieces.iter().flat_map(piece::Piece::readings);
         bound.readings = readings
             .unique_by(|reading| {
                 (reading.span, reading.heading.row.filter(|_| reading.span > reading.heading.span))

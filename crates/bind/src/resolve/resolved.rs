@@ -18,7 +18,7 @@ use super::types::{self, Types};
 use super::typing::{self, Typing};
 use super::units::{Scale, Units};
 use super::variables::{self, Entry, Operation, Role, Variables};
-use super::{beginnings, facts, folding, joins, matching, operations, placing};
+use super::{beginnings, facts, folding, joins, matching, operations, placing, strays};
 use crate::Assumption;
 
 /// All that the whole model settles, ready for any one scenario to be lowered.
@@ -42,8 +42,8 @@ impl<'a> Resolved<'a> {
         facts::split(plots, &mut lexicon, &|_, _| None);
         beginnings::start_empty(plots, &lexicon, None);
         let census = Census::take(plots);
-        placing::refuse_slips(plots, &census);
-        placing::refuse_unconnected(plots, &census);
+        strays::refuse_slips(plots, &census);
+        strays::refuse_unconnected(plots, &census);
         let roles = variables::roles(plots, &census, &lexicon);
         folding::fold(plots, &|key| roles.get(&key) == Some(&Role::State), &|_| false);
         let mut variables = Variables::default();
@@ -199,7 +199,7 @@ fn group_calls(
     let mut places = FxHashMap::default();
     let mut calls: Vec<Vec<(usize, usize)>> = Vec::new();
     for (at, (plot, namings)) in plots.iter_mut().zip(namings).enumerate() {
-        placing::refuse_missing_calls(plot, &namings, roles);
+        strays::refuse_missing_calls(plot, &namings, roles);
         for (index, (turn, naming)) in plot.calls.iter_mut().zip(namings).enumerate() {
             turn.operation = *places.entry(naming.label.key).or_insert_with(|| {
                 operations.push(Operation::new(naming.label, naming.tag));

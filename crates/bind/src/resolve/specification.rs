@@ -41,15 +41,8 @@ impl<'a> Specification<'a> {
             })
             .collect();
         let shape = |variable: &Variable| {
-            let mut sets = memberships
-                .iter()
-                .filter(|(name, _)| *name == variable.name)
-                .filter_map(|(_, set)| set.as_op());
-            let declared = sets.find_map(|(op, _)| match op {
-                Op::Seq | Op::Seq1 | Op::InjectiveSeq => Some(Shape::Queue),
-                Op::Arrow(arrow) if arrow.functional => Some(Shape::Function),
-                _ => None,
-            });
+            let mut sets = memberships.iter().filter(|(name, _)| *name == variable.name);
+            let declared = sets.find_map(|(_, set)| Shape::declared_by(set));
             let by_type = match variable.ty.sides() {
                 Some((Type::Int, _)) if variable.name.is_input() || variable.name.is_output() => {
                     Some(Shape::Queue)

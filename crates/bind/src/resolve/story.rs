@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_scenario::sentence::{self, Sentence};
+use gherkinz_scenario::sentence::{self, Clause, Sentence};
 use gherkinz_scenario::{Feature, Keyword, Scenario, Step, Vocabulary};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -70,6 +70,10 @@ impl<'a> Story<'a> {
 
     pub fn lines(&self) -> &[Line<'a>] {
         &self.first().lines
+    }
+
+    pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
+        self.sentences.iter().flat_map(|sentence| sentence.clauses())
     }
 
     /// A part of a line; the heading if there is no such line.

@@ -2,7 +2,7 @@
 
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_scenario::english::{Measure, is_among};
-use gherkinz_scenario::sentence::{Item, Number, literal};
+use gherkinz_scenario::sentence::Number;
 use gherkinz_z::{Name, Op};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,15 +29,7 @@ pub struct Units {
 impl Scale {
     /// A written number as a whole number of this scale; `None` if that is too fine or too large.
     pub fn count(self, number: &Number) -> Option<i64> {
-        let length = |measure: Option<Measure>| measure.and_then(|measure| measure.milliseconds);
-        let (own, unit) = length(number.measure).zip(length(self.measure)).unwrap_or((1, 1));
-        if (own, number.decimals) == (unit, self.decimals) {
-            return Some(number.digits);
-        }
-        let times_power = |value: i128, power| value.checked_mul(10_i128.checked_pow(power)?);
-        let size = times_power(i128::from(number.digits) * i128::from(own), self.decimals)?;
-        let step = times_power(i128::from(unit), number.decimals)?;
-        i64::try_from(size / step).ok().filter(|_| size % step == 0)
+        number.scaled(self.measure, self.decimals)
     }
 
     /// Takes in another measure, if the two convert.
@@ -170,23 +162,6 @@ impl Units {
         }
         changed
     }
-}
-
-/// The units that a specification's prose gives, in lines such as `$fee$ is in units of \$0.01.`
-pub fn units_named_in(latex: &str) -> Vec<(Name, Unit)> {
-    let unit = |line: &str| {
-        let (front, size) = line.split_once("$ is in units of ")?;
-        let size = size.trim_end().trim_end_matches('.').replace('\\', "");
-        let figures = size.trim_matches(|letter: char| !letter.is_ascii_digit());
-        let number =
-            [literal(&size), literal(figures)].into_iter().find_map(|item| match item {
-                Item::Number(number) => Some(number).filter(|number| number.digits == 1),
-                Item::Word(_) | Item::Quoted(_) => None,
-            })?;
-        let name = number.measure.map(|measure| measure.name.to_owned());
-        Some((Name::new(front.rsplit('$').next()?), Unit { name, decimals: number.decimals }))
-    };
-    latex.lines().filter_map(unit).collect()
 }
 
 fn is_time(scale: Scale) -> bool {

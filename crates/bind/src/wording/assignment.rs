@@ -4,12 +4,14 @@ use gherkinz_engine::{Value, World};
 use gherkinz_z::{Name, Notation, Op, Term, Type, Variable, print_term};
 use itertools::Itertools;
 
-use super::expression::{BARE, Voice};
+use super::expression::Voice;
 use super::sentence::be;
 use super::steps::{in_z, with_table};
 use super::trace::{Style, Teller};
 use super::value::{list, scalar};
-use super::{Entry, Shape, Wording, phrase_of};
+use super::{Entry, Wording, phrase_of};
+use crate::Unit;
+use crate::resolve::Shape;
 
 /// A longer list goes in Z, which has no limit on the words in a step.
 const MAX_LISTED: usize = 30;
@@ -24,12 +26,14 @@ impl Wording {
         world: &World,
     ) -> String {
         let entry = self.speaker(operation, Voice::Reading).entry(variable.name);
-        let unit = entry.map_or(&BARE, |entry| &entry.unit);
+        let unit = entry.map_or(Unit::BARE, |entry| &entry.unit);
         let z = |term: &Term| print_term(term, Notation::Unicode);
         let show = |term: &Term| term.as_int().map_or_else(|| z(term), |number| unit.show(number));
         let literal = entry
             .map_or_else(|| world.literal(value, &variable.ty), |own| own.literal(value, world));
-        let Some(pairs) = pairs(&literal).filter(|_| *unit != BARE) else { return show(&literal) };
+        let Some(pairs) = pairs(&literal).filter(|_| !unit.is_bare()) else {
+            return show(&literal);
+        };
         let pairs = pairs.iter().map(|(key, value)| format!("{} ↦ {}", z(key), show(value)));
         format!("{{{}}}", pairs.format(", "))
     }
@@ -72,8 +76,8 @@ impl Teller<'_> {
         let added = new.iter().filter(|member| !is_among(old, member)).map(literal);
         let removed = old.iter().filter(|member| !is_among(new, member)).map(literal);
         let facts = match entry.shape {
-            Shape::Sequence => vec![queue_change(entry, before, after, self.world)?],
-            Shape::Function => {
+            Some(Shape::Queue) => vec![queue_change(entry, before, after, self.world)?],
+            Some(Shape::Function) => {
                 let added = added.map(|pair| pair.children().cloned().collect_tuple());
                 let added: Vec<(Term, Term)> = added.collect::<Option<_>>()?;
                 let keys = removed.filter_map(|pair| pair.children().next().cloned());
@@ -85,7 +89,7 @@ impl Teller<'_> {
                 });
                 points.chain(gone).collect()
             }
-            Shape::Other => {
+            Some(Shape::Set | Shape::Relation) | None => {
                 let fact = |op, member| Term::op(op, [member, place.clone()]);
                 let removed = removed.map(|member| fact(Op::NotIn, member));
                 added.map(|member| fact(Op::In, member)).chain(removed).collect()
@@ -121,7 +125,7 @@ impl Entry {
             let header = [key_heading(pairs[0].0.ty()), self.phrase.clone()];
             let rows = pairs
                 .iter()
-                .map(|(key, value)| Some([scalar(key, &BARE)?, scalar(value, &self.unit)?]));
+                .map(|(key, value)| Some([scalar(key, Unit::BARE)?, scalar(value, &self.unit)?]));
             let rows = std::iter::once(Some(header)).chain(rows).collect::<Option<Vec<_>>>()?;
             return Some(with_table(&format!("{start} exactly:"), &rows));
         }
@@ -136,7 +140,7 @@ impl Entry {
         let item = |((key, item), place): ((&Term, &Term), i64)| {
             (key.as_int() == Some(place)).then(|| item.clone())
         };
-        let pairs = pairs(&literal).filter(|_| self.shape == Shape::Sequence);
+        let pairs = pairs(&literal).filter(|_| self.shape == Some(Shape::Queue));
         let items =
             pairs.and_then(|all| all.into_iter().zip(1..).map(item).collect::<Option<Vec<_>>>());
         items.map_or(literal, |items| Term::op(Op::SeqOf, items))

@@ -34,8 +34,6 @@ enum Level {
     Closed,
 }
 
-pub static BARE: Unit = Unit { name: None, decimals: 0 };
-
 impl<'a> Speaker<'a> {
     pub(super) fn entry(&self, name: Name) -> Option<&'a Entry> {
         let Wording { state, constants, operations, .. } = self.wording;
@@ -52,13 +50,13 @@ impl<'a> Speaker<'a> {
     /// The unit of the quantity that a term computes.
     pub fn unit(&self, term: &Term) -> &'a Unit {
         match term.kind() {
-            Kind::Var(name) => self.entry(*name).map_or(&BARE, |entry| &entry.unit),
-            Kind::Op(Op::Card, _) => &BARE,
+            Kind::Var(name) => self.entry(*name).map_or(Unit::BARE, |entry| &entry.unit),
+            Kind::Op(Op::Card, _) => Unit::BARE,
             Kind::Op(Op::Apply | Op::Div | Op::Mod, operands) => self.unit(&operands[0]),
             Kind::Op(Op::If, operands) => self.common_unit(&operands[1..]),
             Kind::Op(_, operands) => self.common_unit(operands),
             Kind::Bool(_) | Kind::Int(_) | Kind::Atom { .. } | Kind::Carrier | Kind::Bind(..) => {
-                &BARE
+                Unit::BARE
             }
         }
     }
@@ -66,7 +64,7 @@ impl<'a> Speaker<'a> {
     pub fn common_unit(&self, terms: &[Term]) -> &'a Unit {
         let units = terms.iter().map(|term| self.unit(term));
         let rank = |unit: &&Unit| (unit.is_bare(), unit.name.as_deref() == Some("%"));
-        units.min_by_key(rank).unwrap_or(&BARE)
+        units.min_by_key(rank).unwrap_or(Unit::BARE)
     }
 
     /// An expression whose literals are in `unit`.
@@ -111,7 +109,7 @@ impl<'a> Speaker<'a> {
         if let Some(name) = term.as_var() {
             return place(self.variable(name)?);
         }
-        let part = |term| self.operand(term, &BARE, Level::Closed);
+        let part = |term| self.operand(term, Unit::BARE, Level::Closed);
         let whole = |term| self.operand(term, self.unit(term), Level::Closed);
         match term.as_op()? {
             (Op::Apply, [function, key]) if function.as_var().is_some() => {
@@ -169,7 +167,7 @@ impl<'a> Speaker<'a> {
     fn product(&self, left: &Term, right: &Term, unit: &Unit) -> Option<String> {
         let rank = |term| (self.unit(term) == unit && !unit.is_bare(), integer(term).is_some());
         let (left_unit, right_unit) =
-            if rank(left) >= rank(right) { (unit, &BARE) } else { (&BARE, unit) };
+            if rank(left) >= rank(right) { (unit, Unit::BARE) } else { (Unit::BARE, unit) };
         let right = self.operand(right, right_unit, Level::Closed)?;
         if integer(left) == Some(2) && left_unit.is_bare() {
             return Some(format!("twice {right}"));
@@ -190,14 +188,8 @@ impl<'a> Speaker<'a> {
         }
         // A count comes from dividing two quantities of one unit.
         let (above, below) =
-            if unit.is_bare() { (self.unit(left), self.unit(left)) } else { (unit, &BARE) };
+            if unit.is_bare() { (self.unit(left), self.unit(left)) } else { (unit, Unit::BARE) };
         let left = self.operand(left, above, Level::Product)?;
         Some(format!("{left} divided by {}", self.operand(right, below, Level::Closed)?))
-    }
-}
-
-impl Unit {
-    fn is_bare(&self) -> bool {
-        *self == BARE
     }
 }

@@ -2,6 +2,7 @@
 
 mod assignment;
 mod expression;
+mod phrasing;
 mod read_back;
 mod reading;
 mod sentence;
@@ -12,7 +13,7 @@ mod value;
 use std::ops::Range;
 use std::sync::Arc;
 
-use gherkinz_scenario::english::{name_parts, singular};
+use gherkinz_scenario::english::name_parts;
 use gherkinz_scenario::sentence::is_plain_name;
 use gherkinz_z::{Machine, Name, Op, Schema, Term, Variable};
 use itertools::Itertools;
@@ -20,6 +21,7 @@ use rustc_hash::FxHashMap;
 
 use self::expression::{Speaker, Voice};
 pub use self::steps::{Steps, in_z};
+use crate::resolve::{Label, Shape};
 use crate::{Model, Noun, Outcome, Phrasing, Unit};
 
 /// Words predicates and traces, in the team's own phrases where a model supplies them.
@@ -30,6 +32,7 @@ pub struct Wording {
     /// The constants that a scenario must give, because the axioms allow several values.
     loose: Vec<Name>,
     operations: Vec<OperationWords>,
+    places: FxHashMap<Name, usize>,
     outcome: Option<Outcome>,
     by_member: bool,
     spelled_out: bool,
@@ -49,17 +52,10 @@ struct Entry {
     /// The phrase, or some other spelling that reads back as this variable and no other.
     noun: Option<String>,
     unit: Unit,
-    shape: Shape,
+    /// What a declaration says of a set of pairs.
+    shape: Option<Shape>,
     given: Option<Phrasing>,
     then: Option<Phrasing>,
-}
-
-/// What a declaration says of a set of pairs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Shape {
-    Sequence,
-    Function,
-    Other,
 }
 
 /// Variables in the order of declaration.
@@ -91,7 +87,7 @@ impl Wording {
             );
             operation.call.clone_from(&signature.phrasing);
             operation.refusals.clone_from(&signature.refusal_phrasings);
-            wording.operations.push(operation);
+            wording.add(operation);
         }
         Self { outcome: model.outcome.clone(), ..wording }
     }
@@ -108,7 +104,7 @@ impl Wording {
         for operation in &machine.operations {
             let [inputs, outputs] = [&operation.inputs, &operation.outputs]
                 .map(|own| entries(own, operation.cases.first()));
-            wording.operations.push(wording.operation_words(operation.name, inputs, outputs));
+            wording.add(wording.operation_words(operation.name, inputs, outputs));
         }
         let axioms = machine.constants.predicate().conjuncts();
         let is_defined = |name: &Name| {
@@ -200,7 +196,12 @@ impl Wording {
     }
 
     fn operation(&self, name: Name) -> Option<&OperationWords> {
-        self.operations.iter().find(|operation| operation.name == name)
+        self.places.get(&name).map(|&at| &self.operations[at])
+    }
+
+    fn add(&mut self, operation: OperationWords) {
+        self.places.insert(operation.name, self.operations.len());
+        self.operations.push(operation);
     }
 
     fn speaker(&self, operation: Option<Name>, voice: Voice) -> Speaker<'_> {
@@ -212,7 +213,7 @@ impl Entry {
     fn of_noun(noun: &Noun) -> Self {
         Self {
             unit: noun.unit.clone(),
-            shape: noun.set.as_ref().and_then(shape_of).unwrap_or(Shape::Other),
+            shape: noun.set.as_ref().and_then(Shape::declared_by),
             given: noun.given_phrasing.clone(),
             then: noun.then_phrasing.clone(),
             ..Self::new(&noun.variable, noun.phrase.clone())
@@ -223,11 +224,9 @@ impl Entry {
         let conjuncts = schema.iter().flat_map(|schema| &schema.conjuncts);
         let sets = conjuncts.filter_map(|conjunct| conjunct.term.as_binary(Op::In));
         let mut sets = sets.filter(|(member, _)| member.as_var() == Some(variable.name));
-        let shape = variable.ty.sides().and_then(|_| sets.find_map(|(_, set)| shape_of(set)));
-        Self {
-            shape: shape.unwrap_or(Shape::Other),
-            ..Self::new(variable, phrase_of(variable.name))
-        }
+        let shape =
+            variable.ty.sides().and_then(|_| sets.find_map(|(_, set)| Shape::declared_by(set)));
+        Self { shape, ..Self::new(variable, phrase_of(variable.name)) }
     }
 
     fn new(variable: &Variable, phrase: String) -> Self {
@@ -238,7 +237,7 @@ impl Entry {
             phrase,
             noun,
             unit: Unit::default(),
-            shape: Shape::Other,
+            shape: None,
             given: None,
             then: None,
         }
@@ -258,22 +257,9 @@ impl Entries {
 
 /// Nouns that differ only in case, spacing or number are one noun to the language.
 fn drop_homonyms<'a>(entries: impl Iterator<Item = &'a mut Entry>) {
-    let mut groups: FxHashMap<String, Vec<&mut Entry>> = FxHashMap::default();
-    for entry in entries {
-        let words = name_parts(&entry.phrase);
-        let key = words.iter().map(|word| singular(word)).collect();
-        groups.entry(key).or_default().push(entry);
-    }
+    let groups = entries.into_group_map_by(|entry| Label::new(&entry.phrase).key);
     let homonyms = groups.into_values().filter(|group| group.len() > 1).flatten();
     homonyms.for_each(|entry| entry.noun = None);
-}
-
-fn shape_of(set: &Term) -> Option<Shape> {
-    match set.as_op()?.0 {
-        Op::Seq | Op::Seq1 | Op::InjectiveSeq => Some(Shape::Sequence),
-        Op::Arrow(arrow) if arrow.functional => Some(Shape::Function),
-        _ => None,
-    }
 }
 
 /// A name as one word, without LaTeX's escapes.

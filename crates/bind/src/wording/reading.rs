@@ -9,11 +9,7 @@ use super::value::list;
 
 impl Speaker<'_> {
     pub fn read(&self, predicate: &Term) -> String {
-        if let Some((after, before)) = predicate.as_binary(Op::Eq)
-            && after
-                .as_var()
-                .is_some_and(|name| name.unprimed().is_some_and(|old| before.as_var() == Some(old)))
-        {
+        if let Some((_, before)) = predicate.as_frame().and(predicate.as_binary(Op::Eq)) {
             let subject = self.part(before);
             return format!("{subject} {} unchanged", be(&subject));
         }

@@ -3,7 +3,7 @@
 use gherkinz_scenario::english::{inflection, is_among, is_known_verb, is_plural, third_person};
 use gherkinz_z::{Kind, Name, Op, Term, Type};
 
-use super::expression::{BARE, Speaker, Voice};
+use super::expression::{Speaker, Voice};
 use super::phrase_of;
 use super::value::list;
 use crate::Unit;
@@ -168,7 +168,7 @@ impl Speaker<'_> {
             Kind::Op(Op::Dom, function) => return self.has(member, &function[0], holds),
             Kind::Var(_) => {
                 // The set is what changes, so it is the set that is read after the call.
-                let (member, whole) = (self.closed(member, unit)?, self.subject(set, &BARE)?);
+                let (member, whole) = (self.closed(member, unit)?, self.subject(set, Unit::BARE)?);
                 let not = if holds { "" } else { " not" };
                 return Some(match self.expects(set) {
                     true => format!("{member} should{not} be in {whole}"),

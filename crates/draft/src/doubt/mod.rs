@@ -46,7 +46,6 @@ pub enum DoubtKind {
     OtherGuard,
     /// The boundary lies somewhere between two examples.
     Boundary,
-
     /// A condition of another operation may hold here too.
     BorrowedGuard,
     /// Only the state's type prevents the call.

@@ -11,6 +11,8 @@ use crate::evidence::Observation;
 use crate::place;
 
 const MOST_QUANTITIES: usize = 10;
+/// Reading the old value of what the operation's name says is replaced.
+const REPLACED: Cost = 5;
 const INPUT: Cost = 10;
 const CONSTANT: Cost = 12;
 const OTHER_STATE: Cost = 23;
@@ -59,13 +61,8 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
             let values = observations.iter().map(value).collect::<Option<Vec<_>>>()?;
             let root = place::root(&term)?;
             let cost = match () {
-                () if own => {
-                    if replaces {
-                        5
-                    } else {
-                        0
-                    }
-                }
+                () if own && replaces => REPLACED,
+                () if own => 0,
                 () if root.is_input() => INPUT,
                 () if setting.is_constant(root) => CONSTANT,
                 () if is_output => STATE_FOR_OUTPUT,

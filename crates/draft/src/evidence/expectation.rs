@@ -5,7 +5,6 @@ use gherkinz_engine::Value;
 use gherkinz_engine::replay::{Condition, Stance};
 use gherkinz_z::{Op, Term};
 
-use super::situation::{is_function, is_sequence};
 use super::{Change, Clause, Naming, Observation, Seen};
 use crate::place::{self, Place};
 use crate::shown;
@@ -81,7 +80,7 @@ fn sort(
         // That a bystander stays as it was is true of every draft, and replay checks it.
         Ok(())
     } else if setting.names_individual(&formula)
-        && !(is_sequence(&target, setting) && observation.before.assumed_value(&target).is_some())
+        && !(setting.is_sequence(&target) && observation.before.assumed_value(&target).is_some())
     {
         change(observation, naming, &target, &formula, span)
     } else {
@@ -94,7 +93,7 @@ fn is_table(target: &Term, listing: &Term, observation: &Observation<'_>) -> boo
     target.as_var().is_some_and(|name| !name.is_output())
         && place::is_collection(target.ty())
         && listing.children().next().is_some()
-        && !is_sequence(target, observation.setting())
+        && !observation.setting().is_sequence(target)
 }
 
 /// `S ∪ {m}` and `S ∖ {m}` say the same as "m should be in S" and its opposite.
@@ -161,7 +160,7 @@ fn compare_tables(
         added.chain(removed).filter(|(_, present, differs)| *present || *differs)
     {
         let (target, value) = match (member.as_pair(), collection.ty().sides()) {
-            (Some((key, value)), Some((domain, _))) if is_function(collection, setting) => {
+            (Some((key, value)), Some((domain, _))) if setting.is_function(collection) => {
                 let kept =
                     after.iter().any(|pair| pair.as_pair().is_some_and(|(other, _)| other == key));
                 let key = setting.world.literal(key, domain);

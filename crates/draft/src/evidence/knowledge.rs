@@ -6,6 +6,7 @@ use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_engine::replay::{Condition, Stance};
 use gherkinz_engine::{Binding, Fault, Value, evaluate};
 use gherkinz_z::{Name, Op, Term, Type};
+use smallvec::SmallVec;
 
 use crate::place::{self, Place};
 use crate::setting::Setting;
@@ -213,7 +214,9 @@ impl<'s> Knowledge<'s> {
     }
 
     fn recorded(&self, term: &Term) -> Option<Value> {
-        if self.has_only_wholes() {
+        // Only a looser rule can speak of a term that is no place.
+        let is_place = || *term.ty() == Type::Bool || place::classify(term).is_some();
+        if self.has_only_wholes() || !is_place() && self.facts.iter().all(Fact::is_simple) {
             return None;
         }
         let find = |term: &Term| {
@@ -231,12 +234,12 @@ impl<'s> Knowledge<'s> {
         if let (Op::Implies, [premise, conclusion]) = (op, operands) {
             return self.value(&Term::or([premise.negated(), conclusion.clone()]));
         }
-        let values: Vec<_> = operands.iter().map(|operand| self.value(operand)).collect();
+        let values: SmallVec<[_; 2]> = operands.iter().map(|operand| self.value(operand)).collect();
         let decisive = Value::Bool(op == Op::Or);
         if matches!(op, Op::And | Op::Or) && values.contains(&Some(decisive.clone())) {
             return Some(decisive);
         }
-        let mut values = values.into_iter().collect::<Option<Vec<_>>>()?.into_iter();
+        let mut values = values.into_iter().collect::<Option<SmallVec<[_; 2]>>>()?.into_iter();
         let world = &self.setting.world;
         self.setting.constant(&term.map_children(|operand| {
             values

@@ -16,7 +16,6 @@ use gherkinz_z::{Term, Type};
 
 pub use knowledge::{Fact, Knowledge};
 use naming::Naming;
-pub use situation::{is_function, is_sequence};
 
 use crate::place;
 use crate::setting::Setting;

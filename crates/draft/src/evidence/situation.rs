@@ -3,7 +3,7 @@
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_engine::Value;
 use gherkinz_engine::replay::Stance;
-use gherkinz_z::{Arrow, Op, Term, Type};
+use gherkinz_z::{Op, Term, Type};
 use itertools::Itertools;
 
 use super::knowledge::Fact;
@@ -54,16 +54,6 @@ fn is_table(fact: &Fact, setting: &Setting<'_>) -> bool {
         && (fact.stance == Stance::Example || setting.names_individual(&fact.literal))
 }
 
-pub fn is_function(collection: &Term, setting: &Setting<'_>) -> bool {
-    let set = setting.noun_of(collection).and_then(|noun| noun.set.as_ref());
-    matches!(set.and_then(Term::as_op), Some((Op::Arrow(Arrow { functional: true, .. }), _)))
-}
-
-pub fn is_sequence(collection: &Term, setting: &Setting<'_>) -> bool {
-    let set = setting.noun_of(collection).and_then(|noun| noun.set.as_ref());
-    matches!(set.and_then(Term::as_op), Some((Op::Seq | Op::Seq1 | Op::InjectiveSeq, _)))
-}
-
 impl Situation {
     fn state(&mut self, term: Term, fact: &Fact) {
         self.keep(Clause { term, inferred: false, span: Some(fact.span) });
@@ -101,7 +91,7 @@ impl Situation {
         let collection = &table.place;
         self.numbers.push(Term::op(Op::Card, [collection.clone()]));
         match collection.ty().sides() {
-            Some((_, member)) if is_sequence(collection, known.setting) => {
+            Some((_, member)) if known.setting.is_sequence(collection) => {
                 for key in naming.keys(member) {
                     self.infer(
                         &Term::op(Op::In, [key, Term::op(Op::Ran, [collection.clone()])]),
@@ -109,7 +99,7 @@ impl Situation {
                     );
                 }
             }
-            Some((domain, _)) if is_function(collection, known.setting) => {
+            Some((domain, _)) if known.setting.is_function(collection) => {
                 for key in naming.keys(domain) {
                     let defined = place::in_domain(collection, &key);
                     let holds = known.value(&defined) == Some(Value::Bool(true));

@@ -8,10 +8,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::clues::Description;
+use super::quantities::{counts, declared_bounds, unlimited};
 use super::{Group, Separator};
 use crate::alike::Alike;
 use crate::cost::{self, Cost};
-use crate::evidence::{Observation, is_function, is_sequence};
+use crate::evidence::Observation;
 use crate::{effect, place};
 
 const MOST_QUANTITIES: usize = 12;
@@ -282,7 +283,7 @@ impl Proposer<'_, '_> {
             let subject = if is_state { OF_STATE } else { 0 };
             let cost = THRESHOLD + subject + if lower { LOWER_BOUND } else { 0 } - discount;
             self.against(column, op, sign * limit, cost);
-            for bound in declared_bounds(column, self.rows[0])
+            for bound in declared_bounds(&column.term, self.rows[0])
                 .filter(|bound| (theirs..mine).contains(&(sign * bound)))
             {
                 self.against(column, strict, bound, AGAINST_LIMIT);
@@ -352,61 +353,4 @@ impl Proposer<'_, '_> {
             passes: passes.collect(),
         });
     }
-}
-
-/// The formula inside its cap and floor.
-fn unlimited(formula: &Term) -> &Term {
-    match formula.as_op() {
-        Some((Op::Min | Op::Max, [choices])) => {
-            choices.children().next().map_or(formula, unlimited)
-        }
-        _ => formula,
-    }
-}
-
-/// The ends of the declared range of the variable that a formula starts from.
-fn declared_bounds<'o>(
-    column: &Column,
-    observation: &'o Observation<'_>,
-) -> impl Iterator<Item = i128> + 'o {
-    let set = observation
-        .setting()
-        .noun_of(&column.term)
-        .filter(|noun| !noun.variable.name.is_input())
-        .and_then(|noun| noun.set.as_ref());
-    let ends =
-        set.and_then(|set| set.as_binary(Op::Upto)).into_iter().flat_map(|(low, high)| [low, high]);
-    ends.filter_map(|end| observation.number(end).map(i128::from))
-}
-
-/// The sizes of the collections of which a scenario names members other than the call's own.
-fn counts(observation: &Observation<'_>) -> Vec<Term> {
-    let setting = observation.setting();
-    let facts = observation.before.facts().filter(|fact| {
-        observation.bystanders.contains(&fact.span) || place::is_collection(fact.place.ty())
-    });
-    let collections =
-        facts.filter_map(|fact| Some(setting.noun_of(&fact.place)?.variable.term())).distinct();
-    let mut sets = Vec::new();
-    for collection in collections.filter(|collection| place::is_collection(collection.ty())) {
-        if let Some((left, right)) =
-            collection.ty().sides().filter(|_| !is_sequence(&collection, setting))
-        {
-            for input in observation.named_inputs() {
-                let image = |relation: Term| {
-                    Term::op(Op::Image, [relation, place::set_of(vec![input.clone()])])
-                };
-                sets.extend(
-                    (input.ty() == left && !is_function(&collection, setting))
-                        .then(|| image(collection.clone())),
-                );
-                sets.extend(
-                    (input.ty() == right)
-                        .then(|| image(Term::op(Op::Inverse, [collection.clone()]))),
-                );
-            }
-        }
-        sets.push(collection);
-    }
-    sets.into_iter().map(|set| Term::op(Op::Card, [set])).collect()
 }

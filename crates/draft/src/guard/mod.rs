@@ -7,6 +7,7 @@
 mod candidates;
 mod clues;
 mod cover;
+mod quantities;
 
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_z::Term;

@@ -10,7 +10,6 @@ use itertools::Itertools;
 use super::extent::{Extents, numbers_from};
 use super::{Basis, Builder, Site, capitalised, distinct};
 use crate::alike::Alike;
-use crate::evidence::is_sequence;
 use crate::{SectionKind, case, place};
 
 fn between(low: Term, high: Term) -> Term {
@@ -163,7 +162,9 @@ impl Builder<'_> {
                 case::bound(&term).is_some_and(|(capped, upper, _)| upper && capped == quantity)
             })
         };
-        let length = is_sequence(&variable, self.setting)
+        let length = self
+            .setting
+            .is_sequence(&variable)
             .then(|| Term::op(Op::Card, [variable.clone()]))
             .filter(|length| !is_capped(length));
         let length = length.map(|length| {

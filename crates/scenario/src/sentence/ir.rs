@@ -157,6 +157,20 @@ impl Number {
     pub fn is_percent(&self) -> bool {
         self.measure.is_some_and(Measure::is_percent)
     }
+
+    /// The value in a measure, times ten to the power `decimals`; `None` if that is not a whole
+    /// number or is too large. Only measures of time convert.
+    pub fn scaled(&self, measure: Option<Measure>, decimals: u32) -> Option<i64> {
+        let length = |measure: Option<Measure>| measure.and_then(|measure| measure.milliseconds);
+        let (own, unit) = length(self.measure).zip(length(measure)).unwrap_or((1, 1));
+        if (own, self.decimals) == (unit, decimals) {
+            return Some(self.digits);
+        }
+        let times_power = |value: i128, power| value.checked_mul(10_i128.checked_pow(power)?);
+        let size = times_power(i128::from(self.digits) * i128::from(own), decimals)?;
+        let step = times_power(i128::from(unit), self.decimals)?;
+        i64::try_from(size / step).ok().filter(|_| size % step == 0)
+    }
 }
 
 impl Item {
@@ -179,6 +193,11 @@ impl From<Item> for Expression {
 impl Expression {
     pub fn as_phrase(&self) -> Option<&Phrase> {
         if let Expression::Phrase(phrase) = self { Some(phrase) } else { None }
+    }
+
+    /// The members of a list, or else the expression alone.
+    pub fn listed(&self) -> &[Expression] {
+        if let Expression::List(members) = self { members } else { std::slice::from_ref(self) }
     }
 
     /// The phrase that it ends in, if it is one or a bound on one.
@@ -275,6 +294,11 @@ impl Phrase {
     #[must_use]
     pub fn with_determiner(&self, determiner: Determiner) -> Phrase {
         Phrase { determiner, ..self.clone() }
+    }
+
+    /// Attaches `of` and an owner.
+    pub fn belong_to(&mut self, owner: &Phrase) {
+        self.qualifiers.push(("of".to_owned(), Expression::Phrase(owner.clone())));
     }
 
     /// Whether it has no number or quoted text of its own.

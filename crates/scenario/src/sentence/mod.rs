@@ -7,6 +7,7 @@
 mod classes;
 mod grammar;
 mod ir;
+mod numbers;
 mod slips;
 mod tokens;
 mod verbs;
@@ -14,7 +15,7 @@ mod verbs;
 use std::ops::Range;
 
 pub use ir::*;
-pub use tokens::{literal, numbers_in};
+pub use numbers::{literal, numbers_in};
 
 use classes::Class;
 use tokens::Token;
@@ -34,6 +35,13 @@ pub struct Sentence {
     pub negations: Vec<Range<usize>>,
     /// Where its numbers and comparisons stand.
     pub quantities: Vec<Range<usize>>,
+}
+
+impl Sentence {
+    /// None if it is no statement.
+    pub fn clauses(&self) -> Vec<&Clause> {
+        self.statement.as_ref().map(Statement::clauses).unwrap_or_default()
+    }
 }
 
 /// Why a text is no sentence.

@@ -2,9 +2,7 @@
 
 use gherkinz_scenario::Keyword;
 use gherkinz_scenario::english::{inflection, is_among, is_known_verb, third_person};
-use gherkinz_scenario::sentence::{
-    Clause, Determiner, Expression, Item, Phrase, Problem, Statement, Verb,
-};
+use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Problem, Verb};
 
 use super::count::Count;
 use super::fact::HOLDING;
@@ -78,11 +76,7 @@ impl Reader<'_, '_> {
         let story = self.plot.story;
         story.lines().iter().zip(&story.sentences).any(|(line, sentence)| {
             line.step().keyword == Keyword::When
-                && sentence
-                    .statement
-                    .iter()
-                    .flat_map(|s| s.clauses())
-                    .any(|clause| self.is_deed(clause))
+                && sentence.clauses().into_iter().any(|clause| self.is_deed(clause))
         })
     }
 
@@ -92,8 +86,7 @@ impl Reader<'_, '_> {
             turn.action.is_some() && turn.expected.is_empty() && turn.verdicts.is_empty()
         };
         let Some(call) = self.plot.calls.last().filter(is_open) else { return false };
-        let earlier =
-            self.plot.story.sentences[call.line].statement.iter().flat_map(Statement::clauses);
+        let earlier = self.plot.story.sentences[call.line].clauses().into_iter();
         let follows_passive = earlier
             .filter_map(|clause| clause.verb.as_ref())
             .any(|verb| verb.passive && verb.base != "call");

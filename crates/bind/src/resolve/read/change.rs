@@ -47,10 +47,7 @@ impl Reader<'_, '_> {
             ));
         }
         let Some((target, edit)) = edit_in(clause, verb) else { return Ok(None) };
-        let targets = match &target {
-            Expression::List(targets) => targets.as_slice(),
-            one => std::slice::from_ref(one),
-        };
+        let targets = target.listed();
         self.attempt(|reader| {
             let each = targets.iter().map(|target| match target.as_phrase() {
                 Some(target) => reader.edited(target, &edit),
@@ -71,7 +68,7 @@ impl Reader<'_, '_> {
         let scopes =
             self.bind_phrases(target.qualifiers.iter().map(|(_, value)| value).collect())?;
         let place = self.holder_or_place(target, edit)?;
-        let prior = Expr::new(Node::Prior, [place.clone().at(Time::Before)]);
+        let prior = place.prior();
         if place.topic().is_none() || place.is_op(Op::Card) {
             return formless(&target.range);
         }
@@ -88,7 +85,7 @@ impl Reader<'_, '_> {
             }
             Edit::Clear if place.is_op(Op::Apply) => {
                 let (function, index) = (place.operands[0].clone(), place.operands[1].clone());
-                let prior = Expr::new(Node::Prior, [function.clone().at(Time::Before)]);
+                let prior = function.prior();
                 let rest = Expr::op(Op::DomSubtract, [Expr::op(Op::SetOf, [index]), prior]);
                 return Ok(Expr::new(Node::Becomes, [function, rest]));
             }
@@ -149,10 +146,7 @@ impl Reader<'_, '_> {
     }
 
     fn takes_members(&mut self, place: &Expr, members: &Expression) -> bool {
-        let members = match members {
-            Expression::List(members) => members.as_slice(),
-            one => std::slice::from_ref(one),
-        };
+        let members = members.listed();
         self.shape_of(place).is_some()
             || members
                 .iter()
@@ -172,7 +166,7 @@ impl Reader<'_, '_> {
             }
             _ => (place, members),
         };
-        let prior = Expr::new(Node::Prior, [place.clone().at(Time::Before)]);
+        let prior = place.prior();
         let value = match (shape, adds) {
             (Some(Shape::Queue), true) if members.is_op(Op::SetOf) => {
                 Expr::op(Op::Concat, [prior, Expr::op(Op::SeqOf, members.operands)])
@@ -191,7 +185,7 @@ impl Reader<'_, '_> {
     fn queued(&mut self, queue: &Phrase, edit: &Edit, at_back: bool) -> Read<Expr> {
         let place = self.place(queue, Time::After)?;
         self.shape_as(&place, Shape::Queue);
-        let prior = Expr::new(Node::Prior, [place.clone().at(Time::Before)]);
+        let prior = place.prior();
         let value = match edit {
             Edit::Clear => Expr::op(if at_back { Op::Front } else { Op::Tail }, [prior]),
             Edit::With(Operator::Plus, member) => {

@@ -156,11 +156,7 @@ impl Reader<'_, '_> {
                 && place.is_op(Op::Apply)
                 && self.known.shape(label).is_some()
             {
-                return Ok(Expr::op(
-                    Op::In,
-                    [index.clone(), Expr::op(Op::Dom, [function.clone()])],
-                )
-                .negated_if(true));
+                return Ok(Expr::in_domain(index.clone(), function.clone()).negated_if(true));
             }
             return formless(&count.things.range);
         }

@@ -39,7 +39,7 @@ impl Reader<'_, '_> {
                     _ => return formless(&attribute.range),
                 };
                 let mut noun = implied(words_of(attribute), &attribute.range);
-                noun.qualifiers.push(("of".to_owned(), Expression::Phrase(subject.clone())));
+                noun.belong_to(subject);
                 self.declared_as(&noun, value)
             }
             (_, [Expression::Phrase(object)])

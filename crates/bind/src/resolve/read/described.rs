@@ -144,7 +144,7 @@ impl Reader<'_, '_> {
     pub(super) fn aspect_of(&mut self, subject: &Phrase, aspect: &str, time: Time) -> Read<Expr> {
         let mut noun = implied(Label::new(aspect), &subject.range);
         if !words_of(subject).is("user") {
-            noun.qualifiers.push(("of".to_owned(), Expression::Phrase(subject.clone())));
+            noun.belong_to(subject);
         }
         self.place(&noun, time)
     }

@@ -1,10 +1,7 @@
 //! Numbers that something has: `the basket has 8 cucumbers`, `an account with a balance of 200`.
 
 use gherkinz_scenario::english::{ORDINALS, is_among};
-use gherkinz_scenario::sentence::{
-    Clause, Complement, Determiner, Expression, Item, Phrase, Statement,
-};
-use gherkinz_z::Op;
+use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Item, Phrase};
 
 use super::count::Count;
 use super::individual::ACTORS;
@@ -250,7 +247,7 @@ impl Reader<'_, '_> {
             && self.known.shape(self.known.attribute(label)) == Some(Shape::Function)
         {
             let function = self.noun(self.known.attribute(label), self.time(), &thing.range);
-            return Ok(Expr::op(Op::In, [owner, Expr::op(Op::Dom, [function])]));
+            return Ok(Expr::in_domain(owner, function));
         }
         let is_described = |noun: &Label| {
             let noun = self.aliases.noun(*noun);
@@ -278,10 +275,7 @@ impl Reader<'_, '_> {
 
     /// Whether the scenario has no other thing of its kind, such as a second account.
     fn is_only(&self, thing: Label) -> bool {
-        let statements =
-            self.plot.story.sentences.iter().filter_map(|one| one.statement.as_ref().ok());
-        let mut things =
-            statements.flat_map(Statement::clauses).flat_map(Clause::phrases).map(words_of);
+        let mut things = self.plot.story.clauses().flat_map(Clause::phrases).map(words_of);
         things.all(|other| {
             other.head().key != thing.head().key || other.key == thing.key || other == other.head()
         })

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Statement, Word};
+use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Word};
 use gherkinz_z::Op;
 use itertools::Itertools;
 
 use super::{Read, Reader, formless, words_of};
+use crate::Unit;
 use crate::resolve::claim::{Expr, Node, Time, Value};
 use crate::resolve::label::{Key, Label, value_key};
 use crate::resolve::lexicon::Lesson;
@@ -19,8 +20,7 @@ const NAMING: &str = "named called titled";
 impl Reader<'_, '_> {
     /// Names matter once a scenario has two people in it, or says whose something is.
     pub(super) fn notice_names(&mut self) {
-        let statements = self.plot.story.sentences.iter().filter_map(|s| s.statement.as_ref().ok());
-        let clauses: Vec<&Clause> = statements.flat_map(Statement::clauses).collect();
+        let clauses: Vec<&Clause> = self.plot.story.clauses().collect();
         let may_be_noun = |clause: &Clause| {
             let said = clause.after("").and_then(Expression::as_phrase);
             clause.base() == "be"
@@ -33,7 +33,7 @@ impl Reader<'_, '_> {
         let owners = clauses
             .iter()
             .flat_map(|clause| clause.phrases())
-            .filter(|one| !words_of(one).is("turn"))
+            .filter(|one| !one.qualifiers.is_empty() && !words_of(one).is("turn"))
             .filter_map(|one| one.qualifier("of")?.as_phrase());
         let owners: Vec<&Phrase> = owners.filter(|owner| self.is_nobody(owner)).collect();
         let key = |phrase: &Phrase| self.proper_name(phrase).map(|name| value_key(&name.text));
@@ -50,8 +50,7 @@ impl Reader<'_, '_> {
 
     /// `room 101 is free` makes rooms a kind, and `a gold customer` describes a customer.
     pub(super) fn notice_things(&mut self) {
-        let statements = self.plot.story.sentences.iter().filter_map(|s| s.statement.as_ref().ok());
-        for clause in statements.flat_map(Statement::clauses) {
+        for clause in self.plot.story.clauses() {
             let Some(subject) = clause.subject_phrase() else { continue };
             let label = words_of(subject);
             match (subject.determiner, &subject.items[..], &clause.verb) {
@@ -233,7 +232,10 @@ impl Reader<'_, '_> {
     pub(super) fn value_of(&mut self, item: &Item, kind: Option<Label>) -> Expr {
         let (value, range) = match item {
             Item::Word(word) => (Value::word(&word.text), word.range.clone()),
-            Item::Number(number) => (Value::word(&number.digits.to_string()), number.range.clone()),
+            Item::Number(number) => {
+                let figures = Unit { name: None, decimals: number.decimals }.figures(number.digits);
+                (Value::word(&figures), number.range.clone())
+            }
             Item::Quoted(word) => {
                 let mut value = Value::word(&word.text);
                 if *self.spellings.entry(value.key).or_insert(value.text) != value.text {

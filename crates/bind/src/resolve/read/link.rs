@@ -81,10 +81,7 @@ impl Reader<'_, '_> {
             self.bound.pop();
             return self.related(Expr::op(Op::Card, [related]), &count.amount);
         }
-        let objects = match object {
-            Expression::List(objects) => objects.as_slice(),
-            one => std::slice::from_ref(one),
-        };
+        let objects = object.listed();
         let each = objects.iter().map(|one| {
             let phrase = one.as_phrase().filter(|one| {
                 verb.base != "have"
@@ -181,7 +178,7 @@ impl Reader<'_, '_> {
             .filter(|one| self.known.shape(*one) == Some(Shape::Function));
         if let Some(attribute) = attribute.filter(|_| !is_listed) {
             let function = self.noun(attribute, self.time(), &subject.range);
-            return Ok(Expr::op(Op::In, [thing, Expr::op(Op::Dom, [function])]));
+            return Ok(Expr::in_domain(thing, function));
         }
         let set = self.noun(kind.plural(), self.time(), &subject.range);
         Ok(self.member_of(thing, set))

@@ -52,8 +52,7 @@ impl Reader<'_, '_> {
             return formless(&first.range);
         };
         let name = self.aliases.noun(words_of(place));
-        let is_set =
-            self.known.is_collection(name) || self.known.shape(name) == Some(Shape::Relation);
+        let is_set = self.known.has_members(name);
         let is_named =
             matches!(subject.items[..], [.., Item::Quoted(_)]) && first.preposition == "in";
         let is_plain = place.is_all_words();
@@ -101,7 +100,7 @@ impl Reader<'_, '_> {
             _ => return formless(&first.range),
         };
         if noun != *subject {
-            noun.qualifiers.push(("of".to_owned(), Expression::Phrase(subject.clone())));
+            noun.belong_to(subject);
         }
         let noun = self.place(&noun, time)?;
         self.related(noun, &value)
@@ -116,8 +115,7 @@ impl Reader<'_, '_> {
         time: Time,
     ) -> Read<Expr> {
         let name = self.aliases.noun(words_of(kind));
-        let is_set =
-            self.known.is_collection(name) || self.known.shape(name) == Some(Shape::Relation);
+        let is_set = self.known.has_members(name);
         if kind.determiner != Determiner::Indefinite || !rest.is_empty() {
             return formless(&kind.range);
         }

@@ -1,11 +1,9 @@
-//! `every`, `some`, `no` and `another`, and the sets that phrases stand for.
+//! `every`, `some`, `no` and `another`.
 
-use gherkinz_scenario::sentence::{
-    Clause, Complement, Determiner, Expression, Item, Phrase, Statement,
-};
+use gherkinz_scenario::sentence::{Clause, Complement, Determiner, Expression, Phrase, Statement};
 use gherkinz_z::{Binder, Op};
 
-use super::phrase::{implied, number_leaf};
+use super::phrase::implied;
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::{Expr, Node, Time};
 use crate::resolve::label::Label;
@@ -16,8 +14,8 @@ use crate::resolve::plot::Stage;
 pub(super) struct Scope {
     pub variable: Expr,
     determiner: Determiner,
-    domain: Expr,
-    filters: Vec<Expr>,
+    pub domain: Expr,
+    pub filters: Vec<Expr>,
 }
 
 impl Scope {
@@ -38,8 +36,7 @@ impl Scope {
         for part in self.filters.iter().chain([&body]) {
             part.visit(&mut |expr| {
                 if expr.is_op(Op::Apply) && expr.operands[1].node == self.variable.node {
-                    let domain = Expr::op(Op::Dom, [expr.operands[0].clone()]);
-                    let guard = Expr::op(Op::In, [self.variable.clone(), domain]);
+                    let guard = Expr::in_domain(self.variable.clone(), expr.operands[0].clone());
                     if !guards.iter().any(|known| known.mentions() == guard.mentions()) {
                         guards.push(guard);
                     }
@@ -289,86 +286,6 @@ impl Reader<'_, '_> {
         variable.cloned()
     }
 
-    /// The set that a phrase names or describes: `the members`, `every point of the route`.
-    pub(super) fn members(&mut self, phrase: &Phrase, time: Time) -> Read<Expr> {
-        let label = self.aliases.noun(words_of(phrase));
-        let plain = label.after_any("previous new").unwrap_or(label);
-        let is_whole = self.known.shape(plain).is_some_and(|shape| shape != Shape::Function);
-        if is_whole && phrase.is_simple() {
-            return self.place(&phrase.with_determiner(Determiner::Definite), time);
-        }
-        let Some(scope) = self.scope_over(phrase)? else { return formless(&phrase.range) };
-        self.bound.pop();
-        let mut set = match (&scope.domain.node, self.known.attribute_of(label)) {
-            (Node::Kind(_), Some(attribute)) if scope.is_whole_kind() => {
-                Expr::op(Op::Dom, [self.noun(attribute, time, &phrase.range)])
-            }
-            _ if scope.is_whole_kind()
-                && !matches!(self.stage, Stage::Declaration(_))
-                && phrase.determiner != Determiner::Every =>
-            {
-                return formless(&phrase.range);
-            }
-            _ if scope.filters.is_empty() => scope.domain,
-            _ => {
-                let variable = scope.variable.clone();
-                scope.close(Binder::Comprehension, variable)
-            }
-        };
-        if time == Time::Before {
-            set.visit_mut(&mut |expr| {
-                if let Node::Noun(noun) = &mut expr.node {
-                    noun.time = time;
-                }
-            });
-        }
-        Ok(set)
-    }
-
-    /// A set, or the set of the things listed.
-    pub(super) fn set_of(&mut self, expression: &Expression, time: Time) -> Read<Expr> {
-        let members = match expression {
-            Expression::Phrase(phrase)
-                if phrase.determiner == Determiner::Every
-                    || phrase.is_all_words()
-                        && (words_of(phrase).is_plural()
-                            || self.known.is_collection(words_of(phrase))
-                                && self.entity(phrase).is_none()
-                                && self
-                                    .known
-                                    .member_kind(words_of(phrase))
-                                    .is_none_or(|k| k.key != words_of(phrase).key))
-                        && self.individual(phrase).is_none() =>
-            {
-                return self.members(phrase, time);
-            }
-            Expression::List(members) => members.as_slice(),
-            one => std::slice::from_ref(one),
-        };
-        Ok(Expr::op(
-            Op::SetOf,
-            members.iter().map(|one| self.element(one)).collect::<Read<Vec<_>>>()?,
-        ))
-    }
-
-    /// One member of a collection.
-    pub(super) fn element(&mut self, expression: &Expression) -> Read<Expr> {
-        let Some(phrase) = expression.as_phrase() else { return self.quantity(expression) };
-        if let Some(thing) = self.entity(phrase) {
-            return Ok(thing);
-        }
-        match &phrase.items[..] {
-            [Item::Number(number)] if phrase.is_simple() => Ok(number_leaf(number)),
-            _ if phrase.determiner == Determiner::Bare && phrase.is_simple() => {
-                let mut word = self.word_in(phrase)?;
-                self.individualise(&mut word);
-                Ok(word)
-            }
-            _ if phrase.determiner == Determiner::Speaker => formless(&phrase.range),
-            _ => self.place(phrase, Time::Before),
-        }
-    }
-
     /// A change to one place, or to a function at every point that some variables reach.
     pub(super) fn for_each(
         &mut self,
@@ -388,7 +305,7 @@ impl Reader<'_, '_> {
                 noun.time = Time::Before;
             }
         });
-        let prior = Expr::new(Node::Prior, [function.clone().at(Time::Before)]);
+        let prior = function.prior();
         Ok(Expr::new(Node::Becomes, [function, Expr::op(Op::Override, [prior, updates])]))
     }
 }

@@ -2,7 +2,7 @@
 
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_scenario::Vocabulary;
-use gherkinz_scenario::sentence::{Clause, Problem, Statement};
+use gherkinz_scenario::sentence::{Clause, Problem};
 
 use super::Reader;
 use crate::DeclarationKind;
@@ -24,7 +24,7 @@ impl Reader<'_, '_> {
     }
 
     fn nearest_form(&self) -> &'static str {
-        let clauses = self.sentence().statement.iter().flat_map(Statement::clauses);
+        let clauses = self.sentence().clauses().into_iter();
         let verb = clauses.map(Clause::base).next().unwrap_or_default();
         match (self.stage, verb) {
             _ if self.step().table.is_some() => {

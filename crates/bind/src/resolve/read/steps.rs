@@ -69,7 +69,7 @@ pub fn read<'a>(
 impl Reader<'_, '_> {
     /// A `*` step with no keyword before it goes by its verb.
     fn stage_of_line(&self) -> Stage {
-        let clauses = self.sentence().statement.iter().flat_map(Statement::clauses);
+        let clauses = self.sentence().clauses().into_iter();
         let verb = clauses.filter_map(|clause| Some((clause, clause.verb.as_ref()?))).next();
         match (self.step().keyword, verb) {
             (Keyword::Given, _) => Stage::Given,
