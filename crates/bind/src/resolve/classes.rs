@@ -1,6 +1,7 @@
 //! Gathers the words and individuals of each sort, and how they are used.
 
 use gherkinz_diagnostic::Diagnostic;
+use gherkinz_z::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::{Expr, Node, Value};
@@ -23,7 +24,7 @@ pub struct Class {
     is_passed: bool,
     is_named_in_property: bool,
     pub is_kept: bool,
-    /// Some `Then` names one of its words.
+    /// Some `Then` names one of its words, or a `Given` gives one of them an attribute.
     is_observed: bool,
     /// Some call leaves an output of this type unmentioned.
     pub needs_none: bool,
@@ -146,6 +147,12 @@ pub fn gather(plots: &mut [Plot], typing: &Typing, variables: &Variables) -> Cla
                     ));
                 }
             });
+        }
+        let places = plot.given.iter().filter_map(|claim| claim.expr.affirmed().operands.first());
+        for key in places.filter(|place| place.is_op(Op::Apply)).map(|place| &place.operands[1]) {
+            if key.as_value().is_some() && is_entity(key.sort) {
+                classes.at(sorts.root(key.sort)).is_observed = true;
+            }
         }
         for turn in &plot.calls {
             for claim in &turn.expected {

@@ -31,6 +31,8 @@ pub enum Lesson {
     Holds(Label, Label),
     Measured(Label, Measure),
     Kind(Label),
+    /// Something is at a numbered one of these: `at floor 3`.
+    Position(Label),
     /// Things of the kind have the attribute.
     Attribute(Label, Label),
     Individual(Key, Option<Label>),
@@ -68,6 +70,7 @@ pub struct Lexicon {
     held: FxHashSet<Key>,
     measures: FxHashMap<Key, Measure>,
     kinds: FxHashSet<Key>,
+    positions: FxHashSet<Key>,
     attributes: BTreeMap<Key, Label>,
     individuals: FxHashMap<Key, BTreeSet<Label>>,
     members: FxHashMap<Key, Label>,
@@ -128,6 +131,7 @@ impl Lexicon {
             }
             Lesson::Measured(noun, measure) => self.measures.extend([(noun.key, measure)]),
             Lesson::Kind(kind) => self.kinds.extend([kind.key]),
+            Lesson::Position(place) => self.positions.extend([place.key]),
             Lesson::Attribute(kind, attribute) => {
                 self.attributes.entry(kind.key).or_insert(attribute);
             }
@@ -223,6 +227,10 @@ impl Lexicon {
 
     pub fn is_kind(&self, label: Label) -> bool {
         self.kinds.contains(&label.key)
+    }
+
+    pub fn is_position(&self, label: Label) -> bool {
+        self.positions.contains(&label.key)
     }
 
     /// The kind that a phrase is, or ends in.

@@ -120,7 +120,7 @@ fn reaches(source: &Behaviour, silent: &Behaviour, all: &[Observation<'_>]) -> b
 }
 
 /// Whether an example reports a word for a reason that a silent example with other numbers lacks:
-/// its title is about that change, or a number in it runs out or reaches a named limit.
+/// its title is about that change, or a number in it runs out, or reaches or lies past a named limit.
 pub fn is_occasion(speaker: &Observation<'_>, listener: &Observation<'_>, target: &Term) -> bool {
     let Some(after) = speaker.after(target).filter(|_| matches!(target.ty(), Type::Named(_)))
     else {
@@ -148,7 +148,23 @@ pub fn is_occasion(speaker: &Observation<'_>, listener: &Observation<'_>, target
     };
     let is_about_it =
         speaker.value(target).is_some() && is_announced(speaker) && !is_announced(listener);
-    speaker.numbers.iter().any(differs) && (is_about_it || reaches_limit)
+    speaker.numbers.iter().any(differs)
+        && (is_about_it || reaches_limit || are_parted_by_a_limit(speaker, listener))
+}
+
+/// Whether a number lies on the two sides of a constant that shares its unit or a word of its name.
+fn are_parted_by_a_limit(one: &Observation<'_>, other: &Observation<'_>) -> bool {
+    let setting = one.setting();
+    let words = |term| setting.noun_of(term).map_or(Vec::new(), |noun| content_words(&noun.phrase));
+    let limits = effect::constants(one);
+    one.numbers.iter().cartesian_product(&limits).any(|(number, limit)| {
+        let side =
+            |example: &Observation<'_>| Some(example.number(number)? > example.number(limit)?);
+        let is_named_after = || words(number).iter().any(|word| words(limit).contains(word));
+        side(one).zip(side(other)).is_some_and(|(mine, theirs)| mine != theirs)
+            && setting.same_unit(number, limit)
+            && (!setting.unit(number).is_bare() || is_named_after())
+    })
 }
 
 fn general_context(observation: &Observation<'_>, behaviour: &Behaviour) -> Vec<Term> {

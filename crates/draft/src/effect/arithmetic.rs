@@ -15,6 +15,8 @@ use crate::place;
 const MOST_SUMMANDS: usize = 4;
 const LIMIT: Cost = 15;
 const WRAP_AROUND: Cost = 25;
+/// A place is seldom subtracted from something, or divided into it, to give its own next value.
+const AGAINST_ITSELF: Cost = 25;
 
 /// A quantity with its value in each example.
 #[derive(Debug, Clone)]
@@ -30,6 +32,8 @@ pub struct Column {
 }
 
 pub struct Problem {
+    /// The quantities that are percentages, each with the number that stands for 100%.
+    pub percentages: Vec<(Term, i128)>,
     pub results: Vec<i128>,
     pub columns: Vec<Column>,
     /// The cost of a formula that does not read the result's own earlier value.
@@ -99,7 +103,12 @@ fn products(problem: &Problem) -> Vec<Column> {
         add(product.clone(), base, &|a, b| Some(a * b));
         for &scale in &problem.scales {
             let term = Term::op(Op::Div, [product.clone(), Term::int(scale as i64)]);
-            add(term, base + 10, &|a, b| Some((a * b).div_euclid(scale)));
+            let is_share = [left, right]
+                .iter()
+                .any(|factor| problem.percentages.contains(&(factor.term.clone(), scale)));
+            add(term, base + if is_share { -15 } else { 10 }, &|a, b| {
+                Some((a * b).div_euclid(scale))
+            });
             let scaled = Term::op(Op::Mul, [left.term.clone(), Term::int(scale as i64)]);
             let cost = base + if scale == 100 { 20 } else { 10 };
             add(Term::op(Op::Div, [scaled, right.term.clone()]), cost, &|a, b| {
@@ -108,7 +117,8 @@ fn products(problem: &Problem) -> Vec<Column> {
         }
         let quotient = |a: i128, b: i128| (b > 0).then(|| a.div_euclid(b));
         add(Term::op(Op::Div, [left.term.clone(), right.term.clone()]), base + 8, &quotient);
-        add(Term::op(Op::Div, [right.term.clone(), left.term.clone()]), base + 12, &|a, b| {
+        let cost = base + 12 + if left.own { AGAINST_ITSELF } else { 0 };
+        add(Term::op(Op::Div, [right.term.clone(), left.term.clone()]), cost, &|a, b| {
             quotient(b, a)
         });
     }
@@ -222,7 +232,7 @@ impl Search<'_> {
                 let sign = match (negative, summand.own && at < plain) {
                     (false, _) => 0,
                     (true, false) => 1,
-                    (true, true) => 25,
+                    (true, true) => AGAINST_ITSELF,
                 };
                 let cost = cost + summand.cost + summand.mismatch + sign;
                 if cost <= self.bound {

@@ -115,7 +115,13 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
         .chain([2])
         .filter(|power| (1..=18).contains(power));
     let has_own = columns.first().is_some_and(|column| column.own && column.cost == 0);
+    let percentages = columns.iter().filter_map(|column| {
+        let unit =
+            Some(setting.unit(&column.term)).filter(|unit| unit.name.as_deref() == Some("%"))?;
+        Some((column.term.clone(), 10_i128.checked_pow(unit.decimals + 2)?))
+    });
     Problem {
+        percentages: percentages.collect(),
         results: distinct.into_iter().map(result).collect(),
         forgetting: if has_own { FORGETTING } else { 0 },
         scales: scales.distinct().map(|power| 10_i128.pow(power)).collect(),

@@ -7,7 +7,7 @@ use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::clues::Description;
+use super::clues::{Description, is_about_an_edge};
 use super::quantities::{counts, declared_bounds, unlimited};
 use super::{Group, Separator};
 use crate::alike::Alike;
@@ -209,7 +209,13 @@ impl Proposer<'_, '_> {
 
     fn relate(&mut self, one: &Column, other: &Column) {
         let (setting, clues) = (self.rows[0].setting(), self.separator.clues);
-        let fixed = [one, other].iter().filter(|column| clues.is_fixed(&column.term)).count();
+        let is_fixed = |column: &Column| clues.is_fixed(&column.term);
+        // Nothing changes a sensor's reading either, but the examples differ in it.
+        let is_limit = |column: &Column| {
+            is_fixed(column)
+                && (!is_fixed(one) || !is_fixed(other) || column.values.iter().all_equal())
+        };
+        let fixed = [one, other].into_iter().filter(|column| is_limit(column)).count();
         let cost = match (setting.same_unit(&one.term, &other.term), fixed) {
             (true, 1) => AGAINST_LIMIT,
             (true, _) if self.are_added(one, other) => ADDED,
@@ -219,9 +225,8 @@ impl Proposer<'_, '_> {
             (false, _) => return,
         };
         // An input or a changing quantity reads best on the left.
-        let rank = |column: &Column| {
-            (clues.is_fixed(&column.term), !column.term.as_var().is_some_and(Name::is_input))
-        };
+        let rank =
+            |column: &Column| (is_limit(column), !column.term.as_var().is_some_and(Name::is_input));
         let (left, right) = if rank(one) <= rank(other) { (one, other) } else { (other, one) };
         self.compare_both_ways(left, right, cost);
         let [mine, theirs] =
@@ -262,10 +267,15 @@ impl Proposer<'_, '_> {
             else {
                 continue;
             };
+            let is_edge = |value: i128| {
+                let mut examples = self.rows.iter().zip(&column.values);
+                examples.any(|(row, own)| *own == Some(sign * value) && is_about_an_edge(row))
+            };
             let beyond_theirs = match self.refused {
                 _ if mine == theirs + 1 => {
                     cost::literal(theirs) < cost::literal(mine) + if self.refused.0 { 9 } else { 0 }
                 }
+                _ if is_edge(theirs) != is_edge(mine) => is_edge(theirs),
                 (true, false) => true,
                 (false, true) => false,
                 // A round example is likely the limit itself. Failing that, the exception reaches no further than it is shown.

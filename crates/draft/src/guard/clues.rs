@@ -121,6 +121,14 @@ impl Description {
     }
 }
 
+/// Whether an example's title says that it lies right at a boundary: `Just fast enough`.
+pub fn is_about_an_edge(example: &Observation<'_>) -> bool {
+    let mut words = example.heading.title.split(|letter: char| !letter.is_alphabetic());
+    words.any(|word| {
+        ["just", "exactly", "boundary"].iter().any(|sign| word.eq_ignore_ascii_case(sign))
+    })
+}
+
 /// The cost of taking a predicate of `speaker`'s context to be false in a scenario that is silent
 /// on it; `None` if that scenario means to cover it, or the initial state says otherwise.
 pub fn assuming_false(

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use gherkinz_scenario::Keyword;
 use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Word};
 use gherkinz_z::Op;
 use itertools::Itertools;
@@ -50,12 +51,21 @@ impl Reader<'_, '_> {
 
     /// `room 101 is free` makes rooms a kind, and `a gold customer` describes a customer.
     pub(super) fn notice_things(&mut self) {
-        for clause in self.plot.story.clauses() {
+        let story = self.plot.story;
+        let steps = story.lines().iter().zip(&story.sentences);
+        for (line, clause) in steps
+            .flat_map(|(line, said)| said.clauses().into_iter().map(move |clause| (line, clause)))
+        {
             let Some(subject) = clause.subject_phrase() else { continue };
             let label = words_of(subject);
+            // Where the lift is at floor 1, `floor 4 is requested` gives a number too.
+            let is_quantity = self.known.has_noun(label) && self.known.is_numeric(label);
+            let is_number = line.step().keyword == Keyword::When
+                && (self.known.is_position(label) || is_quantity);
             match (subject.determiner, &subject.items[..], &clause.verb) {
                 (Determiner::Bare, [Item::Word(_), Item::Number(number)], Some(_))
                     if number.measure.is_none()
+                        && !is_number
                         && !label.is_among("number input operand value") =>
                 {
                     self.learn(Lesson::Kind(label));

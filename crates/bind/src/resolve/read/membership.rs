@@ -12,7 +12,7 @@ use super::value::is_adjective;
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::{Expr, Node, Time};
 use crate::resolve::label::Label;
-use crate::resolve::lexicon::Shape;
+use crate::resolve::lexicon::{Lesson, Shape};
 
 impl Reader<'_, '_> {
     pub(super) fn known_set(&mut self, expression: &Expression) -> Read<Expr> {
@@ -66,12 +66,16 @@ impl Reader<'_, '_> {
             [Item::Word(_), .., last @ Item::Number(_)]
                 if place.is_simple() && place.numbers().count() == 1 =>
             {
-                let value = Phrase {
+                let number = Phrase {
                     items: vec![last.clone()],
                     range: place.range.clone(),
                     ..Phrase::default()
                 };
-                (implied(name, &place.range), Expression::Phrase(value))
+                self.learn(Lesson::Position(name));
+                // Where `room 101 is free`, it is that same room that someone is in.
+                let is_thing = self.known.is_kind(name);
+                let value = if is_thing { value.clone() } else { Expression::Phrase(number) };
+                (implied(name, &place.range), value)
             }
             [Item::Word(rank), Item::Word(_)]
                 if self.known.is_numeric(words_of(subject).then(name.head()))

@@ -6,6 +6,7 @@ mod change;
 mod count;
 mod declaration;
 mod described;
+mod exception;
 mod expression;
 mod fact;
 mod holding;

@@ -97,6 +97,9 @@ impl Reader<'_, '_> {
         if let Some(text) = &step.doc_string {
             return self.read_with_text(&text.text, pending);
         }
+        if self.stage != Stage::When {
+            self.refuse_exceptions()?;
+        }
         if self.sentence().negations.len() == 1
             && Label::new(&step.text).is("nootherscenarioapply")
             && self.stage != Stage::Then
