@@ -126,10 +126,8 @@ fn plainer(term: &Term, setting: &Setting<'_>) -> Term {
         };
         return Term::equal(left.clone(), other);
     }
-    let mirrored = [(Op::Gt, Op::Lt), (Op::Ge, Op::Le), (Op::Lt, Op::Gt), (Op::Le, Op::Ge)]
-        .into_iter()
-        .find(|(from, _)| *from == op);
-    if let Some((_, mirrored)) = mirrored.filter(|_| left.as_int().is_some()) {
+    let is_backwards = !matches!(op, Op::Eq | Op::Neq) && left.as_int().is_some();
+    if let Some(mirrored) = op.mirrored().filter(|_| is_backwards && right.as_int().is_none()) {
         return plainer(&Term::op(mirrored, [right.clone(), left.clone()]), setting);
     }
     let some = match (op, right.as_int()) {
@@ -154,7 +152,7 @@ fn inhabited(set: &Term) -> Term {
         Some((_, Some((Op::Inverse, [relation])), key)) => {
             Term::op(Op::In, [key.clone(), Term::op(Op::Ran, [relation.clone()])])
         }
-        Some((relation, _, key)) => place::in_domain(relation, key),
+        Some((relation, _, key)) => Term::in_domain(key, relation),
         None => Term::op(
             Op::Neq,
             [set.clone(), Term::new(Kind::Op(Op::SetOf, Vec::new()), set.ty().clone())],

@@ -16,7 +16,7 @@ use crate::case::Case;
 use crate::evidence::Observation;
 use crate::learn::Learnt;
 use crate::setting::Setting;
-use crate::{context, effect, place, shown};
+use crate::{context, effect, place};
 
 /// A call, with the operation and the case that were learnt from it.
 type Call<'a, 's> = (&'a Observation<'s>, &'a Learnt<'s>, &'a Case);
@@ -145,7 +145,7 @@ fn assume_start(script: &mut Script, calls: &[Call<'_, '_>]) -> Vec<Assumption> 
         let literal = setting.world.literal(value, &noun.variable.ty);
         let rest = match place::is_collection(literal.ty()) {
             true => ", it has only the members that the scenario gives".to_owned(),
-            false => format!(" and it does not give it, it starts as {}", shown(&literal)),
+            false => format!(" and it does not give it, it starts as {}", literal.shown()),
         };
         let (term, span) = (Term::equal(noun.variable.term(), literal), first.heading.span);
         script.given.push(Condition { term, span, stance: Stance::Example });
@@ -179,12 +179,12 @@ fn without_start(setting: &Setting<'_>, machine: &Machine, world: &World) -> Opt
         let typed = typed
             .chain(backgrounds.filter(|_| !is_declared).map(|step| (step.span, step.term.clone())));
         let error = typed.fold(error, |error, (step, membership)| {
-            error.at(step, format!("needs {}", shown(&membership)))
+            error.at(step, format!("needs {}", membership.shown()))
         });
         declared.fold(error, |error, declaration| {
             error.at(
                 declaration.condition.span,
-                format!("needs {}", shown(&declaration.condition.term)),
+                format!("needs {}", declaration.condition.term.shown()),
             )
         })
     })

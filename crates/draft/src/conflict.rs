@@ -12,7 +12,7 @@ use crate::alike::Alike;
 use crate::behaviour::Behaviour;
 use crate::budget::Budget;
 use crate::evidence::{Observation, Seen};
-use crate::{context, effect, place, shown};
+use crate::{context, effect, place};
 
 /// Finds calls that start alike and end differently.
 pub fn same_situation(all: &[Observation<'_>]) -> Result<(), Vec<Diagnostic>> {
@@ -122,7 +122,7 @@ pub fn between(one: &Observation<'_>, other: &Observation<'_>) -> Diagnostic {
             .unwrap_or(observation.call.span);
         let (span, text) = match (&observation.refusal, result) {
             (Some(reason), _) if one.refusal != other.refusal => {
-                (last_step, format!("here the outcome is `{}`", shown(reason)))
+                (last_step, format!("here the outcome is `{}`", reason.shown()))
             }
             (_, Some((target, span))) => (span, format!("here {}", ending(observation, target))),
             (_, None) => (last_step, "here it succeeds".to_owned()),
@@ -146,7 +146,7 @@ fn ending(observation: &Observation<'_>, target: &Term) -> String {
         .map(|value| observation.setting().world.literal(&value, target.ty()));
     let formula = value.or_else(|| observation.change(target).map(|change| change.formula.clone()));
     formula.map_or_else(String::new, |formula| {
-        shown(&place::has_value(&place::after(target), &formula))
+        place::has_value(&place::after(target), &formula).shown()
     })
 }
 
@@ -155,7 +155,7 @@ fn facts(observation: &Observation<'_>) -> Vec<Term> {
 }
 
 fn situation(observation: &Observation<'_>) -> String {
-    Some(facts(observation).iter().map(shown).join(", "))
+    Some(facts(observation).iter().map(Term::shown).join(", "))
         .filter(|text| !text.is_empty())
         .unwrap_or_else(|| "any state".to_owned())
 }
@@ -169,7 +169,7 @@ fn overlap(one: &Observation<'_>, other: &Observation<'_>) -> Option<String> {
     let values = witness.iter().filter_map(|(name, value)| {
         Some(format!(
             "{name} = {}",
-            shown(&setting.world.literal(value, &setting.noun(name)?.variable.ty))
+            setting.world.literal(value, &setting.noun(name)?.variable.ty).shown()
         ))
     });
     Some(values.format(", ").to_string())
@@ -214,7 +214,7 @@ pub fn missing_given(
     .at(member.span(), format!("here {}", ending(member, target)))
     .at(
         complete[0].span(),
-        format!("this suggests {}", shown(&Term::equal(place::after(target), rule.formula))),
+        format!("this suggests {}", Term::equal(place::after(target), rule.formula).shown()),
     )
     .hint(format!("add `Given the {phrase} is …`")))
 }

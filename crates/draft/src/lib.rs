@@ -28,7 +28,7 @@ pub use strict::strict_errors;
 
 use gherkinz_bind::Model;
 use gherkinz_diagnostic::Diagnostic;
-use gherkinz_z::{Notation, Term, elaborate, print_term};
+use gherkinz_z::elaborate;
 use rayon::prelude::*;
 
 use setting::Setting;
@@ -58,9 +58,4 @@ pub fn draft(model: &Model) -> Result<Draft, Vec<Diagnostic>> {
         assumptions,
         warnings,
     })
-}
-
-/// A term as messages show it.
-fn shown(term: &Term) -> String {
-    print_term(term, Notation::Unicode)
 }

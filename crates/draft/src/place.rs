@@ -44,10 +44,6 @@ pub fn after(place: &Term) -> Term {
     }
 }
 
-pub fn is_result(name: Name) -> bool {
-    name.is_primed() || name.is_output()
-}
-
 pub fn is_parameter(name: Name) -> bool {
     name.is_input() || name.is_output()
 }
@@ -90,10 +86,6 @@ pub fn has_value(place: &Term, value: &Term) -> Term {
         Kind::Bool(false) => place.negated(),
         _ => Term::equal(place.clone(), value.clone()),
     }
-}
-
-pub fn in_domain(function: &Term, key: &Term) -> Term {
-    Term::op(Op::In, [key.clone(), Term::op(Op::Dom, [function.clone()])])
 }
 
 /// A display of the members, which must not be none.

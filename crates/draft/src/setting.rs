@@ -3,7 +3,7 @@
 use gherkinz_bind::{Declaration, DeclarationKind, Model, Noun, Signature, Unit};
 use gherkinz_diagnostic::{Diagnostic, FileId};
 use gherkinz_engine::{Binding, Bounds, Query, Value, World, evaluate, solve};
-use gherkinz_z::{Kind, Name, Op, Term, Type, Variable};
+use gherkinz_z::{Kind, Name, Op, Term, Type};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -120,7 +120,7 @@ impl<'m> Setting<'m> {
 
     /// A place in the team's words, for messages.
     pub fn phrase(&self, place: &Term) -> String {
-        self.noun_of(place).map_or_else(|| crate::shown(place), |noun| noun.phrase.clone())
+        self.noun_of(place).map_or_else(|| place.shown(), |noun| noun.phrase.clone())
     }
 
     /// Whether two numbers may be added or compared without mixing, say, money with a count.
@@ -156,17 +156,9 @@ impl<'m> Setting<'m> {
     /// Values of the declared types that satisfy all the predicates. A query that stays undecided
     /// gives an empty binding, since "perhaps" must count as "yes" wherever overlap is a danger.
     pub fn witness(&self, predicates: Vec<Term>) -> Option<Binding> {
-        let mut unknowns = Vec::new();
-        for predicate in &predicates {
-            let free = predicate.free_names();
-            predicate.any(&mut |term| {
-                let name =
-                    term.as_var().filter(|name| free.contains(name) && !self.is_constant(*name));
-                unknowns.extend(name.map(|name| Variable { name, ty: term.ty().clone() }));
-                false
-            });
-        }
-        let unknowns = unknowns.into_iter().distinct().collect_vec();
+        let variables = predicates.iter().flat_map(Term::free_variables);
+        let unknowns =
+            variables.filter(|free| !self.is_constant(free.name)).distinct().collect_vec();
         let declared =
             unknowns.iter().filter(|variable| !variable.name.is_input()).filter_map(|variable| {
                 Some(Term::op(Op::In, [variable.term(), self.noun(variable.name)?.set.clone()?]))
@@ -180,7 +172,7 @@ impl<'m> Setting<'m> {
 
 fn is_given_set(ty: &Type, model: &Model) -> bool {
     let Type::Named(name) = ty else { return false };
-    model.types.iter().any(|definition| definition.name == *name && definition.branches.is_empty())
+    model.types.iter().any(|definition| definition.name == *name && definition.is_given())
 }
 
 /// Each given set is as large as the most individuals that one scenario names.

@@ -1,7 +1,7 @@
 //! The output that tells a refusal from a success.
 
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_z::{Branch, Name, Notation, Term, Type, TypeDefinition, Variable, print_term};
+use gherkinz_z::{Branch, Name, Term, Type, TypeDefinition, Variable};
 use itertools::Itertools;
 
 use super::label::{Key, Label, listing, value_key};
@@ -90,9 +90,7 @@ impl Outcomes {
             });
         };
         let constant = self.constant(reason).ok_or_else(|| {
-            let known = listing(
-                self.reasons.iter().map(|(_, constant)| print_term(constant, Notation::Unicode)),
-            );
+            let known = listing(self.reasons.iter().map(|(_, constant)| constant.shown()));
             Diagnostic::error(format!("`{}` has no value for `{reason}`", self.variable.name))
                 .at(at, "")
                 .hint(format!("give one of {known} as the reason, or write `it should be refused`"))

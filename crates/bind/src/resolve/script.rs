@@ -2,7 +2,7 @@
 
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_engine::replay::{Call, Condition, Script, Stance};
-use gherkinz_z::{Kind, Name, Notation, Op, Term, Type, print_term};
+use gherkinz_z::{Kind, Name, Op, Term, Type};
 
 use super::background;
 use super::claim::{Expr, Node, Time};
@@ -76,7 +76,7 @@ impl Teller<'_> {
         if !self.lowerer.is_particular {
             shared.get_or_init(|| term.clone());
         }
-        self.note(line, || print_term(&term, Notation::Unicode));
+        self.note(line, || term.shown());
         if std::mem::take(&mut self.lowerer.has_rounded) {
             let step = self.lowerer.telling.lines[line].step();
             self.told.assumptions.push(Assumption {

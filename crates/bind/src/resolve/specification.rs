@@ -120,9 +120,7 @@ impl<'a> Specification<'a> {
             }
         }
         for definition in &self.machine.types {
-            lessons.extend(
-                definition.branches.is_empty().then(|| Lesson::Kind(phrase(definition.name))),
-            );
+            lessons.extend(definition.is_given().then(|| Lesson::Kind(phrase(definition.name))));
             lessons.extend(
                 definition
                     .branches

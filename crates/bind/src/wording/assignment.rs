@@ -1,7 +1,7 @@
 //! Steps that give one variable its whole value.
 
 use gherkinz_engine::{Value, World};
-use gherkinz_z::{Name, Notation, Op, Term, Type, Variable, print_term};
+use gherkinz_z::{Name, Op, Term, Type, Variable};
 use itertools::Itertools;
 
 use super::expression::Voice;
@@ -27,7 +27,7 @@ impl Wording {
     ) -> String {
         let entry = self.speaker(operation, Voice::Reading).entry(variable.name);
         let unit = entry.map_or(Unit::BARE, |entry| &entry.unit);
-        let z = |term: &Term| print_term(term, Notation::Unicode);
+        let z = Term::shown;
         let show = |term: &Term| term.as_int().map_or_else(|| z(term), |number| unit.show(number));
         let literal = entry
             .map_or_else(|| world.literal(value, &variable.ty), |own| own.literal(value, world));
@@ -42,7 +42,7 @@ impl Wording {
 impl Teller<'_> {
     /// States the value of `name`, which is the entry's variable before or after.
     pub(super) fn assignment(&self, entry: &Entry, name: Name, value: &Value) -> String {
-        let own = if is_after(name) { &entry.then } else { &entry.given };
+        let own = if name.is_result() { &entry.then } else { &entry.given };
         let own = own.as_ref().filter(|own| self.style == Style::Own && own.has_slot(entry.name()));
         let filling = || (entry.literal(value, self.world), &entry.unit);
         let own = own.and_then(|own| own.fill(|slot| (slot == entry.name()).then(filling)));
@@ -52,7 +52,7 @@ impl Teller<'_> {
     pub(super) fn plain_assignment(&self, entry: &Entry, name: Name, value: &Value) -> String {
         let literal = entry.literal(value, self.world);
         let english = self.noun(entry).and_then(|noun| {
-            let is = if is_after(name) { "should be" } else { be(noun) };
+            let is = if name.is_result() { "should be" } else { be(noun) };
             entry.in_english(&format!("the {noun} {is}"), &literal)
         });
         let variable = Term::var(name, entry.variable.ty.clone());
@@ -160,10 +160,6 @@ fn queue_change(entry: &Entry, before: &Value, after: &Value, world: &World) -> 
         _ => return None,
     };
     Some(Term::equal(entry.variable.primed().term(), value))
-}
-
-fn is_after(name: Name) -> bool {
-    name.is_primed() || name.is_output()
 }
 
 /// The pairs of a relation's literal, if it has any.

@@ -1,6 +1,6 @@
 //! Any predicate in plain English.
 
-use gherkinz_z::{Arrow, Binder, Kind, Notation, Op, Scope, Term, Type, print_name, print_type};
+use gherkinz_z::{Arrow, Binder, Kind, Notation, Op, Scope, Term, Type, print_type};
 use itertools::Itertools;
 
 use super::expression::Speaker;
@@ -45,7 +45,7 @@ impl Speaker<'_> {
                 Some(entry) if term.as_var().is_some() => {
                     format!("the {}{}", if name.is_primed() { "new " } else { "" }, entry.phrase)
                 }
-                _ => print_name(*name, Notation::Unicode).into_owned(),
+                _ => name.shown().into_owned(),
             },
             Kind::Carrier => match term.ty().element() {
                 Some(Type::Int) | None => "the integers".to_owned(),
@@ -64,13 +64,13 @@ impl Speaker<'_> {
             (_, Pattern::Listed(_, start)) => format!("{start} {}", list(parts().collect(), "and")),
             (Op::Project(at), _) => match operands[0].ty() {
                 Type::Binding(fields) => {
-                    let field = print_name(fields[at as usize].0, Notation::Unicode);
+                    let field = fields[at as usize].0.shown();
                     format!("the {field} of {}", self.part(&operands[0]))
                 }
                 _ => format!("part {} of {}", at + 1, self.part(&operands[0])),
             },
             (Op::Construct { name, .. }, _) => {
-                format!("{} of {}", print_name(name, Notation::Unicode), parts().join(" and "))
+                format!("{} of {}", name.shown(), parts().join(" and "))
             }
             (Op::In, _) if let Some((Op::Arrow(arrow), [from, to])) = operands[1].as_op() => {
                 let [relation, from, to] = [&operands[0], from, to].map(|term| self.part(term));
@@ -94,11 +94,12 @@ impl Speaker<'_> {
     }
 
     fn binding(&self, binder: Binder, scope: &Scope) -> String {
-        let declarations = scope.declarations.iter().map(|(variable, set)| {
-            format!("{} in {}", print_name(variable.name, Notation::Unicode), self.part(set))
-        });
+        let declarations = scope
+            .declarations
+            .iter()
+            .map(|(variable, set)| format!("{} in {}", variable.name.shown(), self.part(set)));
         let mut range = list(declarations.collect(), "and");
-        if *scope.filter.kind() != Kind::Bool(true) {
+        if scope.filter.as_bool() != Some(true) {
             range += &format!(" where {}", self.part(&scope.filter));
         }
         let body = self.part(&scope.body);

@@ -90,7 +90,7 @@ impl Speaker<'_> {
             return if opposite == *predicate { None } else { self.fact(&opposite) };
         }
         let [left, right] = operands else { return None };
-        if let Some(mirrored) = mirror(op).filter(|_| rank(right) > rank(left)) {
+        if let Some(mirrored) = op.mirrored().filter(|_| rank(right) > rank(left)) {
             return self.fact(&Term::op(mirrored, [right.clone(), left.clone()]));
         }
         let unit = self.common_unit(operands);
@@ -253,13 +253,7 @@ fn rank(term: &Term) -> (bool, bool) {
 }
 
 pub fn is_after(term: &Term) -> bool {
-    term.mentions(&|name| name.is_primed() || name.is_output())
-}
-
-fn mirror(op: Op) -> Option<Op> {
-    let pairs = [(Op::Eq, Op::Eq), (Op::Neq, Op::Neq), (Op::Lt, Op::Gt), (Op::Le, Op::Ge)];
-    let (one, other) = pairs.into_iter().find(|(one, other)| op == *one || op == *other)?;
-    Some(if op == one { other } else { one })
+    term.mentions(&Name::is_result)
 }
 
 /// `is` or `are`.

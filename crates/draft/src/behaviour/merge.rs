@@ -10,7 +10,7 @@ use crate::alike::Alike;
 use crate::budget::Budget;
 use crate::cost::Cost;
 use crate::evidence::{Change, Observation};
-use crate::{context, effect, place, shown};
+use crate::{context, effect, place};
 
 /// What one formula may cost extra for contexts that words already tell apart.
 const SHARING: Cost = 20;
@@ -126,7 +126,7 @@ pub fn is_occasion(speaker: &Observation<'_>, listener: &Observation<'_>, target
     else {
         return false;
     };
-    let word = content_words(&shown(&speaker.setting().world.literal(&after, target.ty())));
+    let word = content_words(&speaker.setting().world.literal(&after, target.ty()).shown());
     let is_announced = |example: &Observation<'_>| {
         content_words(&example.heading.title)
             .iter()

@@ -157,7 +157,7 @@ impl Behaviour {
                     .clone(),
             )
         });
-        !before.mentions(&place::is_result) && observation.before.holds(&before) == Some(true)
+        !before.mentions(&Name::is_result) && observation.before.holds(&before) == Some(true)
     }
 }
 

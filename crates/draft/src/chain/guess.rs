@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::alike::Alike;
 use crate::cost::{self, Cost};
 use crate::evidence::Observation;
-use crate::{effect, place, shown};
+use crate::{effect, place};
 
 /// Simple changes to a number that no scenario shows on its own. `even_step` is each call's share
 /// of the whole change, where the calls are all alike.
@@ -80,7 +80,7 @@ pub fn word_guesses(
         })
         .flatten()
         .collect_vec();
-    let named = content_words(&format!("{} {}", setting.phrase(target), shown(&literal)))
+    let named = content_words(&format!("{} {}", setting.phrase(target), literal.shown()))
         .iter()
         .filter(|word| said.iter().any(|other| same_stem(word, other)))
         .count();

@@ -3,11 +3,10 @@
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_engine::Value;
 use gherkinz_engine::replay::{Condition, Stance};
-use gherkinz_z::{Op, Term};
+use gherkinz_z::{Name, Op, Term};
 
 use super::{Change, Clause, Naming, Observation, Seen};
 use crate::place::{self, Place};
-use crate::shown;
 
 pub fn describe(observation: &mut Observation<'_>, naming: &Naming<'_>) -> Result<(), Diagnostic> {
     let outcome = observation.setting().model.outcome.as_ref();
@@ -43,7 +42,7 @@ fn sort(
     let assignment = place::valued(term)
         .or_else(|| term.as_binary(Op::Eq).map(|(left, right)| (left.clone(), right.clone())));
     let assignment = assignment.filter(|(place, _)| {
-        place::root(place).is_some_and(place::is_result)
+        place::root(place).is_some_and(Name::is_result)
             && (place::classify(place).is_some() || step.stance == Stance::Example)
     });
     let Some((place, formula)) = assignment else {
@@ -167,7 +166,7 @@ fn compare_tables(
                 match (present, kept) {
                     (true, _) => (Term::op(Op::Apply, [collection.clone(), key]), value.clone()),
                     (false, true) => continue,
-                    (false, false) => (place::in_domain(collection, &key), Value::Bool(false)),
+                    (false, false) => (Term::in_domain(&key, collection), Value::Bool(false)),
                 }
             }
             _ => (
@@ -212,7 +211,7 @@ fn disagreement(
     other: (Span, &Value),
 ) -> Diagnostic {
     let setting = observation.setting();
-    let gives = |value| format!("gives {}", shown(&setting.world.literal(value, target.ty())));
+    let gives = |value| format!("gives {}", setting.world.literal(value, target.ty()).shown());
     Diagnostic::finding(format!(
         "\"{}\" gives the {} two values",
         observation.heading.title,

@@ -10,7 +10,6 @@ use smallvec::SmallVec;
 
 use crate::place::{self, Place};
 use crate::setting::Setting;
-use crate::shown;
 
 #[derive(Clone)]
 pub struct Knowledge<'s> {
@@ -93,7 +92,7 @@ impl<'s> Knowledge<'s> {
                 return Err(self.clash(term, condition.span));
             }
             let Some(value) = self.setting.constant(&literal) else {
-                return Err(Diagnostic::error(format!("`{}` has no value", shown(&literal)))
+                return Err(Diagnostic::error(format!("`{}` has no value", literal.shown()))
                     .at(condition.span, ""));
             };
             self.add(Fact {
@@ -118,12 +117,12 @@ impl<'s> Knowledge<'s> {
             self.facts.iter().filter(|fact| fact.place.mentions(&|name| names.contains(&name)));
         earlier.fold(
             Diagnostic::finding("this scenario starts from facts that cannot all hold")
-                .at(span, format!("needs {}", shown(term)))
+                .at(span, format!("needs {}", term.shown()))
                 .hint("correct one of the steps"),
             |clash, fact| {
                 clash.at(
                     fact.span,
-                    format!("gives {}", shown(&place::has_value(&fact.place, &fact.literal))),
+                    format!("gives {}", place::has_value(&fact.place, &fact.literal).shown()),
                 )
             },
         )
@@ -134,7 +133,7 @@ impl<'s> Knowledge<'s> {
             self.whole.insert(name, fact.value.clone());
         }
         if let Some(Place::Entry { function, key }) = place::classify(&fact.place) {
-            let place = place::in_domain(function, key);
+            let place = Term::in_domain(key, function);
             let address = self.address(&place);
             self.add(Fact {
                 address,

@@ -12,7 +12,7 @@ use gherkinz_bind::{Heading, Scenario};
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_engine::Value;
 use gherkinz_engine::replay::Call;
-use gherkinz_z::{Term, Type};
+use gherkinz_z::{Name, Term, Type};
 
 pub use knowledge::{Fact, Knowledge};
 use naming::Naming;
@@ -175,11 +175,11 @@ impl<'s> Observation<'s> {
     }
 
     fn without_results<'t>(&self, term: &'t Term) -> Cow<'t, Term> {
-        if !term.mentions(&place::is_result) {
+        if !term.mentions(&Name::is_result) {
             return Cow::Borrowed(term);
         }
         Cow::Owned(place::replace(term, &|part| {
-            place::root(part).filter(|name| place::is_result(*name))?;
+            place::root(part).filter(|name| name.is_result())?;
             place::classify(part)?;
             let target = self.setting().unprimed(part);
             let seen = self

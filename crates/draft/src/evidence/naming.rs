@@ -8,7 +8,6 @@ use itertools::Itertools;
 use super::Knowledge;
 use crate::place::{self, Place};
 use crate::setting::Setting;
-use crate::shown;
 
 /// A general term for each individual that has one. The first for an individual is used.
 pub struct Naming<'s> {
@@ -75,7 +74,7 @@ impl<'s> Naming<'s> {
         self.general(term).ok_or_else(|| {
             let mut stranger = String::new();
             substitute(term, &self.individuals).any(&mut |part| {
-                stranger = shown(part);
+                stranger = part.shown();
                 self.setting.is_individual(part)
             });
             Diagnostic::error(format!("nothing says how the operation picks `{stranger}`"))

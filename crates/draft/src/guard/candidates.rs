@@ -173,7 +173,7 @@ impl Proposer<'_, '_> {
         let mut columns = Vec::new();
         for formula in formulas
             .distinct()
-            .filter(|formula| formula.as_op().is_some() && !formula.mentions(&place::is_result))
+            .filter(|formula| formula.as_op().is_some() && !formula.mentions(&Name::is_result))
             .take(8)
         {
             let (taken, held): (Vec<_>, Vec<_>) =

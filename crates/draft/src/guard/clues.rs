@@ -12,7 +12,7 @@ use crate::behaviour::Behaviour;
 use crate::cost::Cost;
 use crate::evidence::Observation;
 use crate::setting::Setting;
-use crate::{context, place, shown};
+use crate::{context, place};
 
 const AS_AT_THE_START: Cost = 13;
 const OTHER_WORD: Cost = 16;
@@ -96,7 +96,7 @@ impl Description {
             observations.into_iter().distinct_by(|observation| observation.heading.span).take(16);
         let distinct = distinct.collect_vec();
         let refusals = distinct.iter().filter_map(|observation| observation.refusal.as_ref());
-        let refusals = refusals.distinct().map(shown).collect_vec();
+        let refusals = refusals.distinct().map(Term::shown).collect_vec();
         let texts = distinct.iter().flat_map(|observation| {
             let heading = observation.heading;
             [&heading.title, &heading.description].into_iter().chain(&heading.rule)

@@ -1,6 +1,6 @@
 //! The equations that say what a case does: one for each variable that it changes.
 
-use gherkinz_z::{Kind, Name, Op, Term, Type};
+use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
 
 use crate::alike::Alike;
@@ -53,7 +53,7 @@ fn updated(effects: &[&Effect]) -> Option<Term> {
     let mut collection = None;
     let [mut removed, mut dropped, mut added, mut replaced] = [const { Vec::new() }; 4];
     for effect in effects {
-        let present = *effect.formula.kind() == Kind::Bool(true);
+        let present = effect.formula.as_bool() == Some(true);
         let (whole, list, part) = match place::classify(&effect.target) {
             Some(Place::Member { set, member }) => {
                 (set, if present { &mut added } else { &mut removed }, member.clone())
@@ -134,7 +134,7 @@ pub fn examples(behaviour: &Behaviour, members: &[&Observation<'_>]) -> Option<T
 
 /// Rows of given numbers and results. Several rows are a function, which can be looked up quickly.
 fn table(columns: Vec<Term>, rows: Vec<Vec<Term>>) -> Term {
-    let given = columns.iter().take_while(|column| !column.mentions(&place::is_result)).count();
+    let given = columns.iter().take_while(|column| !column.mentions(&Name::is_result)).count();
     // Z has no truth values, so a membership cannot stand in a tuple.
     if columns.iter().any(|column| *column.ty() == Type::Bool) {
         return Term::or(rows.into_iter().map(|row| place::one_of(columns.clone(), vec![row])));
@@ -147,7 +147,7 @@ fn table(columns: Vec<Term>, rows: Vec<Vec<Term>>) -> Term {
     let function = place::set_of(rows.iter().map(|row| Term::tuple(halves(row).into())).collect());
     let [key, results] = halves(&columns);
     Term::and([
-        place::in_domain(&function, &key),
+        Term::in_domain(&key, &function),
         Term::equal(results, Term::op(Op::Apply, [function, key])),
     ])
 }

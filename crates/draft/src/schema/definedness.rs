@@ -18,7 +18,7 @@ pub fn guards(predicate: &Term, inferred: bool, setting: &Setting<'_>) -> Vec<Te
         strict.iter().flat_map(|operand| guards(operand, inferred, setting)).collect();
     guards.extend(match (op, operands) {
         (Op::Apply, [function, key]) if !is_total(function, setting) => {
-            Some(place::in_domain(function, key))
+            Some(Term::in_domain(key, function))
         }
         (Op::Head | Op::Last | Op::Tail | Op::Front, [queue]) => {
             queue.ty().sides().map(|(_, member)| {

@@ -224,11 +224,8 @@ impl Builder<'_> {
             .collect_vec();
         let bound = (atoms.iter().distinct_by(|atom| identity(atom)))
             .map(|atom| {
-                let spelling: String = crate::shown(atom)
-                    .chars()
-                    .filter(char::is_ascii_alphanumeric)
-                    .take(30)
-                    .collect();
+                let spelling: String =
+                    atom.shown().chars().filter(char::is_ascii_alphanumeric).take(30).collect();
                 let spelling = spelling
                     .trim_start_matches(|letter: char| letter.is_ascii_digit())
                     .to_lowercase();

@@ -12,7 +12,7 @@ use super::predicates::{Predicate, Subject};
 use super::{Basis, Builder, Site, capitalised, distinct};
 use crate::case::{self, Case};
 use crate::learn::Learnt;
-use crate::{SectionKind, context, place, shown};
+use crate::{SectionKind, context, place};
 
 /// A longer list of values gets a name, so that it is read once and the schema stays short.
 const LONGEST_INLINE_LIST: usize = 8;
@@ -95,9 +95,9 @@ impl Builder<'_> {
                 let (place, [word]) = case::choice(term)? else { return None };
                 let is_fact = self.setting.noun_of(place).is_some_and(|noun| noun.absent.is_some());
                 let subject = place::root(place).filter(|_| is_fact).map_or("", Name::base);
-                Some(format!("When{}{}", capitalised(subject), capitalised(&shown(word))))
+                Some(format!("When{}{}", capitalised(subject), capitalised(&word.shown())))
             });
-        let suffix = match (refusal.as_ref().map(|reason| capitalised(&shown(reason))), telling) {
+        let suffix = match (refusal.as_ref().map(|reason| capitalised(&reason.shown())), telling) {
             (None, None) if siblings.len() > 1 => format!(
                 "Case{}",
                 1 + siblings.iter().take_while(|sibling| sibling.members != case.members).count()

@@ -19,7 +19,7 @@ fn between(low: Term, high: Term) -> Term {
 impl Builder<'_> {
     pub(super) fn types(&mut self) {
         let (given, free): (Vec<_>, Vec<_>) =
-            self.setting.model.types.iter().partition(|ty| ty.branches.is_empty());
+            self.setting.model.types.iter().partition(|ty| ty.is_given());
         let given = (!given.is_empty())
             .then(|| Paragraph::given_sets(given.iter().map(|ty| ty.name).collect()));
         let free = free.iter().map(|ty| {

@@ -1,9 +1,7 @@
 //! Words a failure: the step, the predicate and the values.
 
-use std::borrow::Cow;
-
 use gherkinz_diagnostic::{Diagnostic, Severity, Span};
-use gherkinz_z::{Conjunct, Kind, Name, Notation, Term, Variable, print_term};
+use gherkinz_z::{Conjunct, Kind, Name, Term, Variable};
 use itertools::Itertools;
 
 use super::missing::missing;
@@ -78,7 +76,7 @@ impl<'r, 'a> Explainer<'r, 'a> {
         let mut missing = missing.iter().map(|term| self.with_individuals(term)).collect_vec();
         let needed = Term::and(missing.iter().cloned());
         let unknowns = needed.free_names().into_iter().filter_map(|name| self.search.unknown(name));
-        let names = unknowns.map(|unknown| format!("`{}`", print_name(unknown.name))).join(" and ");
+        let names = unknowns.map(|unknown| format!("`{}`", unknown.name.shown())).join(" and ");
         if !names.is_empty() {
             explanation.message =
                 format!("it does not say enough about {names}: {}", explanation.message);
@@ -105,7 +103,7 @@ impl<'r, 'a> Explainer<'r, 'a> {
 
     fn describe(&self, flaw: &Flaw<'a>, verdict: Verdict, example: &Binding) -> Diagnostic {
         let call = &self.script.calls[flaw.call];
-        let operation = print_name(call.operation);
+        let operation = call.operation.shown();
         let (mut diagnostic, taken) = match flaw.kind {
             FlawKind::Undefined(conjunct) => {
                 let values = self.values(&conjunct.term, &flaw.path, example);
@@ -129,7 +127,7 @@ impl<'r, 'a> Explainer<'r, 'a> {
             if flaw.attempts.len() == 1 {
                 diagnostic.message = format!("{}: {reason}", diagnostic.message);
             } else {
-                diagnostic.hints.push(format!("`{}` does not apply: {reason}", print_name(case)));
+                diagnostic.hints.push(format!("`{}` does not apply: {reason}", case.shown()));
             }
             if taken.is_none() {
                 diagnostic = diagnostic.at(conjunct.span, "this is false");
@@ -162,7 +160,7 @@ impl<'r, 'a> Explainer<'r, 'a> {
             let message = format!("the call is refused, so `{expected}` is false{values}");
             return Diagnostic::finding(message).at(step.span, "expected here");
         };
-        let case = print_name(attempt.case.name);
+        let case = attempt.case.name.shown();
         let message = match verdict {
             Verdict::UnderSpecified => {
                 format!(
@@ -236,13 +234,7 @@ impl<'r, 'a> Explainer<'r, 'a> {
 
     /// ` with x = 1, y = 2`, for the variables of a term that have a value.
     fn values(&self, term: &Term, path: &Path<'a>, example: &Binding) -> String {
-        let (context, names) = (self.search.context, term.free_names());
-        let mut variables = Vec::new();
-        term.any(&mut |part| {
-            let name = part.as_var().filter(|name| names.contains(name));
-            variables.extend(name.map(|name| Variable { name, ty: part.ty().clone() }));
-            false
-        });
+        let context = self.search.context;
         let mut path = path.clone();
         let equation = |variable: Variable| {
             let value = match path.reduce(&variable.term(), context).ok()?.meaning {
@@ -252,12 +244,12 @@ impl<'r, 'a> Explainer<'r, 'a> {
             let literal = context.world.literal(&value, &variable.ty);
             Some(self.print(&Term::equal(variable.term(), literal)))
         };
-        let equations = variables.into_iter().unique_by(|v| v.name).filter_map(equation).join(", ");
+        let equations = term.free_variables().into_iter().filter_map(equation).join(", ");
         if equations.is_empty() { equations } else { format!(" with {equations}") }
     }
 
     fn print(&self, term: &Term) -> String {
-        print_term(&self.with_individuals(term), Notation::Unicode)
+        self.with_individuals(term).shown()
     }
 
     /// Gives the members of given sets the script's own names for them.
@@ -272,12 +264,8 @@ impl<'r, 'a> Explainer<'r, 'a> {
     }
 }
 
-fn print_name(name: Name) -> Cow<'static, str> {
-    gherkinz_z::print_name(name, Notation::Unicode)
-}
-
 pub(super) fn no_operation(call: &Call) -> Diagnostic {
-    let message = format!("the specification has no operation `{}`", print_name(call.operation));
+    let message = format!("the specification has no operation `{}`", call.operation.shown());
     Diagnostic::finding(message).at(call.span, "called here")
 }
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use gherkinz_z::{Conjunct, Machine, Name, Op, Operation, Term, Type, Variable};
+use gherkinz_z::{Conjunct, Machine, Name, Operation, Term, Type, Variable};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::plan::Plan;
-use crate::{World, evaluate};
+use crate::World;
 
 pub(super) struct Layout<'a> {
     /// Has values for only those constants that are the same for every script.
@@ -67,10 +67,10 @@ impl<'a> Layout<'a> {
 
     /// The primed name, if the term is `x' = x` for a state variable.
     pub fn framed_by(&self, term: &Term) -> Option<Name> {
-        let (left, right) = term.as_binary(Op::Eq)?;
-        let (left, right) = (left.as_var()?, right.as_var()?);
-        let follows = |after, before| self.before.get(&after).is_some_and(|v| v.name == before);
-        [(left, right), (right, left)].into_iter().find(|&(a, b)| follows(a, b)).map(|(a, _)| a)
+        term.equation_sides().find_map(|(after, before)| {
+            let after = after.as_var()?;
+            (self.before.get(&after)?.name == before.as_var()?).then_some(after)
+        })
     }
 }
 
@@ -80,8 +80,7 @@ pub(super) fn equation<'t>(
     term: &'t Term,
     wanted: &dyn Fn(Name) -> bool,
 ) -> Option<(Name, &'t Term)> {
-    let (left, right) = term.as_binary(Op::Eq)?;
-    [(left, right), (right, left)].into_iter().find_map(|(variable, expression)| {
+    term.equation_sides().find_map(|(variable, expression)| {
         let name = variable.as_var().filter(|name| wanted(*name))?;
         (!expression.mentions(wanted)).then_some((name, expression))
     })
@@ -90,14 +89,11 @@ pub(super) fn equation<'t>(
 /// The given sets that a type is built from.
 pub fn given_sets(ty: &Type, world: &World) -> Vec<Name> {
     match ty {
-        Type::Bool | Type::Int => Vec::new(),
         Type::Named(name) => {
-            let given = world.types.iter().any(|t| t.name == *name && t.branches.is_empty());
+            let given = world.types.iter().any(|t| t.name == *name && t.is_given());
             given.then_some(*name).into_iter().collect()
         }
-        Type::Set(element) => given_sets(element, world),
-        Type::Tuple(parts) => parts.iter().flat_map(|part| given_sets(part, world)).collect(),
-        Type::Binding(fields) => fields.iter().flat_map(|(_, ty)| given_sets(ty, world)).collect(),
+        _ => ty.parts().flat_map(|part| given_sets(part, world)).collect(),
     }
 }
 
@@ -109,20 +105,6 @@ fn with_settled_constants(machine: &Machine, world: &World) -> World {
         constants.iter().filter(|c| given_sets(&c.ty, world).is_empty()).map(|c| c.name).collect();
     let mut settled = world.clone();
     settled.constants = world.constants.renamed(|name| steady.contains(&name).then_some(name));
-    let axioms: Vec<Term> = machine.constants.terms().flat_map(|term| term.conjuncts()).collect();
-    loop {
-        let mut grew = false;
-        for axiom in &axioms {
-            let found = equation(axiom, &|name| settled.constants.get(name).is_none());
-            if let Some((name, expression)) = found.filter(|(name, _)| steady.contains(name))
-                && let Ok(value) = evaluate(expression, &settled, &Default::default())
-            {
-                settled.constants.insert(name, value);
-                grew = true;
-            }
-        }
-        if !grew {
-            return settled;
-        }
-    }
+    settled.define_constants(machine, |name| steady.contains(&name));
+    settled
 }

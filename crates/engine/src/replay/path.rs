@@ -11,7 +11,7 @@ use super::defined::definedness;
 use super::layout::Layout;
 use super::points::Points;
 use super::search::Stuck;
-use super::simplify::{simplify, truth};
+use super::simplify::simplify;
 use crate::{Binding, Fault, Value, World, evaluate};
 
 /// A name with no entry is a starting value that the script leaves out, and stands for itself.
@@ -169,7 +169,7 @@ impl<'a> Path<'a> {
 
     /// The truth of a predicate over unknowns, if it is plain from the facts.
     pub fn decides(&self, predicate: &Term) -> Option<bool> {
-        truth(predicate).or_else(|| {
+        predicate.as_bool().or_else(|| {
             let is_fact = |term: &Term| self.facts.iter().any(|fact| fact.term == *term);
             is_fact(predicate).then_some(true).or(is_fact(&predicate.negated()).then_some(false))
         })

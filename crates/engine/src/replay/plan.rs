@@ -5,7 +5,6 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::layout::{Layout, equation};
-use super::script::frame;
 use super::sizes::Count;
 
 pub(super) struct Plan {
@@ -76,7 +75,7 @@ impl CasePlan {
             });
         }
         let changed = layout.state.iter().filter(|(after, _)| !framed.contains(after));
-        let frames = changed.clone().map(|(after, variable)| (*after, frame(variable))).collect();
+        let frames = changed.clone().map(|(after, variable)| (*after, variable.frame())).collect();
         let changed = changed.map(|(_, variable)| variable.primed()).sorted();
         let results: Vec<Variable> = changed.chain(operation.outputs.iter().cloned()).collect();
         let names: FxHashSet<Name> = results.iter().map(|result| result.name).collect();

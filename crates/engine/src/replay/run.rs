@@ -283,9 +283,7 @@ impl<'a> Run<'a> {
 
     fn shortened(&mut self, mut path: Path<'a>, case: &CasePlan, at: usize) -> Path<'a> {
         for result in case.results.iter().filter(|result| result.name.is_primed()) {
-            let mut parts = 0..MOST_PARTS;
-            let long =
-                path.terms.get(&result.name).filter(|t| t.any(&mut |_| parts.next().is_none()));
+            let long = path.terms.get(&result.name).filter(|term| term.size() > MOST_PARTS);
             if let Some(long) = long.cloned() {
                 let name = self.search.result(result, at);
                 path.assume(&Term::equal(name.clone(), long), Source::Other);

@@ -35,7 +35,7 @@ impl Call {
     ) -> impl Iterator<Item = Condition> {
         let frames = state.into_iter().filter_map(|variable| {
             let span = self.keeping(variable.name.primed())?;
-            Some(Condition { term: frame(variable), span, stance: Stance::Rule })
+            Some(Condition { term: variable.frame(), span, stance: Stance::Rule })
         });
         self.expected.iter().cloned().chain(frames)
     }
@@ -45,10 +45,6 @@ impl Call {
         let is_stated = |step: &Condition| step.term.mentions(&|name| name == after);
         self.keeps_the_rest.filter(|_| !self.expected.iter().any(is_stated))
     }
-}
-
-pub(super) fn frame(variable: &Variable) -> Term {
-    Term::equal(variable.primed().term(), variable.term())
 }
 
 #[derive(Debug, Clone)]

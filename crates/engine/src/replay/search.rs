@@ -6,7 +6,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use gherkinz_z::{Name, Term, Variable};
 
 use super::path::{Context, Fact, Path, Source};
-use super::simplify::truth;
 use crate::{Binding, EvalError, Fault, Query, holds, solve};
 
 /// Why a script could not be judged.
@@ -120,7 +119,7 @@ impl<'a> Search<'a> {
 
     /// `None` if a predicate is plainly false.
     fn query(&self, predicates: Vec<Term>, shown: &[Term]) -> Result<Option<Query>, Stuck> {
-        if predicates.iter().any(|predicate| truth(predicate) == Some(false)) {
+        if predicates.iter().any(|predicate| predicate.as_bool() == Some(false)) {
             return Ok(None);
         }
         let mut names: BTreeSet<Name> =

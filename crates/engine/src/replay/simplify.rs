@@ -1,6 +1,6 @@
 //! Settles what can be seen from a term's shape, so that the solver is asked less.
 
-use gherkinz_z::{Kind, Op, Term, Type};
+use gherkinz_z::{Op, Term, Type};
 
 use super::points::Points;
 use crate::{Binding, Value, World, evaluate};
@@ -15,9 +15,11 @@ pub(super) fn simplify(term: &Term, known: Points<'_>) -> Term {
         return computed(term, world).unwrap_or_else(|| term.clone());
     }
     // A bound variable may hide a constant.
-    let Some((op, _)) = term.as_op() else { return term.clone() };
+    if term.as_op().is_none() {
+        return term.clone();
+    }
     let term = term.map_children(|child| simplify(child, known));
-    let shorter = term.as_op().and_then(|(_, operands)| shorten(op, operands));
+    let shorter = term.shortened().or_else(|| shortened_further(&term));
     shorter.or_else(|| known.settle(&term)).or_else(|| computed(&term, world)).unwrap_or(term)
 }
 
@@ -34,35 +36,12 @@ fn computed(term: &Term, world: &World) -> Option<Term> {
     }
 }
 
-pub(super) fn truth(term: &Term) -> Option<bool> {
-    if let Kind::Bool(value) = term.kind() { Some(*value) } else { None }
-}
-
-fn shorten(op: Op, operands: &[Term]) -> Option<Term> {
-    match (op, operands) {
-        (Op::And | Op::Or, _) => {
-            let decisive = op == Op::Or;
-            if operands.iter().any(|part| truth(part) == Some(decisive)) {
-                return Some(Term::bool(decisive));
-            }
-            let rest = operands.iter().filter(|part| truth(part).is_none()).cloned();
-            Some(if decisive { Term::or(rest) } else { Term::and(rest) })
-        }
+fn shortened_further(term: &Term) -> Option<Term> {
+    match term.as_op()? {
         (Op::Not, [inner]) => Some(inner.negated()),
-        (Op::Implies, [condition, then]) => match (truth(condition), truth(then)) {
-            (Some(false), _) | (_, Some(true)) => Some(Term::bool(true)),
-            (Some(true), _) => Some(then.clone()),
-            (None, _) => None,
-        },
-        (Op::If, [condition, then, otherwise]) => {
-            Some(if truth(condition)? { then.clone() } else { otherwise.clone() })
-        }
-        (Op::Eq | Op::Le | Op::Ge | Op::SubsetEq, [left, right]) if left == right => {
-            Some(Term::bool(true))
-        }
-        (Op::Neq | Op::Lt | Op::Gt | Op::Subset, [left, right]) if left == right => {
-            Some(Term::bool(false))
-        }
+        (Op::Implies, [_, then]) if then.as_bool() == Some(true) => Some(then.clone()),
+        (Op::Le | Op::Ge | Op::SubsetEq, [left, right]) if left == right => Some(Term::bool(true)),
+        (Op::Lt | Op::Gt | Op::Subset, [left, right]) if left == right => Some(Term::bool(false)),
         _ => None,
     }
 }

@@ -61,7 +61,7 @@ pub(super) fn room_for<'w>(script: &Script, layout: &'w Layout<'_>, spare: u32) 
     };
     for individual in &script.individuals {
         if let Kind::Atom { index, .. } = individual.kind() {
-            grow(&mut world, individual.ty(), index + 1 + spare);
+            grow(&mut world, individual.ty(), index.saturating_add(1).saturating_add(spare));
         }
     }
 

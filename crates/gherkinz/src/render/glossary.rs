@@ -2,7 +2,7 @@
 
 use gherkinz_bind::{Model, Noun, Unit};
 use gherkinz_draft::{Draft, SectionKind};
-use gherkinz_z::{Notation, Op, Schema, print_name, print_term, print_type};
+use gherkinz_z::{Notation, Op, Schema, print_name, print_type};
 
 pub struct Note {
     pub name: String,
@@ -27,13 +27,13 @@ pub fn entries(model: &Model, draft: &Draft) -> Vec<Entry> {
             SectionKind::Operation(name) => {
                 let role = if noun.variable.name.is_input() { "input" } else { "output" };
                 let case = machine.operation(name).and_then(|operation| operation.cases.first());
-                (format!("{role} of {}", print_name(name, Notation::Unicode)), case)
+                (format!("{role} of {}", name.shown()), case)
             }
             SectionKind::Constants => ("constant".to_owned(), Some(&machine.constants)),
             _ => ("state".to_owned(), Some(&machine.state)),
         };
         Entry {
-            name: print_name(noun.variable.name, Notation::Unicode).into_owned(),
+            name: noun.variable.name.shown().into_owned(),
             phrase: noun.phrase.clone(),
             kind,
             values: values(noun, schema),
@@ -48,7 +48,7 @@ fn values(noun: &Noun, schema: Option<&Schema>) -> String {
     let conjuncts = schema.into_iter().flat_map(|schema| &schema.conjuncts);
     let mut memberships = conjuncts.filter_map(|conjunct| conjunct.term.as_binary(Op::In));
     match memberships.find(|(member, _)| member.as_var() == Some(noun.variable.name)) {
-        Some((_, set)) => print_term(set, Notation::Unicode),
+        Some((_, set)) => set.shown(),
         None => print_type(&noun.variable.ty, Notation::Unicode),
     }
 }

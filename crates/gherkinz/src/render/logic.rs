@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use gherkinz_bind::{Heading, Model};
 use gherkinz_engine::replay::{Condition, Script};
-use gherkinz_z::{Name, Notation, Op, Term, print_name, print_term};
+use gherkinz_z::{Name, Op, Term};
 use itertools::Itertools;
 
 use crate::input::Parsed;
@@ -19,11 +19,7 @@ pub fn formulas(parsed: &Parsed, model: &Model) -> String {
     let declared = model.declarations.chunk_by(|a, b| (&a.heading, a.kind) == (&b.heading, b.kind));
     let declared = declared.map(|group| {
         let formula = Term::and(group.iter().map(|it| it.condition.term.clone()));
-        entry(
-            &group[0].heading,
-            format!("@{}", group[0].kind.tag()),
-            print_term(&formula, Notation::Unicode),
-        )
+        entry(&group[0].heading, format!("@{}", group[0].kind.tag()), formula.shown())
     });
     let state: BTreeSet<Name> = model.state.iter().map(|noun| noun.variable.name).collect();
     let scenarios = model.scenarios.iter().map(|scenario| {
@@ -57,7 +53,7 @@ fn formula(script: &Script, model: &Model, state: &BTreeSet<Name>) -> String {
     let bound = names
         .iter()
         .filter(|name| state.contains(name) || name.as_str().contains(['\'', '?', '!']));
-    let bound = bound.map(|&name| print_name(name, Notation::Unicode)).join(", ");
-    let implication = print_term(&Term::op(Op::Implies, [before, after]), Notation::Unicode);
+    let bound = bound.map(|&name| name.shown()).join(", ");
+    let implication = Term::op(Op::Implies, [before, after]).shown();
     if bound.is_empty() { implication } else { format!("∃ {bound} • {implication}") }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use gherkinz_bind::{Assumption, FeatureSummary, Heading};
 use gherkinz_diagnostic::{Severity, Span};
 use gherkinz_draft::{OriginKind, SectionKind};
-use gherkinz_z::{Notation, print_name};
+use gherkinz_z::Notation;
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -153,7 +153,7 @@ fn section_title(kind: SectionKind) -> String {
         SectionKind::Properties => "Properties".into(),
         SectionKind::Scope => "Scope".into(),
         SectionKind::Operation(name) => {
-            format!("Operation {}", print_name(name, Notation::Unicode))
+            format!("Operation {}", name.shown())
         }
     }
 }
