@@ -122,3 +122,13 @@ fn a_file_of_a_model_is_verified_against_the_models_output() {
     scratch.run("generate").exits(0);
     scratch.run(&format!("verify {ACCOUNT}")).exits(0).prints("4 pass");
 }
+
+#[test]
+fn tags_need_match_in_only_one_model_or_one_version() {
+    let scratch = two_models();
+    scratch.write("old.feature", scratch.read(ACCOUNT)).run("generate").exits(0);
+    scratch.edit(ACCOUNT, "  Scenario: Paying in", "  @fast\n  Scenario: Paying in");
+    scratch.run("verify --tags @fast").exits(0).prints("1 scenario: 1 pass");
+    scratch.run("verify --tags @typo").exits(2).says("matches the tags");
+    scratch.run("diff old.feature features --tags @fast").exits(0).prints("Deposit is a new");
+}

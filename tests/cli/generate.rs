@@ -158,7 +158,7 @@ fn tags_select_scenarios() {
 fn tags_that_select_nothing_are_no_pass() {
     let scratch = starter();
     scratch.run("generate").exits(0);
-    for command in ["generate", "verify", "check", "explain"] {
+    for command in ["generate", "verify", "check", "explain", "diff features features"] {
         scratch.run(&format!("{command} --tags @typo")).exits(2).says("matches the tags");
     }
     scratch.run("verify --tags @initial").exits(0);

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use gherkinz_engine::{Bounds, Value, World};
-use gherkinz_z::{Machine, Name, Notation, Type, print_name};
+use gherkinz_z::{Machine, Name, Type};
 use itertools::Itertools;
 
 pub fn plain(name: Name) -> String {
-    print_name(name, Notation::Unicode).into_owned()
+    name.shown().into_owned()
 }
 
 pub fn literal(world: &World, value: &Value, ty: &Type) -> String {

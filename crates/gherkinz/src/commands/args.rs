@@ -20,9 +20,15 @@ pub struct ModelArgs {
 }
 
 impl ModelArgs {
-    /// Every model that was asked for.
+    /// Every model that was asked for. `--tags` passes over those that it has no scenario in.
     pub fn all(&self) -> anyhow::Result<Vec<Selection>> {
-        self.project.select(&self.paths)
+        let models = self.project.select(&self.paths)?;
+        if self.project.tags.is_none() || models.len() == 1 {
+            return Ok(models);
+        }
+        let kept = models.iter().filter(|it| it.meets_tags()).cloned().collect_vec();
+        ensure!(!kept.iter().all(Selection::is_tex), "no scenario of any model matches the tags");
+        Ok(kept)
     }
 
     /// For a command that needs scenarios. It passes over a project's hand-written models.

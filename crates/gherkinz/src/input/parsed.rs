@@ -77,7 +77,7 @@ impl Parsed {
     }
 
     /// Whether the tags select nothing from features that were read without a fault.
-    pub(super) fn misses_every_scenario(&self) -> bool {
+    pub(crate) fn misses_every_scenario(&self) -> bool {
         let mut scenarios = self.features.iter().flat_map(|feature| &feature.scenarios);
         let filter = self.settings.tags.as_ref();
         self.tex.is_none()

@@ -37,6 +37,12 @@ impl Selection {
         self.parse()?.load()
     }
 
+    /// False if its features read well, and the tags select none of their scenarios.
+    pub(crate) fn meets_tags(&self) -> bool {
+        let parsed = self.read().and_then(|documents| Parsed::new(documents, &self.settings));
+        !parsed.is_ok_and(|parsed| parsed.misses_every_scenario())
+    }
+
     /// Whether it is a hand-written specification, which has no scenarios.
     pub fn is_tex(&self) -> bool {
         matches!(&self.paths[..], [only] if has_extension(only, "tex"))

@@ -10,7 +10,7 @@ use gherkinz_analysis::find::{self, equations};
 use gherkinz_bind::wording::Wording;
 use gherkinz_diagnostic::{Diagnostic, Severity, Span};
 use gherkinz_engine::{Trace, Transition, holds};
-use gherkinz_z::{Operation, Term, Variable};
+use gherkinz_z::{Operation, Term};
 use itertools::Itertools;
 
 use super::command::{Command, Text};
@@ -260,8 +260,7 @@ impl<'a> Shell<'a> {
         if predicate.mentions(&|name| name.is_primed())
             && let Some(walk) = self.session.walk()
         {
-            let after = walk.last_state().renamed(|name| Some(name.primed()));
-            values = values.with(previous_state(walk)).with(&after);
+            values = values.with(previous_state(walk)).with(&walk.last_state().primed());
         }
         let message = match holds(&predicate, self.session.world, &values) {
             Ok(true) => return Ok(()),
@@ -318,9 +317,8 @@ impl<'a> Shell<'a> {
             let hint = format!("the operations are {names}; `help` lists the commands");
             return Err(self.loaded.reject([error.at(name.span, "").hint(hint)]));
         };
-        let state = &machine.state.variables;
-        let after = state.iter().map(Variable::primed).collect_vec();
-        let variables = [&operation.inputs[..], state, &after, &operation.outputs].concat();
+        let variables =
+            [&operation.inputs[..], &machine.both_states(), &operation.outputs].concat();
         Ok((operation, self.reader(Some(operation)).given(rest, &variables)?))
     }
 

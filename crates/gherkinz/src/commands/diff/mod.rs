@@ -8,7 +8,7 @@ mod witness;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use gherkinz_analysis::diff::{Comparison, Side, Version, compare};
 use gherkinz_bind::wording::Wording;
 use gherkinz_z::Conjunct;
@@ -52,7 +52,7 @@ impl Args {
         let name = format!("{} → {}", paths[0].display(), paths[1].display());
         let load = |path: &PathBuf| {
             let selection = self.project.select(std::slice::from_ref(path))?.remove(0);
-            self.bounds.on(selection).load()
+            Loaded::from_documents(selection.read()?, &self.bounds.on(selection).settings)
         };
         let (old, new) = rayon::join(|| load(paths[0]), || load(paths[1]));
         let report = old.and_then(|old| self.report([Some(old), Some(new?)]));
@@ -92,6 +92,10 @@ impl Args {
 
     fn report(&self, versions: [Option<Loaded>; 2]) -> anyhow::Result<Report> {
         let versions = versions.each_ref().map(Option::as_ref);
+        ensure!(
+            !versions.iter().flatten().all(|loaded| loaded.parsed.misses_every_scenario()),
+            "no scenario of either version matches the tags"
+        );
         let (mut report, has_changed) = match versions {
             [Some(old), Some(new)] => {
                 let compared = Compared::new([old, new]);

@@ -92,9 +92,11 @@ impl Compared<'_> {
             let step = trace.steps.first()?;
             let state = machine.state.variables.iter().map(Variable::primed);
             let results = machine.operation(step.operation)?.outputs.iter().cloned().chain(state);
-            let values = step.outputs.with(&step.after.renamed(|name| Some(name.primed())));
-            let result =
-                Term::and(equations(&self.found.worlds[side], &results.collect_vec(), &values));
+            let result = Term::and(equations(
+                &self.found.worlds[side],
+                &results.collect_vec(),
+                &step.results(),
+            ));
             let worded = self.steps(side, trace);
             let mut formal = worded.clone();
             formal.calls.last_mut()?.1 = vec![in_z(&result)];

@@ -178,8 +178,7 @@ impl Solution<'_> {
         variables.extend(operation.inputs.iter().cloned());
         variables.extend(self.search.loaded.machine().state.variables.iter().map(Variable::primed));
         variables.extend(operation.outputs.iter().cloned());
-        let after = step.after.renamed(|name| Some(name.primed()));
-        (variables, self.trace.start.with(&step.inputs).with(&after).with(&step.outputs))
+        (variables, self.trace.start.with(&step.inputs).with(&step.results()))
     }
 }
 

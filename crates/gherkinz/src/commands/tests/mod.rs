@@ -17,7 +17,7 @@ use self::tactic::TacticArg;
 use super::Status;
 use super::args::{BoundsArgs, ModelArgs};
 use super::reporting::{WithExtra, report_each};
-use crate::input::{Loaded, Selection};
+use crate::input::{Loaded, Parsed, Selection};
 use crate::render::suite::Suite;
 use crate::report::{Format, Rejected};
 use crate::terminal;
@@ -140,7 +140,7 @@ impl Args {
         let settings = loaded.parsed.settings.clone().with_sources(loaded.sources().clone());
         let selection =
             Selection { paths: self.scenarios.clone(), settings, ..Selection::default() };
-        let parsed = selection.parse()?.features_only()?;
+        let parsed = Parsed::new(selection.read()?, &selection.settings)?.features_only()?;
         let (model, _) = loaded.bind(&parsed)?;
         loaded.parsed.sources = parsed.sources;
         loaded.parsed.features.extend(parsed.features);
