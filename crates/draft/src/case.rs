@@ -152,7 +152,7 @@ fn inhabited(set: &Term) -> Term {
         Some((_, Some((Op::Inverse, [relation])), key)) => {
             Term::op(Op::In, [key.clone(), Term::op(Op::Ran, [relation.clone()])])
         }
-        Some((relation, _, key)) => Term::in_domain(key, relation),
+        Some((relation, _, key)) => Term::in_domain(relation, key),
         None => Term::op(
             Op::Neq,
             [set.clone(), Term::new(Kind::Op(Op::SetOf, Vec::new()), set.ty().clone())],

@@ -166,7 +166,7 @@ fn compare_tables(
                 match (present, kept) {
                     (true, _) => (Term::op(Op::Apply, [collection.clone(), key]), value.clone()),
                     (false, true) => continue,
-                    (false, false) => (Term::in_domain(&key, collection), Value::Bool(false)),
+                    (false, false) => (Term::in_domain(collection, &key), Value::Bool(false)),
                 }
             }
             _ => (

@@ -133,7 +133,7 @@ impl<'s> Knowledge<'s> {
             self.whole.insert(name, fact.value.clone());
         }
         if let Some(Place::Entry { function, key }) = place::classify(&fact.place) {
-            let place = Term::in_domain(key, function);
+            let place = Term::in_domain(function, key);
             let address = self.address(&place);
             self.add(Fact {
                 address,

@@ -101,7 +101,7 @@ impl Situation {
             }
             Some((domain, _)) if known.setting.is_function(collection) => {
                 for key in naming.keys(domain) {
-                    let defined = Term::in_domain(&key, collection);
+                    let defined = Term::in_domain(collection, &key);
                     let holds = known.value(&defined) == Some(Value::Bool(true));
                     self.state(place::has_value(&defined, &Term::bool(holds)), table);
                     let entry = Term::op(Op::Apply, [collection.clone(), key]);

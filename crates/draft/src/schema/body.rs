@@ -147,7 +147,7 @@ fn table(columns: Vec<Term>, rows: Vec<Vec<Term>>) -> Term {
     let function = place::set_of(rows.iter().map(|row| Term::tuple(halves(row).into())).collect());
     let [key, results] = halves(&columns);
     Term::and([
-        Term::in_domain(&key, &function),
+        Term::in_domain(&function, &key),
         Term::equal(results, Term::op(Op::Apply, [function, key])),
     ])
 }

@@ -18,7 +18,7 @@ pub fn guards(predicate: &Term, inferred: bool, setting: &Setting<'_>) -> Vec<Te
         strict.iter().flat_map(|operand| guards(operand, inferred, setting)).collect();
     guards.extend(match (op, operands) {
         (Op::Apply, [function, key]) if !is_total(function, setting) => {
-            Some(Term::in_domain(key, function))
+            Some(Term::in_domain(function, key))
         }
         (Op::Head | Op::Last | Op::Tail | Op::Front, [queue]) => {
             queue.ty().sides().map(|(_, member)| {

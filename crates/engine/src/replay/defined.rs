@@ -33,7 +33,7 @@ pub fn definedness(term: &Term) -> Option<Term> {
 
 fn own(op: Op, operands: &[Term]) -> Option<Term> {
     match (op, operands) {
-        (Op::Apply, [function, argument]) => Some(Term::in_domain(argument, function)),
+        (Op::Apply, [function, argument]) => Some(Term::in_domain(function, argument)),
         (Op::Div | Op::Mod, [_, divisor]) if divisor.as_int().is_none_or(|n| n == 0) => {
             Some(Term::op(Op::Neq, [divisor.clone(), Term::int(0)]))
         }
