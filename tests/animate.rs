@@ -113,6 +113,19 @@ fn a_state_prints_as_z_that_reads_back_and_as_a_diagram() {
 }
 
 #[test]
+fn what_is_too_large_to_work_out_is_undecided() {
+    let huge = "credit * 9223372036854775807 > 0";
+    bank(&format!("expect {huge}")).exits(3);
+    bank(r"expect credit \div operationsToday > 0").exits(1);
+    let scratch = Scratch::new();
+    let tex = format!(
+        r"\begin{{zed}} S \defs [credit : \nat] \also Init \defs [S' | credit' = 2] \also
+        Invariant \defs [S | {huge}] \end{{zed}}"
+    );
+    scratch.write("m.tex", tex).run_with_input(&["animate", "m.tex"], "").exits(3);
+}
+
+#[test]
 fn a_seed_decides_the_walk() {
     let walk = |seed| {
         bank(&format!("seed {seed}\nrandom 20"))

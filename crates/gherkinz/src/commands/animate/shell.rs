@@ -5,7 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::ensure;
-use gherkinz_analysis::animate::{Direction, MAX_RANDOM_STEPS, Move, Session, Stop};
+use gherkinz_analysis::animate::{Direction, MAX_RANDOM_STEPS, Move, Session, Stop, faults};
 use gherkinz_analysis::find::{self, equations};
 use gherkinz_bind::wording::Wording;
 use gherkinz_diagnostic::{Diagnostic, Severity, Span};
@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 use super::command::{Command, Text};
 use super::terms::{Given, Reader};
-use super::view::previous_state;
+use super::view::{previous_state, severity, weight};
 use crate::input::{Document, Loaded};
 use crate::notation::plain;
 use crate::output::Target;
@@ -33,7 +33,7 @@ pub struct Shell<'a> {
     pub session: Session<'a>,
     /// The calls last listed, which a number picks from.
     pub offers: Vec<Transition>,
-    /// A finding, once a walk has broken a property.
+    /// The worst that a walk has met in the properties.
     pub status: Status,
     individuals: Vec<(String, Term)>,
     /// The files that this session wrote, which it may write again unless they were edited.
@@ -222,8 +222,11 @@ impl<'a> Shell<'a> {
         let before = self.session.walk().map_or(0, |walk| walk.steps.len());
         let stop = self.session.wander(count);
         self.show_calls(before)?;
-        if stop == Stop::Fault {
-            terminal::note("The walk stopped at a broken property.");
+        if let (Stop::Fault, Some(walk)) = (stop, self.session.walk()) {
+            let faults = faults(self.session.machine, self.session.world, walk);
+            let is_broken = faults.iter().any(|fault| weight(fault) == Severity::Finding);
+            let property = if is_broken { "a broken" } else { "an undecided" };
+            terminal::note(&format!("The walk stopped at {property} property."));
         }
         self.show_state()
     }
@@ -262,13 +265,13 @@ impl<'a> Shell<'a> {
         {
             values = values.with(previous_state(walk)).with(&walk.last_state().primed());
         }
-        let message = match holds(&predicate, self.session.world, &values) {
+        let failure = match holds(&predicate, self.session.world, &values) {
             Ok(true) => return Ok(()),
-            Ok(false) => "this does not hold".to_owned(),
-            Err(error) => error.to_string(),
+            Ok(false) => Diagnostic::finding("this does not hold"),
+            Err(error) => Diagnostic::new(severity(&error), error.to_string()),
         };
         let actual = self.values_in(&predicate, &values, operation);
-        Err(self.loaded.reject([Diagnostic::finding(message).at(text.span, actual)]))
+        Err(self.loaded.reject([failure.at(text.span, actual)]))
     }
 
     fn save(&mut self, rest: Text<'_>) -> anyhow::Result<()> {

@@ -1,9 +1,9 @@
 //! Shows states, calls, and what stops a move.
 
-use gherkinz_analysis::animate::{Direction, Made, Move, faults};
+use gherkinz_analysis::animate::{self, Direction, Made, Move, faults};
 use gherkinz_analysis::find::{Found, Request, conflicts};
 use gherkinz_diagnostic::{Diagnostic, Severity, Span};
-use gherkinz_engine::{Binding, Trace, Transition};
+use gherkinz_engine::{Binding, EvalError, Fault, Trace, Transition};
 use gherkinz_z::{Name, Operation, Term, Variable};
 use itertools::Itertools;
 
@@ -11,7 +11,7 @@ use super::command::COMMANDS;
 use super::shell::Shell;
 use crate::commands::find::{Search, none, solution::Solution};
 use crate::notation::plain;
-use crate::report::{Block, Finding, Place, Status, text};
+use crate::report::{Block, Finding, Place, text};
 use crate::terminal;
 
 impl<'a> Shell<'a> {
@@ -52,13 +52,15 @@ impl<'a> Shell<'a> {
         for fault in faults(self.session.machine, self.session.world, walk) {
             let schema = plain(fault.conjunct.schema);
             let term = fault.conjunct.term.shown();
+            let severity = weight(&fault);
             let message = match fault.undefined {
                 Some(error) => format!("in {schema}, {error}"),
                 None => format!("{schema} is broken: {term}"),
             };
-            let diagnostic = Diagnostic::finding(message).at(self.loaded.place(fault.conjunct), "");
+            let diagnostic =
+                Diagnostic::new(severity, message).at(self.loaded.place(fault.conjunct), "");
             blocks.push(Block::Finding(self.loaded.finding(diagnostic)));
-            self.status = self.status.worst(Status::Finding);
+            self.status = self.status.worst(severity.into());
         }
         self.show(blocks)?;
         self.show_operations()
@@ -128,8 +130,10 @@ impl<'a> Shell<'a> {
             Direction::Backward(own) => format!("no {such}call of {} leads here", plain(own.name)),
             Direction::Undirected(own) => format!("there is no {such}call of {}", plain(own.name)),
         };
-        let undefined =
-            found.undefined.iter().map(|(error, _)| Diagnostic::finding(error.to_string()));
+        let undefined = found
+            .undefined
+            .iter()
+            .map(|(error, _)| Diagnostic::new(severity(error), error.to_string()));
         let summary = Diagnostic::finding(message).at(at, "");
         [summary].into_iter().chain(undefined).chain(self.conflicts(step)).collect()
     }
@@ -258,4 +262,16 @@ impl<'a> Shell<'a> {
 /// The state before the last call, or the start if there is no call.
 pub fn previous_state(walk: &Trace) -> &Binding {
     walk.steps.iter().rev().nth(1).map_or(&walk.start, |call| &call.after)
+}
+
+pub fn weight(fault: &animate::Fault<'_>) -> Severity {
+    fault.undefined.as_ref().map_or(Severity::Finding, severity)
+}
+
+/// A term with no value is wrong. One that is only too large to work out leaves the question open.
+pub fn severity(error: &EvalError) -> Severity {
+    match error.fault {
+        Fault::Undefined => Severity::Finding,
+        Fault::Overflow | Fault::TooLarge | Fault::Unbound => Severity::Undecided,
+    }
 }
