@@ -8,6 +8,7 @@ mod evaluate;
 pub mod explore;
 pub mod replay;
 mod sat;
+mod scope;
 mod solve;
 mod trace;
 mod transitions;
@@ -16,7 +17,9 @@ mod world;
 
 pub use binding::Binding;
 pub use enumerate::{Prepared, may_be_undefined};
-pub use evaluate::{EvalError, Fault, MAX_EVALUATION_STEPS, MAX_LISTED, evaluate, holds};
+pub use evaluate::{
+    EvalError, Fault, MAX_EVALUATION_STEPS, MAX_LISTED, evaluate, holds, holds_within,
+};
 pub use sat::open_range;
 pub use solve::*;
 pub use trace::*;

@@ -12,9 +12,11 @@ use crate::{Answer, Binding, Budget, Completeness, EvalError, Prepared, Transiti
 
 /// The solutions of `Init`.
 pub fn initial_states(machine: &Machine, world: &World, limit: usize, budget: Budget) -> Answer {
-    let conjuncts = reading_order(&machine.init, |_| true);
-    let prepared = Prepared::new(&machine.state.variables, &conjuncts);
-    prepared.list(world, limit, budget)
+    plan_init(machine).list(world, limit, budget)
+}
+
+pub(crate) fn plan_init(machine: &Machine) -> Prepared {
+    Prepared::new(&machine.state.variables, &reading_order(&machine.init, |_| true))
 }
 
 /// Lists an operation's transitions, having planned each of its cases once.
@@ -87,6 +89,14 @@ impl<'m> Stepper<'m> {
             }
         }
         found
+    }
+
+    /// Whether listing the transitions from a state would run out of budget. Keeps none of them.
+    pub(crate) fn runs_out(&self, world: &World, state: &Binding, budget: Budget) -> bool {
+        self.cases.iter().any(|case| {
+            let mut evaluator = Evaluator::new(world, state, budget.steps);
+            case.each_solution(&mut evaluator, usize::MAX, false, |_| {}).exhausted
+        })
     }
 
     fn transition(&self, case: usize, values: &Binding) -> Transition {

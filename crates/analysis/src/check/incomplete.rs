@@ -26,6 +26,9 @@ pub(super) fn findings(
         Some(Stop::StateLimit) => {
             ("at its limit on states or transitions".into(), "set a higher `--max-states`")
         }
+        Some(Stop::MemberLimit) => {
+            ("because its states hold too many members".into(), "set `--max-states`")
+        }
         Some(Stop::TimeLimit) => ("at the time limit".into(), "raise `--time-limit`"),
         Some(Stop::AfterFinding) => ("soon after a finding".into(), "set `--max-states`"),
         Some(Stop::Budget(name)) => (

@@ -1,6 +1,6 @@
 //! Prunes a tree, and finds small values for its leaves.
 
-use gherkinz_engine::{Binding, Budget, Query, holds};
+use gherkinz_engine::{Binding, Budget, Query, holds_within};
 use gherkinz_z::{Schema, Term};
 use rayon::prelude::*;
 
@@ -113,8 +113,10 @@ impl Search<'_> {
         point
     }
 
+    /// What is too costly to tell is left to the solver, which has the same budget.
     fn meets(&self, point: &Binding, predicates: &[Term]) -> bool {
-        predicates.iter().all(|predicate| holds(predicate, self.space.world, point) == Ok(true))
+        let holds = |predicate| holds_within(predicate, self.space.world, point, self.budget.steps);
+        predicates.iter().all(|predicate| holds(predicate) == Ok(true))
     }
 
     fn point(&self, demands: Vec<Term>) -> Result<Binding, Standing> {

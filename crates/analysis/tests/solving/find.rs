@@ -137,6 +137,21 @@ fn paths_are_searched_for_or_solved_for() {
 }
 
 #[test]
+fn a_sequence_is_searched_as_far_as_a_position_that_is_named() {
+    let found = |position: usize| {
+        let state = format!(r"State \defs [q : \seq (1 \upto 9) | {position} \in \dom q]");
+        let (machine, world) = load(&zed(&[&state, r"Init \defs [State']"]), &[]);
+        find(&machine, &world, &Request::default())
+    };
+    let lengths = found(10)
+        .solutions
+        .into_iter()
+        .map(|it| it.start.get("q".into())?.as_set().map(<[_]>::len));
+    assert_eq!(lengths.collect_vec(), [Some(10)]);
+    assert!(!found(1000).is_unsatisfiable());
+}
+
+#[test]
 fn a_sequence_longer_than_the_solver_searches_is_still_found() {
     let state = r"State \defs [q : \seq (1 \upto 9) | \# q = 300]";
     let (machine, world) = load(&zed(&[state, r"Init \defs [State']"]), &[]);

@@ -235,3 +235,21 @@ fn a_size_beyond_those_searched_is_never_proved_out_of_reach() {
     assert_eq!(with(r"\# q \in 0 \upto 1000"), ["Undecided"]);
     assert_eq!(with(r"n \leq 1"), ["Proved(WithinBounds)"]);
 }
+
+#[test]
+fn a_recursive_type_with_no_constant_has_values() {
+    let (machine, world) = load(
+        &zed(&[
+            r"TREE ::= leaf \ldata 1 \upto 9 \rdata | node \ldata TREE \cross TREE \rdata",
+            r"State \defs [t : TREE]",
+            r"Init \defs [State' | t' = leaf~1]",
+            r"Grow \defs [\Delta State; more? : TREE | t' = node(t, more?)]",
+            r"Invariant \defs [State | t \neq node(leaf~1, leaf~2)]",
+        ]),
+        &[],
+    );
+    let Status::Broken(trace) = prove(&machine, &world, &Effort::default()).remove(0) else {
+        panic!("one call breaks it");
+    };
+    assert_eq!(trace.steps.len(), 1);
+}

@@ -133,9 +133,10 @@ impl Task {
     /// At least one.
     pub fn candidates(&self) -> Vec<Candidate> {
         let system = System::new(self);
-        let free = self.unknowns.iter().filter(|unknown| !self.is_defined(unknown.name));
-        let defined = self.unknowns.iter().filter(|unknown| self.is_defined(unknown.name));
-        let weighed = free.chain(defined).take(MAX_WEIGHED);
+        let defined = self.defined();
+        let (defined, free): (Vec<_>, Vec<_>) =
+            self.unknowns.iter().partition(|unknown| defined.contains(&unknown.name));
+        let weighed = free.into_iter().chain(defined).take(MAX_WEIGHED);
         let mut candidates =
             weighed.map(|unknown| self.candidate_for(unknown, &system)).collect_vec();
         let by_type = candidates.len();

@@ -1,10 +1,11 @@
 //! A plan says in which order to compute, choose and check the unknowns.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use gherkinz_z::{Name, Term, Variable};
 
-use super::task::Task;
+use super::normal::flatten;
+use super::task::{Purpose, Task};
 
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -76,7 +77,9 @@ pub(crate) enum Then {
 /// Planned when first taken, since most combinations of branches never are.
 #[derive(Debug)]
 pub(crate) struct Branch {
-    task: Task,
+    /// What must hold besides, which many branches may share.
+    rest: Arc<Task>,
+    predicates: Vec<Term>,
     plan: OnceLock<Plan>,
 }
 
@@ -96,17 +99,27 @@ impl Plan {
 }
 
 impl Branch {
-    pub(super) fn new(task: Task) -> Self {
-        Self { task, plan: OnceLock::new() }
+    pub(super) fn new(rest: Arc<Task>, alternative: &Term) -> Self {
+        let mut predicates = Vec::new();
+        flatten(alternative, &mut predicates);
+        Self { rest, predicates, plan: OnceLock::new() }
     }
 
     pub fn plan(&self) -> &Plan {
-        self.plan.get_or_init(|| self.task.clone().plan())
+        self.plan.get_or_init(|| {
+            let mut task = Task::clone(&self.rest);
+            self.predicates
+                .iter()
+                .for_each(|predicate| task.add(predicate.clone(), Purpose::Solve));
+            // Its own guards go first, so that a branch that does not apply is left at once.
+            task.goals.rotate_right(self.predicates.len());
+            task.plan()
+        })
     }
 
     /// The steps that taking it costs, whether or not it has been planned yet.
     pub fn cost(&self) -> u64 {
-        self.task.goals.len() as u64
+        (self.rest.goals.len() + self.predicates.len()) as u64
     }
 }
 

@@ -1,14 +1,16 @@
 //! Turns a task into a plan: check and compute what can be, then make the cheapest choice.
 
+use std::sync::Arc;
+
 use gherkinz_z::{Binder, Kind, Name, Op, Term, Type};
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::{Candidate, Cost};
 use super::hazard::is_total;
 use super::normal::{alternatives, demands, substituted};
 use super::plan::{Branch, Plan, Step, Then};
-use super::task::{Goal, Purpose, Task};
+use super::task::{Goal, Purpose, Task, defined_by};
 
 /// The most disjunctions split one inside another. Any more are only checked.
 const MAX_SPLITS: usize = 48;
@@ -121,14 +123,16 @@ impl Task {
     }
 
     fn cheapest<'c>(&self, candidates: &'c [Candidate]) -> &'c Candidate {
+        let defined = self.defined();
+        let pins =
+            self.goals.iter().filter(|goal| goal.purpose == Purpose::Pin && goal.open.len() > 1);
+        let pinned = pins.map(|goal| goal.open[0]).collect_vec();
         let rank = |candidate: &Candidate| {
             let name = candidate.choice.names[0];
             let is_set = candidate.choice.pattern.ty().element().is_some();
-            let waits_for_pin = self.goals.iter().any(|goal| {
-                goal.purpose == Purpose::Pin && goal.open.len() > 1 && goal.open[0] == name
-            });
+            let waits_for_pin = pinned.contains(&name);
             let is_cheap = candidate.cost.values() <= MANY_VALUES;
-            let class = match (self.is_defined(name), candidate.cost.is_finite()) {
+            let class = match (defined.contains(&name), candidate.cost.is_finite()) {
                 (false, true) => 0,
                 (true, true) if !is_set || is_cheap || self.supplies_members(name) => 1,
                 (false, false) => 2,
@@ -148,11 +152,14 @@ impl Task {
 
     /// A disjunction or `∃` that is better taken apart than checked after trying its unknowns.
     fn worth_opening(&self, candidates: &[Candidate], best: &Candidate) -> Option<usize> {
-        let values_of = |name: &Name| {
-            let offers =
-                candidates.iter().filter(|candidate| candidate.choice.names.contains(name));
-            offers.map(|candidate| candidate.cost).min().map_or(FEW_VALUES, Cost::values)
-        };
+        let offers =
+            candidates.iter().flat_map(|it| it.choice.names.iter().map(|name| (*name, it.cost)));
+        let mut least: FxHashMap<Name, Cost> = FxHashMap::default();
+        for (name, cost) in offers {
+            least.entry(name).and_modify(|least| *least = cost.min(*least)).or_insert(cost);
+        }
+        let values_of = |name: &Name| least.get(name).map_or(FEW_VALUES, |cost| cost.values());
+        let defined = self.defined();
         let scored = self.usable().filter_map(|(at, goal)| {
             let branches = match goal.term.kind() {
                 Kind::Bind(Binder::Exists, scope) => {
@@ -160,8 +167,9 @@ impl Task {
                 }
                 _ => alternatives(&goal.term)?,
             };
-            let free = || goal.open.iter().filter(|name| !self.is_defined(**name));
-            let computed = |branch: &Term| free().filter(|name| computes(branch, **name)).count();
+            let free = || goal.open.iter().filter(|name| !defined.contains(name));
+            let is_free: FxHashSet<Name> = free().copied().collect();
+            let computed = |branch: &Term| computed_by(branch).intersection(&is_free).count();
             let (fewest, most) = branches.iter().map(computed).minmax().into_option()?;
             let values: f64 = free().map(values_of).product();
             let worthwhile = values > if most > 0 { FEW_VALUES } else { MANY_VALUES };
@@ -197,14 +205,11 @@ impl Task {
         if !is_exclusive && !is_total(&term) {
             self.add(term, Purpose::Check);
         }
+        let mut rest = Arc::new(self.clone());
         for alternative in alternatives {
-            let mut task = self.clone();
-            task.require(&alternative);
-            // Its own guards go first, so that a branch that does not apply is left at once.
-            task.goals.rotate_left(self.goals.len());
-            branches.push(Branch::new(task));
+            branches.push(Branch::new(Arc::clone(&rest), &alternative));
             if is_exclusive {
-                self.exclude(&alternative);
+                Arc::make_mut(&mut rest).exclude(&alternative);
             }
         }
         Some(Then::Either { names, branches })
@@ -302,7 +307,12 @@ fn apart(components: Vec<Task>, dearest: &mut Cost) -> Then {
     Then::Apart(plans.sorted_by_key(|(key, _)| *key).map(|(_, plan)| plan).collect())
 }
 
-/// Whether some equation in the predicate has the variable alone on one side.
-fn computes(predicate: &Term, name: Name) -> bool {
-    predicate.any(&mut |part| part.definition_of(name).is_some())
+/// The variables that some equation in the predicate has alone on one side.
+fn computed_by(predicate: &Term) -> FxHashSet<Name> {
+    let mut names = FxHashSet::default();
+    predicate.any(&mut |part| {
+        names.extend(defined_by(part));
+        false
+    });
+    names
 }

@@ -47,7 +47,7 @@ impl Run {
                 Step::Fails(term) => (self.fails(evaluator, term), term),
                 Step::Assign(name, term) => {
                     let value = evaluator.value(term);
-                    (value.map(|value| evaluator.locals.push((*name, value))).map(|()| true), term)
+                    (value.map(|value| evaluator.locals.push(*name, value)).map(|()| true), term)
                 }
                 Step::Choose(choice) => {
                     let outcome = evaluator.each_choice(choice, &mut |evaluator| {
@@ -139,16 +139,16 @@ impl Run {
 impl<'a> Evaluator<'a> {
     /// Binds the choice's names in each way that it offers. Sets `cut` if the bounds limit them.
     pub(crate) fn each_choice(&mut self, choice: &Choice, next: Next<'_, 'a>) -> Outcome {
-        let visit = &mut |this: &mut Self, value: Value| {
+        let mut visit = |this: &mut Self, value: Value| {
             this.scoped(|this| if this.bind(choice, value)? { next(this) } else { Ok(()) })
         };
         match &choice.source {
             Source::Members(set) => {
                 let set = self.set(set)?;
-                self.each(&set, visit)
+                self.each(&set, &mut visit)
             }
             Source::Numbers(limits) => match self.ends(limits)? {
-                Some((low, high)) => self.each(&Set::range(low, high), visit),
+                Some((low, high)) => self.each_as(choice.names[0], &Set::range(low, high), next),
                 None => Ok(()),
             },
             Source::Sets { family, required, size } => {
@@ -163,14 +163,14 @@ impl<'a> Evaluator<'a> {
                 let (min_size, max_size) = (low.map_or(0, count), high.map(count));
                 let shape = Shape { required: members, min_size, max_size };
                 let sets = self.set(family)?;
-                self.each_shaped(&sets, &shape, visit).map_err(|halt| halt.blaming(family))
+                self.each_shaped(&sets, &shape, &mut visit).map_err(|halt| halt.blaming(family))
             }
         }
     }
 
     fn bind(&mut self, choice: &Choice, value: Value) -> Outcome<bool> {
         if let Some(name) = choice.pattern.as_var() {
-            self.locals.push((name, value));
+            self.locals.push(name, value);
             return Ok(true);
         }
         let mut found = Vec::new();

@@ -137,10 +137,9 @@ impl Task {
         self.goals.iter().enumerate().filter(|(_, goal)| goal.purpose == Purpose::Solve)
     }
 
-    /// Whether an equation will give this unknown its value once the others have theirs.
-    pub fn is_defined(&self, name: Name) -> bool {
-        self.usable()
-            .any(|(_, goal)| goal.open.contains(&name) && goal.term.definition_of(name).is_some())
+    /// The unknowns that an equation will give a value once the others have theirs.
+    pub fn defined(&self) -> FxHashSet<Name> {
+        self.usable().flat_map(|(_, goal)| defined_by(&goal.term)).collect()
     }
 
     /// Splits the task into parts that share no unknown. Each goal must still have one.
@@ -171,4 +170,10 @@ impl Task {
         }
         components
     }
+}
+
+/// The variables that stand alone on one side of an equation, and not on the other.
+pub(super) fn defined_by(predicate: &Term) -> impl Iterator<Item = Name> {
+    let sides = predicate.equation_sides();
+    sides.filter_map(|(side, other)| side.as_var().filter(|name| !other.has_free(*name)))
 }

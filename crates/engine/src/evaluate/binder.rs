@@ -25,12 +25,12 @@ impl<'a> Evaluator<'a> {
         let mut found = 0;
         let mut last = None;
         let outcome = self.each_instance(term, &mut |this| {
-            let body = this.value(&scope.body)?;
-            found += usize::from(match binder {
-                Binder::Mu => true,
-                _ => body == Value::Bool(binder != Binder::ForAll),
-            });
-            last = Some(body);
+            if binder == Binder::Mu {
+                last = Some(this.value(&scope.body)?);
+            }
+            found += usize::from(
+                binder == Binder::Mu || this.truth(&scope.body)? == (binder != Binder::ForAll),
+            );
             Ok(())
         });
         let cut = std::mem::replace(&mut self.cut, cut_before);
@@ -64,7 +64,7 @@ impl<'a> Evaluator<'a> {
                 let body = Term::equal(scope.body.clone(), member.term());
                 let Scope { declarations, filter, .. } = scope.clone();
                 self.scoped(|this| {
-                    this.locals.push((member.name, value.clone()));
+                    this.locals.push(member.name, value.clone());
                     let exists = Term::bind(Binder::Exists, declarations, filter, body);
                     let plans = this.plans.len();
                     let found = this.truth(&exists);
@@ -189,12 +189,7 @@ impl<'a> Evaluator<'a> {
             return if self.truth(&scope.filter)? { visit(self) } else { Ok(()) };
         };
         let name = scope.declarations[scope.declarations.len() - ranges.len()].0.name;
-        self.each(range, &mut |this, value| {
-            this.scoped(|this| {
-                this.locals.push((name, value));
-                this.each_combination(scope, rest, visit)
-            })
-        })
+        self.each_as(name, range, &mut |this| this.each_combination(scope, rest, visit))
     }
 }
 

@@ -10,6 +10,7 @@ use super::size::Size;
 use super::subsets::Shape;
 use super::{Evaluator, Halt, MAX_LISTED, Outcome, relation};
 use crate::Value;
+use crate::enumerate::Next;
 
 pub(crate) type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Evaluator<'a>, Value) -> Outcome;
 
@@ -44,11 +45,7 @@ impl<'a> Evaluator<'a> {
         match set {
             Set::Listed(members) => self.each_listed(members, visit),
             Set::Range(low, high) => {
-                self.cut |= low.is_none() || high.is_none();
-                let (low, high) = self.world.bounds.window(*low, *high).into_inner();
-                let numbers = std::iter::successors(nearest_zero(low, high), |&number| {
-                    next_from_zero(number, low, high)
-                });
+                let numbers = self.numbers(*low, *high);
                 self.each_of(numbers.map(Value::Int), visit)
             }
             Set::Named(name) => self.each_named(*name, visit),
@@ -84,6 +81,42 @@ impl<'a> Evaluator<'a> {
                 })
             }
         }
+    }
+
+    /// As [`Self::each`], with each member in turn as the value of a variable.
+    pub fn each_as(&mut self, name: Name, set: &Set, next: Next<'_, 'a>) -> Outcome {
+        let Set::Range(low, high) = set else {
+            return self.each(set, &mut |this, member| {
+                this.scoped(|this| {
+                    this.locals.push(name, member);
+                    next(this)
+                })
+            });
+        };
+        // Long searches are mostly over numbers, so the variable is changed where it stands.
+        self.scoped(|this| {
+            this.locals.push(name, Value::Int(0));
+            for number in this.numbers(*low, *high) {
+                this.spend(1)?;
+                if let Some(Value::Int(value)) = this.locals.innermost_mut() {
+                    *value = number;
+                }
+                this.scoped(&mut *next)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn numbers(
+        &mut self,
+        low: Option<i64>,
+        high: Option<i64>,
+    ) -> impl Iterator<Item = i64> + use<> {
+        self.cut |= low.is_none() || high.is_none();
+        let (low, high) = self.world.bounds.window(low, high).into_inner();
+        std::iter::successors(nearest_zero(low, high), move |&number| {
+            next_from_zero(number, low, high)
+        })
     }
 
     fn each_of(

@@ -26,6 +26,7 @@ pub(crate) use set::Set;
 pub(crate) use subsets::Shape;
 pub(crate) use term::{floor_div, floor_mod};
 
+use crate::scope::Scope;
 use crate::{Binding, Prepared, Value, World};
 
 /// The most members that a set may have if it must be listed.
@@ -34,6 +35,9 @@ pub const MAX_LISTED: usize = 1 << 20;
 /// The most values that one evaluation may try for its quantifiers and sets.
 pub const MAX_EVALUATION_STEPS: u64 = 20_000_000;
 
+/// Going through a set that is listed already counts as one value tried for this many members.
+const MEMBERS_PER_STEP: usize = 32;
+
 pub fn evaluate(term: &Term, world: &World, binding: &Binding) -> Result<Value, EvalError> {
     let mut evaluator = Evaluator::new(world, binding, MAX_EVALUATION_STEPS);
     evaluator.value(term).map_err(|halt| halt.into_error(term))
@@ -41,15 +45,27 @@ pub fn evaluate(term: &Term, world: &World, binding: &Binding) -> Result<Value, 
 
 /// Evaluates a predicate.
 pub fn holds(predicate: &Term, world: &World, binding: &Binding) -> Result<bool, EvalError> {
-    Ok(evaluate(predicate, world, binding)? == Value::Bool(true))
+    holds_within(predicate, world, binding, MAX_EVALUATION_STEPS)
+}
+
+/// The same, trying at most this many values.
+pub fn holds_within(
+    predicate: &Term,
+    world: &World,
+    binding: &Binding,
+    steps: u64,
+) -> Result<bool, EvalError> {
+    Evaluator::new(world, binding, steps)
+        .truth(predicate)
+        .map_err(|halt| halt.into_error(predicate))
 }
 
 /// The variables in force, and the work that may still be done.
 pub(crate) struct Evaluator<'a> {
     pub world: &'a World,
     known: &'a Binding,
-    /// Bound variables and chosen unknowns, innermost last.
-    pub locals: Vec<(Name, Value)>,
+    /// Bound variables and chosen unknowns.
+    pub locals: Scope<Value>,
     pub steps_left: u64,
     /// Whether the bounds have stood in for an infinite set since this was last cleared.
     pub cut: bool,
@@ -76,9 +92,10 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline]
     pub fn lookup(&self, name: Name) -> Outcome<&Value> {
-        let local = self.locals.iter().rev().find(|(key, _)| *key == name).map(|(_, value)| value);
-        local
+        self.locals
+            .get(name)
             .or_else(|| self.known.get(name))
             .or_else(|| self.world.constants.get(name))
             .ok_or(Halt::Fault(Fault::Unbound))
@@ -88,6 +105,15 @@ impl<'a> Evaluator<'a> {
     pub fn spend(&mut self, steps: u64) -> Outcome {
         self.steps_left = self.steps_left.saturating_sub(steps);
         if self.steps_left == 0 { Err(Halt::Exhausted) } else { Ok(()) }
+    }
+
+    /// Pays for going through this many members of listed sets.
+    fn handle(&mut self, members: usize) -> Outcome {
+        if members < MEMBERS_PER_STEP {
+            Ok(())
+        } else {
+            self.spend((members / MEMBERS_PER_STEP) as u64)
+        }
     }
 
     /// Runs `action`, and forgets the variables that it binds.
@@ -100,7 +126,7 @@ impl<'a> Evaluator<'a> {
 
     /// Runs `action` with other bound variables in place of the present ones.
     fn among<T>(&mut self, locals: &[(Name, Value)], action: impl FnOnce(&mut Self) -> T) -> T {
-        let present = std::mem::replace(&mut self.locals, locals.to_vec());
+        let present = std::mem::replace(&mut self.locals, locals.iter().cloned().collect());
         let result = action(self);
         self.locals = present;
         result

@@ -73,7 +73,7 @@ impl Evaluator<'_> {
         match term.kind() {
             Kind::Carrier => term.ty().element().map(Set::carrier).ok_or(Halt::UNDEFINED),
             Kind::Bind(Binder::Comprehension, _) => {
-                Ok(Set::Comprehension(term.clone(), self.locals.clone()))
+                Ok(Set::Comprehension(term.clone(), self.locals.to_vec()))
             }
             Kind::Op(op, operands) => self.set_operation(*op, operands, term),
             _ => self.members(term).map(Set::Listed),
@@ -91,7 +91,11 @@ impl Evaluator<'_> {
                 self.set(branch)?
             }
             (Op::Union | Op::Intersect | Op::Minus | Op::Override, [left, right]) => {
-                combine(op, self.set(left)?, self.set(right)?)
+                let (left, right) = (self.set(left)?, self.set(right)?);
+                if let (Set::Listed(left), Set::Listed(right)) = (&left, &right) {
+                    self.handle(left.len() + right.len())?;
+                }
+                combine(op, left, right)
             }
             (Op::BigIntersect, [sets]) => {
                 let sets = self.members(sets)?;
@@ -120,16 +124,24 @@ impl Evaluator<'_> {
             },
             (Op::Id, [of]) => Set::Identity(Box::new(self.set(of)?)),
             (Op::Dom, [of]) => match self.set(of)? {
-                Set::Listed(pairs) => Set::Listed(relation::lefts(&pairs).cloned().collect()),
+                Set::Listed(pairs) => {
+                    self.handle(pairs.len())?;
+                    Set::Listed(relation::lefts(&pairs).cloned().collect())
+                }
                 described => Set::Domain(Box::new(described)),
             },
             (Op::Iterate, [of, times]) => match (self.members(of)?, self.int(times)?) {
                 (_, 0) => Set::identity_for(of)?,
-                (pairs, times) => Set::Listed(relation::iterate(&pairs, times)?),
+                (pairs, times) => Set::Listed(self.iterate(&pairs, times)?),
             },
-            (Op::ReflexiveClosure, [of]) => {
-                let closure = Set::Listed(relation::closure(&self.members(of)?)?);
-                combine(Op::Union, Set::identity_for(of)?, closure)
+            (Op::Closure | Op::ReflexiveClosure, [of]) => {
+                let pairs = self.members(of)?;
+                let closure = Set::Listed(self.closure(&pairs)?);
+                if op == Op::Closure {
+                    closure
+                } else {
+                    combine(Op::Union, Set::identity_for(of)?, closure)
+                }
             }
             _ => Set::Listed(self.members(term)?),
         })
@@ -137,6 +149,7 @@ impl Evaluator<'_> {
 
     pub fn contains(&mut self, set: &Set, value: &Value) -> Outcome<bool> {
         let members = value.as_set().unwrap_or_default();
+        self.handle(members.len())?;
         Ok(match set {
             Set::Listed(listed) => listed.binary_search(value).is_ok(),
             Set::Range(low, high) => value.as_int().is_some_and(|number| {
@@ -220,6 +233,7 @@ impl Evaluator<'_> {
             (Size::Finite(whole), Size::Finite(part)) if whole < part => Ok(false),
             _ => {
                 let members = self.list(part)?;
+                self.handle(members.len())?;
                 self.contains_all(whole, members.iter())
             }
         }

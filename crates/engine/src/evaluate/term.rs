@@ -25,6 +25,7 @@ impl Evaluator<'_> {
 
     pub fn truth(&mut self, predicate: &Term) -> Outcome<bool> {
         match predicate.kind() {
+            Kind::Bool(truth) => Ok(*truth),
             Kind::Op(op @ (Op::Eq | Op::Neq | Op::Lt | Op::Le | Op::Gt | Op::Ge), sides)
                 if matches!(sides[0].ty(), Type::Int) =>
             {
@@ -78,6 +79,21 @@ impl Evaluator<'_> {
         terms.iter().map(|term| self.value(term)).collect()
     }
 
+    /// Applies an operator that goes through all the members of its operands.
+    fn on_listed(
+        &mut self,
+        op: Op,
+        operands: &[Term],
+        apply: fn(Op, &[Value]) -> Outcome<Value>,
+    ) -> Outcome<Value> {
+        let values = self.values(operands)?;
+        let result = apply(op, &values)?;
+        self.handle(
+            values.iter().chain([&result]).filter_map(Value::as_set).map(<[_]>::len).sum(),
+        )?;
+        Ok(result)
+    }
+
     fn operation(&mut self, op: Op, operands: &[Term], term: &Term) -> Outcome<Value> {
         use Op::*;
         let truth = match op {
@@ -112,8 +128,10 @@ impl Evaluator<'_> {
                 return self.structure(op, operands, term.ty());
             }
             Upto | Nat | Nat1 | Union | Intersect | Minus | BigIntersect | Cross | Power
-            | Power1 | Finset | Finset1 | Dom | Id | Override | Iterate | ReflexiveClosure
-            | Arrow(_) | Seq | Seq1 | InjectiveSeq | Bag => return self.listed(term),
+            | Power1 | Finset | Finset1 | Dom | Id | Override | Iterate | Closure
+            | ReflexiveClosure | Arrow(_) | Seq | Seq1 | InjectiveSeq | Bag => {
+                return self.listed(term);
+            }
             Apply => return self.apply(&operands[0], &operands[1]),
             Image => return self.image(&operands[0], &operands[1]),
             Compose => return self.compose(&operands[0], &operands[1]),
@@ -125,13 +143,13 @@ impl Evaluator<'_> {
                 sequence::items(&self.members(&operands[usize::from(op == Extract)])?)?;
                 return sequence::operation(Squash, &[self.restrict(restriction, operands)?]);
             }
-            BigUnion | Ran | Inverse | Closure | Disjoint | Partition => {
-                return relation::operation(op, &self.values(operands)?);
+            BigUnion | Ran | Inverse | Disjoint | Partition => {
+                return self.on_listed(op, operands, relation::operation);
             }
             Prefix | Suffix | InSeq | Concat | Head | Last | Tail | Front | Reverse | Squash
-            | Flatten | Items => return sequence::operation(op, &self.values(operands)?),
+            | Flatten | Items => return self.on_listed(op, operands, sequence::operation),
             InBag | SubBagEq | BagCount | BagUnion | BagMinus | BagScale => {
-                return sequence::bag_operation(op, &self.values(operands)?);
+                return self.on_listed(op, operands, sequence::bag_operation);
             }
         };
         Ok(Value::Bool(truth))
@@ -147,6 +165,11 @@ impl Evaluator<'_> {
     }
 
     fn equal(&mut self, left: &Term, right: &Term) -> Outcome<bool> {
+        if let (Kind::Var(left), Kind::Var(right)) = (left.kind(), right.kind())
+            && let (Ok(left), Ok(right)) = (self.lookup(*left), self.lookup(*right))
+        {
+            return Ok(left == right);
+        }
         if left.ty().element().is_none() {
             return Ok(self.value(left)? == self.value(right)?);
         }
@@ -192,7 +215,10 @@ impl Evaluator<'_> {
                     high
                 }
             }
-            set => self.list(&set)?.iter().filter_map(Value::as_int).reduce(pick),
+            set => {
+                let sorted = self.list(&set)?;
+                if op == Op::Min { sorted.first() } else { sorted.last() }.and_then(Value::as_int)
+            }
         }
         .ok_or(Halt::UNDEFINED)
     }

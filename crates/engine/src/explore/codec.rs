@@ -79,9 +79,14 @@ pub(super) struct Codec(Mutex<Table>);
 struct Table {
     values: Vec<Value>,
     indexes: FxHashMap<Value, Word>,
+    members: u64,
 }
 
 impl Codec {
+    /// How many members the sets in the table have in all.
+    pub fn members(&self) -> u64 {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).members
+    }
     pub fn encode(&self, value: &Value, encoding: &Encoding) -> Word {
         match (encoding, value) {
             (_, Value::Int(number)) => *number,
@@ -94,8 +99,9 @@ impl Codec {
             }
             _ => {
                 let mut table = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-                let Table { values, indexes } = &mut *table;
+                let Table { values, indexes, members } = &mut *table;
                 *indexes.entry(value.clone()).or_insert_with(|| {
+                    *members += value.as_set().map_or(0, |set| set.len() as u64);
                     values.push(value.clone());
                     values.len() as Word - 1
                 })

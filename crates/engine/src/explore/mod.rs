@@ -32,7 +32,10 @@ pub use store::MAX_STATES;
 use self::harvest::Sighting;
 use self::model::{Model, Role};
 use self::search::Search;
-use crate::{Completeness, Stepper, Trace, World, initial_states};
+use crate::{Completeness, Stepper, Trace, World};
+
+/// More solutions than this are not held as bindings, which take far more room than packed states.
+const FEW_SOLUTIONS: usize = 20_000;
 
 /// As much as a main thread usually has, so that no term is too deep for only some threads.
 const STACK_SIZE: usize = 8 << 20;
@@ -61,12 +64,13 @@ pub fn explore(machine: &Machine, worlds: &[World], options: &Options) -> Explor
     for (index, world) in worlds.iter().enumerate() {
         let wanted =
             options.max_states.map_or(usize::MAX, |most| (most as usize).saturating_add(1));
-        let initial = initial_states(machine, world, wanted, options.budget);
+        let model = Model::new(machine, &steppers, world, options);
+        let (initial, packed) = model.initial_states(wanted);
         total.initial_states_cut |= initial.completeness == Completeness::WithinBounds;
         if initial.completeness == Completeness::Undecided {
             total.stopped = Some(Stop::Budget(machine.init.name));
         }
-        if initial.is_unsatisfiable() {
+        if packed.is_empty() && initial.completeness.is_finished() {
             total.worlds_without_initial_state.push(index);
         }
         if let Some((error, values)) = initial.undefined {
@@ -74,10 +78,9 @@ pub fn explore(machine: &Machine, worlds: &[World], options: &Options) -> Explor
             shortest.offer(Sighting::UndefinedInit, index, Trace::default(), Some(problem));
         }
 
-        let model = Model::new(machine, &steppers, world, options);
         let mut search = Search::new(&model, options, deadline, &mut total);
         let has_fault = shortest.0.keys().any(|sighting| sighting.is_fault());
-        let outcome = search.run(&initial.solutions, has_fault, || pool.as_ref());
+        let outcome = search.run(&packed, has_fault, || pool.as_ref());
         for (sighting, trace, problem) in search.into_witnesses() {
             shortest.offer(sighting, index, trace, problem);
         }

@@ -3,12 +3,17 @@
 use gherkinz_z::{Machine, Name, Schema, Term, Variable};
 use itertools::Itertools;
 
-use super::Options;
 use super::code::{Assembler, Code, Label};
 use super::codec::{Codec, Encoding, Word};
 use super::layout::Layout;
+use super::{FEW_SOLUTIONS, Options};
 
-use crate::{Binding, Budget, Stepper, World};
+use crate::evaluate::Evaluator;
+use crate::transitions::plan_init;
+use crate::{Answer, Binding, Budget, Stepper, World};
+
+/// A case that could only run out of its budget gets this much, to show that it has a solution.
+const HOPELESS_STEPS: u64 = 1_000;
 
 pub(super) struct Model<'a> {
     pub machine: &'a Machine,
@@ -36,6 +41,8 @@ pub(super) struct Action<'a> {
     pub refusals: Vec<Refusal>,
     /// Whether each solution is a transition with inputs of its own, and needs no further test.
     pub is_simple: bool,
+    /// For each case, how many values it may try in one state.
+    pub steps: Vec<u64>,
 }
 
 pub(super) enum Refusal {
@@ -131,6 +138,26 @@ impl<'a> Model<'a> {
         variables.iter().zip(words).map(value).collect()
     }
 
+    /// What is known of the solutions of `Init`, and at most `limit` of them, packed end to end.
+    pub fn initial_states(&self, limit: usize) -> (Answer, Vec<u64>) {
+        let init = plan_init(self.machine);
+        let few = init.list(self.world, limit.min(FEW_SOLUTIONS), self.budget);
+        if few.solutions.len() < FEW_SOLUTIONS {
+            let packed = few.solutions.iter().flat_map(|state| self.pack(state)).collect();
+            return (few, packed);
+        }
+        let state = self.machine.state.variables.iter();
+        let encodings = state.map(|it| Encoding::of(&it.ty, self.world)).collect_vec();
+        let (nothing, mut packed) = (Binding::default(), Vec::new());
+        let mut evaluator = Evaluator::new(self.world, &nothing, self.budget.steps);
+        let all = init.each_solution(&mut evaluator, limit, false, |values| {
+            let words =
+                values.iter().zip(&encodings).map(|(value, it)| self.codec.encode(value, it));
+            packed.extend(self.layout.pack(words));
+        });
+        (all.answer, packed)
+    }
+
     pub fn pack(&self, state: &Binding) -> Vec<u64> {
         self.layout.pack(self.encode(&self.machine.state.variables, state))
     }
@@ -169,6 +196,13 @@ impl<'a> Action<'a> {
         let refusals = operation.cases.iter().map(refusal).collect_vec();
         let is_simple = matches!(refusals[..], [Refusal::Never | Refusal::Always])
             && stepper.cases[0].plan.chooses_only(&operation.inputs);
-        Self { stepper, variables, routines, refusals, is_simple }
+        let budget = options.budget.steps;
+        let steps = stepper.cases.iter().map(|case| {
+            match assembler.is_sure_to_exceed(&case.plan, budget) {
+                true => budget.min(HOPELESS_STEPS),
+                false => budget,
+            }
+        });
+        Self { stepper, variables, routines, refusals, is_simple, steps: steps.collect() }
     }
 }

@@ -50,6 +50,8 @@ impl Exploration {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Stop {
     StateLimit,
+    /// The states' collections have too many members in all.
+    MemberLimit,
     TimeLimit,
     /// `max_states_after_finding` was passed.
     AfterFinding,

@@ -17,7 +17,10 @@ use super::store::{MAX_STATES, StateId, Store};
 use super::witness::Witnesses;
 use super::worker::Worker;
 use super::{Edge, Exploration, Options, Problem, Progress, Stop};
-use crate::{Binding, Trace};
+use crate::Trace;
+
+/// The most members, in all, of the collections that a search holds. Each takes 24 bytes or more.
+const MAX_HELD_MEMBERS: u64 = 50_000_000;
 
 const MAX_BATCH: u64 = 16_384;
 /// The work that a batch should hold: enough to share out, and little enough to stop soon.
@@ -55,12 +58,12 @@ impl<'a, 'o> Search<'a, 'o> {
     /// `has_fault` says whether something was found wrong before this search.
     pub fn run<'p>(
         &mut self,
-        initial: &[Binding],
+        initial: &[u64],
         has_fault: bool,
         pool: impl Fn() -> Option<&'p ThreadPool>,
     ) -> Result<(), Stop> {
-        for state in initial {
-            self.add(&self.model.pack(state), None)?;
+        for packed in initial.chunks_exact(self.model.layout.width) {
+            self.add(packed, None)?;
             self.total.initial_states += 1;
         }
         let (mut batch, mut work_per_state) = (1, 0);
@@ -162,6 +165,8 @@ impl<'a, 'o> Search<'a, 'o> {
             Err(Stop::AfterFinding)
         } else if options.max_transitions.is_some_and(|most| transitions > most) {
             Err(Stop::StateLimit)
+        } else if !options.holds_any_size && self.model.codec.members() > MAX_HELD_MEMBERS {
+            Err(Stop::MemberLimit)
         } else {
             Ok(())
         }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use super::Stop;
 use super::code::{Ending, Label, Processor, Solution};
 use super::codec::Word;
 use super::harvest::{Harvest, Prospects, Sighting};
 use super::model::{Action, Model, Refusal, Role};
 use super::rows::{Row, Rows};
 use super::store::{StateId, Store};
+use super::{FEW_SOLUTIONS, Stop};
 use crate::enumerate::HelperNames;
 use crate::{Binding, Completeness, Fault};
 
@@ -56,13 +56,13 @@ impl<'a> Worker<'a> {
             if harvest.stop.is_some() || harvest.work > MAX_WORK {
                 break;
             }
-            let steps_before = self.processor.steps;
+            let work_before = self.processor.work();
             let visit = Visit { store, state, packed: store.get(state) };
             if let Err(stop) = self.visit(visit, &mut harvest) {
                 harvest.stop = Some(stop);
                 break;
             }
-            harvest.work += 1 + self.processor.steps - steps_before;
+            harvest.work += 1 + self.processor.work() - work_before;
             harvest.end += 1;
         }
         harvest
@@ -140,23 +140,26 @@ impl<'a> Worker<'a> {
     ) -> Result<Option<u64>, Stop> {
         let mut transitions = 0;
         let successor = &mut self.successor;
-        let ending = self.processor.run(routine, |Solution { changes, .. }, registers| {
-            transitions += 1;
-            let word = |register: &u16| registers[usize::from(*register)];
-            let single;
-            let successor = if let [only] = packed {
-                single =
-                    [changes.iter().fold(*only, |part, (field, at)| field.written(part, word(at)))];
-                &single[..]
-            } else {
-                successor.copy_from_slice(packed);
-                changes.iter().for_each(|(field, at)| field.write(successor, word(at)));
-                &successor[..]
-            };
-            if !store.contains(successor) {
-                harvest.reach(successor, state);
-            }
-        });
+        let steps = self.model.operations[operation].steps[0];
+        let ending =
+            self.processor.run_within(steps, routine, |Solution { changes, .. }, registers| {
+                transitions += 1;
+                let word = |register: &u16| registers[usize::from(*register)];
+                let single;
+                let successor = if let [only] = packed {
+                    single = [changes
+                        .iter()
+                        .fold(*only, |part, (field, at)| field.written(part, word(at)))];
+                    &single[..]
+                } else {
+                    successor.copy_from_slice(packed);
+                    changes.iter().for_each(|(field, at)| field.write(successor, word(at)));
+                    &successor[..]
+                };
+                if !store.contains(successor) {
+                    harvest.reach(successor, state);
+                }
+            });
         let action = &self.model.operations[operation];
         self.note_cuts(operation, &action.refusals[0], harvest, prospects);
         if ending == Ending::OutOfSteps && transitions > 0 {
@@ -263,12 +266,13 @@ impl<'a> Worker<'a> {
         let Some((cases, probes)) = &action.routines else { return Ending::GaveUp };
         for (case, routine) in cases.iter().enumerate() {
             let (rows, mut solved) = (&mut self.rows, false);
-            let ending = self.processor.run(*routine, |solution, registers| {
-                let word = |register: &u16| registers[usize::from(*register)];
-                let after = rows.push(solution.parameters.iter().map(word), visit.packed, case);
-                solution.changes.iter().for_each(|(field, at)| field.write(after, word(at)));
-                solved = true;
-            });
+            let ending =
+                self.processor.run_within(action.steps[case], *routine, |solution, registers| {
+                    let word = |register: &u16| registers[usize::from(*register)];
+                    let after = rows.push(solution.parameters.iter().map(word), visit.packed, case);
+                    solution.changes.iter().for_each(|(field, at)| field.write(after, word(at)));
+                    solved = true;
+                });
             self.note_cuts(operation, &action.refusals[case], harvest, prospects);
             match ending {
                 Ending::Finished => {}
@@ -320,8 +324,16 @@ impl<'a> Worker<'a> {
         let model = self.model;
         let stepper = model.operations[operation].stepper;
         let state = model.unpack(visit.packed);
-        let found =
-            stepper.transitions(model.world, &state, &Binding::default(), usize::MAX, model.budget);
+        let list = |limit| {
+            stepper.transitions(model.world, &state, &Binding::default(), limit, model.budget)
+        };
+        let mut found = list(FEW_SOLUTIONS);
+        if found.transitions.len() == FEW_SOLUTIONS {
+            if stepper.runs_out(model.world, &state, model.budget) {
+                return Ending::OutOfSteps;
+            }
+            found = list(usize::MAX);
+        }
         self.rows.cells.clear();
         for (case, allowed) in found.by_case.iter().enumerate() {
             for step in allowed.iter().map(|at| &found.transitions[*at]) {

@@ -138,7 +138,11 @@ impl Circuit {
     }
 
     pub fn and(&mut self, a: Bit, b: Bit) -> Bit {
-        self.all([a, b])
+        match (a, b) {
+            (Bit::FALSE, _) | (_, Bit::FALSE) => Bit::FALSE,
+            (Bit::TRUE, other) | (other, Bit::TRUE) => other,
+            _ => self.all([a, b]),
+        }
     }
 
     pub fn or(&mut self, a: Bit, b: Bit) -> Bit {

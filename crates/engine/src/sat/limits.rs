@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use gherkinz_z::{Binder, Kind, Op, Term};
+use gherkinz_z::{Binder, Kind, Op, Term, Type};
+use rustc_hash::FxHashMap;
 
 use crate::{Binding, Value, World};
 
@@ -19,6 +20,8 @@ pub struct Limits {
     pub length: usize,
     /// Whether the query asks for a collection with more members than that.
     pub is_too_short: bool,
+    /// For the pairs of each kind of sequence, the last position that the query names.
+    positions: FxHashMap<Type, u64>,
 }
 
 /// The range that SAT searches for a number that the predicates leave open.
@@ -34,7 +37,7 @@ impl Limits {
         let values = world.constants.iter().chain(known.iter()).map(|(_, value)| value);
         let mut largest =
             (values.map(magnitude).chain(ends.map(|end| end.unsigned_abs()))).fold(0, u64::max);
-        let mut longest = 0;
+        let (mut longest, mut positions) = (0, FxHashMap::default());
         let value_of = |term: &Term| match term.kind() {
             Kind::Int(value) => Some(Value::Int(*value)),
             Kind::Var(name) => known.get(*name).or(world.constants.get(*name)).cloned(),
@@ -44,6 +47,10 @@ impl Limits {
             term.any(&mut |term| {
                 largest = largest.max(term.as_int().map_or(0, i64::unsigned_abs));
                 longest = longest.max(length_needed(term, &value_of));
+                if let Some((pair, position)) = position_named(term, &value_of) {
+                    let last: &mut u64 = positions.entry(pair.clone()).or_default();
+                    *last = position.max(*last);
+                }
                 false
             });
         }
@@ -55,8 +62,30 @@ impl Limits {
         let length = longest.min(MAX_OPEN_LENGTH).max(world.bounds.sequence_length.into());
         let is_too_short =
             terms.iter().any(|term| asks_for_more(term, Some(true), length, &value_of));
-        Self { integers: -reach..=reach, length: length as usize, is_too_short }
+        Self { integers: -reach..=reach, length: length as usize, is_too_short, positions }
     }
+
+    /// The most members of a sequence of these pairs, and whether the query names a later position.
+    pub fn sequence_length(&self, pair: &Type) -> (usize, bool) {
+        let last = self.positions.get(pair).copied().unwrap_or(0);
+        let length = self.length.max(last.min(MAX_OPEN_LENGTH) as usize);
+        (length, last > length as u64)
+    }
+}
+
+/// For `s(3)` or `3 ∈ dom s`, the type of the pairs of `s` and the number.
+fn position_named<'t>(
+    term: &'t Term,
+    value_of: &dyn Fn(&Term) -> Option<Value>,
+) -> Option<(&'t Type, u64)> {
+    let (relation, key) = match term.as_op()? {
+        (Op::Apply, [relation, key]) => (relation, key),
+        (Op::In | Op::NotIn, [key, set]) if let Some((Op::Dom, [relation])) = set.as_op() => {
+            (relation, key)
+        }
+        _ => return None,
+    };
+    Some((relation.ty().element()?, value_of(key)?.as_int()?.try_into().ok()?))
 }
 
 /// Whether giving a predicate the `wanted` truth value, or with `None` either, may take a

@@ -80,6 +80,9 @@ impl Number {
             constant = accumulate(constant, number.constant, factor)?;
             scaled.extend(number.terms.iter().map(|(word, own)| (word, *own, factor)));
         }
+        if scaled.is_empty() {
+            return Ok(Number::constant(constant));
+        }
         scaled.sort_by_key(|(word, ..)| *word);
         let mut terms = Vec::new();
         for like in scaled.chunk_by(|a, b| a.0 == b.0) {
@@ -247,9 +250,12 @@ impl Circuit {
     }
 
     pub fn multiply(&mut self, a: &Number, b: &Number) -> Encoded<Number> {
+        if let Some(factor) = a.as_constant() {
+            return Number::sum([(b, factor)]);
+        }
         let (a_varying, b_varying) = (a.scaled(1, -a.constant)?, b.scaled(1, -b.constant)?);
         let linear = Number::sum([(a, b.constant), (&b_varying, a.constant)])?;
-        if a.terms.is_empty() || b.terms.is_empty() {
+        if b.terms.is_empty() {
             return Ok(linear);
         }
         let (a_factor, b_factor) = (a.common_factor(), b.common_factor());

@@ -68,7 +68,7 @@ impl Problem {
             solver: None,
             tries_small_first: true,
             is_cut_short: all.is_cut_short,
-            is_cramped: all.is_cut_short && all.has_open_length && limits.is_too_short,
+            is_cramped: all.is_cut_short && all.is_cramped,
         })
     }
 

@@ -187,6 +187,41 @@ fn a_stopped_search_counts_the_step_to_each_state_that_it_counts() {
 }
 
 #[test]
+fn the_values_that_quantifiers_try_count_against_a_case() {
+    let options =
+        Options { budget: Budget { steps: 1_000, ..Budget::default() }, ..Options::default() };
+    let stop = |inputs: u32| {
+        let guard = r"\forall y : 1 \upto 900 @ x? + y > 0";
+        let step = format!(r"Look \defs [\Xi S; x? : 1 \upto {inputs} | {guard}]");
+        search(&counter(r"\nat", &[&step]), &options).stopped
+    };
+    assert_eq!(stop(5), None);
+    assert_eq!(stop(500), Some(Stop::Budget("Look".into())));
+}
+
+#[test]
+fn only_a_case_with_a_solution_is_stopped_by_the_size_of_its_inputs() {
+    let stop = |guard: &str| {
+        let step =
+            format!(r"Add \defs [\Delta S; x?, y? : 1 \upto 100000 | {guard} \land n' = x? * y?]");
+        search(&counter(r"\nat", &[&step]), &Options::default()).stopped
+    };
+    assert_eq!(stop("n > 0"), None);
+    assert_eq!(stop("n = 0"), Some(Stop::Budget("Add".into())));
+}
+
+#[test]
+fn very_many_initial_states_are_all_searched() {
+    let machine = machine(&[
+        r"S \defs [n : 0 \upto 29999; c : COLOUR | c \neq blue]",
+        r"Init \defs [S' | c' = red]",
+        r"Paint \defs [\Delta S | n' = n \land c' = green]",
+    ]);
+    let found = search(&machine, &Options::default());
+    assert_eq!((found.initial_states, found.states, found.stopped), (30_000, 60_000, None));
+}
+
+#[test]
 fn every_world_is_searched() {
     let machine = machine(&[
         r"\begin{axdef} most : 0 \upto 2 \end{axdef}",

@@ -15,7 +15,7 @@ impl Token {
 
     /// The symbol of an operator that is not named by its token alone.
     pub(super) fn renamed(&self, name: &str, fixity: Fixity) -> Symbol {
-        Symbol { name: Name::new(name).decorated(self.decoration), fixity, place: self.place }
+        Symbol { name: Name::new(name).decorated(self.decoration()), fixity, place: self.place }
     }
 
     pub(super) fn is_word(&self) -> bool {
@@ -126,7 +126,7 @@ impl Parser<'_> {
         let start = self.peek();
         let prefixed = self.eat(r"\Delta") || self.eat(r"\Xi");
         self.word()?;
-        let Token { word, decoration, .. } = *self.previous();
+        let (word, decoration) = (self.previous().word, self.previous().decoration());
         let name = if prefixed { Name::new(&format!("{} {word}", start.word)) } else { word };
         Ok(SchemaReference {
             place: self.since(start.place),

@@ -16,7 +16,7 @@ use crate::tree::{Fixity, Place};
 pub struct Token {
     pub kind: Kind,
     pub word: Name,
-    pub decoration: &'static str,
+    decoration: Option<Name>,
     pub place: Place,
     /// Whether a `\\` before it was dropped.
     pub starts_line: bool,
@@ -56,7 +56,11 @@ fn is_keyword(word: &str) -> bool {
 
 impl Token {
     pub fn name(&self) -> Name {
-        if self.decoration.is_empty() { self.word } else { self.word.decorated(self.decoration) }
+        self.decoration.map_or(self.word, |strokes| self.word.decorated(strokes.as_str()))
+    }
+
+    pub fn decoration(&self) -> &'static str {
+        self.decoration.map_or("", Name::as_str)
     }
 
     /// The keyword or punctuation that it is, or the empty string.
@@ -71,7 +75,7 @@ impl Token {
     }
 
     fn takes_decoration(&self) -> bool {
-        self.decoration.is_empty()
+        self.decoration.is_none()
             && (matches!(self.kind, Kind::Symbol(_)) || self.mark() == r"\rimg")
     }
 }
@@ -146,7 +150,7 @@ impl Reader {
                 }
                 (Rule::tab, _) => {}
                 (Rule::strokes, Some(last)) if line_break.is_none() && last.takes_decoration() => {
-                    last.decoration = token.word.as_str();
+                    last.decoration = Some(token.word);
                     last.place = last.place.to(token.place);
                 }
                 _ if self.vocabulary.is_ignored(token.word) => {}
@@ -194,7 +198,7 @@ impl Reader {
             _ => Kind::Mark,
         };
         let place = self.locator.place(lexeme.range.clone());
-        Token { kind, word, decoration: "", place, starts_line: false }
+        Token { kind, word, decoration: None, place, starts_line: false }
     }
 }
 

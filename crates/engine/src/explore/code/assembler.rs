@@ -5,17 +5,18 @@ use std::cell::Cell;
 use gherkinz_z::{Name, Term, Variable};
 use rustc_hash::FxHashMap;
 
-use super::scope::Scope;
 use super::{Call, Code, Instruction, Label, Opcode, Question, Register, Subject};
 use crate::enumerate::plan::Choice;
 use crate::explore::codec::{Codec, Encoding, Word};
+use crate::scope::Scope;
 use crate::{MAX_EVALUATION_STEPS, World};
 
 pub(in crate::explore) struct Assembler<'a> {
     pub(super) world: &'a World,
     pub(super) codec: &'a Codec,
     pub(super) code: Code,
-    pub(super) scope: Scope,
+    /// The variables that have a value.
+    pub(super) scope: Scope<(Variable, Register)>,
     /// The budget for working out a term that depends only on the constants.
     pub(super) folding_steps: Cell<u64>,
     /// Where the code being written goes if a term is undefined.
@@ -65,13 +66,13 @@ impl<'a> Assembler<'a> {
         variables: &[Variable],
         write: impl FnOnce(&mut Self) -> Written,
     ) -> Written<Label> {
-        self.scope.return_to(0);
+        self.scope.truncate(0);
         self.addresses.clear();
         self.temporaries = 0;
         self.branches_left = MAX_BRANCHES;
         for variable in variables {
             let register = self.temporary()?;
-            self.scope.push(variable.clone(), register);
+            self.bind(variable.clone(), register);
         }
         let start = self.code.instructions.len();
         self.undefined = self.label();
@@ -151,6 +152,10 @@ impl<'a> Assembler<'a> {
         Some(register)
     }
 
+    pub(super) fn bind(&mut self, variable: Variable, register: Register) {
+        self.scope.push(variable.name, (variable, register));
+    }
+
     pub(super) fn encoding(&self, term: &Term) -> Encoding {
         Encoding::of(term.ty(), self.world)
     }
@@ -185,7 +190,7 @@ impl<'a> Assembler<'a> {
             let register = self.temporary()?;
             encodings.push(Encoding::of(&variable.ty, self.world));
             results.push(register);
-            self.scope.push(variable, register);
+            self.bind(variable, register);
         }
         let question = self.code.questions.len();
         let subject = Subject::Offers(choice.clone());

@@ -25,19 +25,29 @@ pub(super) enum Reply {
     Unusual,
 }
 
+/// A reply, and what it took.
+type Costed = (Reply, Cost);
+
+#[derive(Clone, Copy)]
+pub(super) struct Cost {
+    pub steps: u32,
+    /// Of the set that it gives, which is then held for the rest of the search.
+    pub members: u32,
+}
+
 pub(super) struct Memo<'a> {
     pub world: &'a World,
     pub codec: &'a Codec,
     /// The budget for one question.
     pub steps: u64,
     /// For each question, by its arguments.
-    pub replies: Vec<HashTable<(SmallVec<[Word; 3]>, Reply)>>,
+    pub replies: Vec<HashTable<(SmallVec<[Word; 3]>, Costed)>>,
     pub remembered: usize,
 }
 
 impl Memo<'_> {
     #[inline]
-    pub fn reply(&mut self, number: usize, question: &Question, arguments: &[Word]) -> Reply {
+    pub fn reply(&mut self, number: usize, question: &Question, arguments: &[Word]) -> Costed {
         match self.replies[number].find(hash(arguments), |(key, _)| key.iter().eq(arguments)) {
             Some((_, reply)) => reply.clone(),
             None => self.learn(number, question, arguments),
@@ -45,33 +55,44 @@ impl Memo<'_> {
     }
 
     #[inline(never)]
-    fn learn(&mut self, number: usize, question: &Question, arguments: &[Word]) -> Reply {
-        let reply = match self.ask(question, arguments) {
-            Ok(reply) => reply,
-            Err(Halt::Error(error)) if error.fault == Fault::Undefined => Reply::Undefined,
-            Err(_) => Reply::Unusual,
+    fn learn(&mut self, number: usize, question: &Question, arguments: &[Word]) -> Costed {
+        let nothing = Binding::default();
+        let mut evaluator = Evaluator::new(self.world, &nothing, self.steps);
+        let (reply, members) = match self.ask(&mut evaluator, question, arguments) {
+            Ok(answer) => answer,
+            Err(Halt::Error(error)) if error.fault == Fault::Undefined => (Reply::Undefined, 0),
+            Err(_) => (Reply::Unusual, 0),
         };
         if self.remembered > MAX_REMEMBERED {
             self.replies.fill_with(HashTable::new);
             self.remembered = 0;
         }
         let offered = if let Reply::Offers(words, _) = &reply { words.len() } else { 0 };
-        self.remembered += size_of::<Reply>() / size_of::<Word>() + arguments.len() + offered;
+        self.remembered += size_of::<Costed>() / size_of::<Word>() + arguments.len() + offered;
+        let [steps, members] = [self.steps - evaluator.steps_left, members as u64]
+            .map(|it| it.try_into().unwrap_or(u32::MAX));
+        let reply = (reply, Cost { steps, members });
         let entry = (arguments.into(), reply.clone());
         self.replies[number].insert_unique(hash(arguments), entry, |(key, _)| hash(key));
         reply
     }
 
-    fn ask(&self, question: &Question, arguments: &[Word]) -> Outcome<Reply> {
-        let nothing = Binding::default();
-        let mut evaluator = Evaluator::new(self.world, &nothing, self.steps);
+    /// The reply, and the size of its value if that is a set.
+    fn ask(
+        &self,
+        evaluator: &mut Evaluator,
+        question: &Question,
+        arguments: &[Word],
+    ) -> Outcome<(Reply, usize)> {
         let arguments = question.arguments.iter().zip(arguments);
         evaluator.locals = arguments
             .map(|((name, encoding), word)| (*name, self.codec.decode(*word, encoding)))
             .collect();
         match &question.subject {
             Subject::Value(term) => {
-                Ok(Reply::Value(self.codec.encode(&evaluator.value(term)?, &question.results[0])))
+                let value = evaluator.value(term)?;
+                let word = self.codec.encode(&value, &question.results[0]);
+                Ok((Reply::Value(word), value.as_set().map_or(0, <[_]>::len)))
             }
             Subject::Offers(choice) => {
                 let mut words = Vec::new();
@@ -83,8 +104,8 @@ impl Memo<'_> {
                 });
                 match outcome {
                     // The offers made before the fault still stand.
-                    Err(_) if !words.is_empty() => Ok(Reply::Unusual),
-                    outcome => outcome.map(|()| Reply::Offers(words.into(), evaluator.cut)),
+                    Err(_) if !words.is_empty() => Ok((Reply::Unusual, 0)),
+                    outcome => outcome.map(|()| (Reply::Offers(words.into(), evaluator.cut), 0)),
                 }
             }
         }

@@ -8,7 +8,7 @@ mod assembler;
 mod memo;
 mod plans;
 mod processor;
-mod scope;
+
 mod terms;
 
 use gherkinz_z::{Name, Term};

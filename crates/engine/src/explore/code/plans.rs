@@ -1,14 +1,18 @@
 //! Compiles plans. Each choice is a loop, and a failed check goes back to the innermost one.
 
-use gherkinz_z::{Name, Term, Variable};
+use gherkinz_z::{Name, Op, Term, Variable};
 use itertools::Itertools;
 
 use super::assembler::{Assembler, Written};
 use super::terms::has_comprehension;
 use super::{Label, Opcode, Register, Solution};
-use crate::Prepared;
 use crate::enumerate::plan::{Branch, Choice, Limit, Plan, Source, Step, Then};
+use crate::evaluate::Evaluator;
 use crate::explore::layout::Layout;
+use crate::{Binding, Prepared};
+
+/// The size of a choice is foreseen only if it takes no more than this to work out.
+const SIZING_STEPS: u64 = 100;
 
 impl Assembler<'_> {
     /// A routine that reports each solution of a case. Its unknowns end with the primed state.
@@ -31,6 +35,34 @@ impl Assembler<'_> {
             this.write(Opcode::Report, [number, 0, 0], retry);
             Some(())
         })
+    }
+
+    /// Whether a plan that has a solution is sure to try more than this many values, as it starts
+    /// by choosing from fixed sets with nothing to rule a choice out.
+    pub fn is_sure_to_exceed(&self, plan: &Plan, steps: u64) -> bool {
+        let is_choice = |step: &&Step| matches!(step, Step::Choose(_) | Step::Ensured(_));
+        let leading = plan.steps.iter().skip_while(|step| !is_choice(step)).take_while(is_choice);
+        let choices =
+            leading.filter_map(|step| if let Step::Choose(it) = step { Some(it) } else { None });
+        // With no variable given a value, only what is fixed can be worked out.
+        let nothing = Binding::default();
+        let size = |choice: &Choice| {
+            let mut evaluator = Evaluator::new(self.world, &nothing, SIZING_STEPS);
+            let size = match &choice.source {
+                Source::Members(set) if choice.pattern.as_var().is_some() => {
+                    evaluator.int(&Term::op(Op::Card, [set.clone()])).ok()?
+                }
+                Source::Numbers(limits) => {
+                    let (low, high) = evaluator.ends(limits).ok()??;
+                    high?.saturating_sub(low?).saturating_add(1)
+                }
+                Source::Members(_) | Source::Sets { .. } => return None,
+            };
+            u64::try_from(size).ok()
+        };
+        // The first value of each choice is free.
+        let own = choices.map_while(size).fold(1, u64::saturating_mul) / 2 > steps;
+        own || matches!(&plan.then, Then::Apart(parts) if !plan.steps.iter().any(|step| is_choice(&step)) && parts.iter().any(|part| self.is_sure_to_exceed(part, steps)))
     }
 
     /// A routine that ends as undefined if the probe has a solution.
@@ -76,7 +108,7 @@ impl Assembler<'_> {
                 }
                 Step::Assign(name, term) => {
                     let register = self.value(term)?;
-                    self.bind(*name, term, register);
+                    self.bind(Variable { name: *name, ty: term.ty().clone() }, register);
                 }
                 Step::Choose(choice) => {
                     is_ensured = !matches!(&choice.source, Source::Numbers(l) if l.may_be_open());
@@ -91,10 +123,6 @@ impl Assembler<'_> {
             }
             Then::Either { names, branches } => self.either(names, branches, retry),
         }
-    }
-
-    fn bind(&mut self, name: Name, like: &Term, register: Register) {
-        self.scope.push(Variable { name, ty: like.ty().clone() }, register);
     }
 
     fn choice(&mut self, choice: &Choice, exhausted: Label) -> Written<Label> {
@@ -113,7 +141,7 @@ impl Assembler<'_> {
         };
         let retry = self.here();
         self.write(opcode, operands, exhausted);
-        self.bind(choice.names[0], &choice.pattern, chosen);
+        self.bind(Variable { name: choice.names[0], ty: choice.pattern.ty().clone() }, chosen);
         Some(retry)
     }
 
@@ -130,7 +158,7 @@ impl Assembler<'_> {
 
     /// The branches leave their values in common registers, so what follows is written only once.
     fn either(&mut self, names: &[Name], branches: &[Branch], exhausted: Label) -> Written<Label> {
-        let (resume, joined, depth) = (self.temporary()?, self.label(), self.scope.depth());
+        let (resume, joined, depth) = (self.temporary()?, self.label(), self.scope.len());
         let shared: Vec<Register> =
             names.iter().map(|_| self.temporary()).collect::<Option<_>>()?;
         let mut results = Vec::new();
@@ -146,14 +174,14 @@ impl Assembler<'_> {
             }
             self.write(Opcode::Remember, [resume, 0, 0], retry);
             self.jump(joined);
-            self.scope.return_to(depth);
+            self.scope.truncate(depth);
             self.place(next_branch);
         }
         self.jump(exhausted);
         let retry = self.here();
         self.write(Opcode::Resume, [resume, 0, 0], exhausted);
         self.place(joined);
-        results.into_iter().for_each(|(variable, register)| self.scope.push(variable, register));
+        results.into_iter().for_each(|(variable, register)| self.bind(variable, register));
         Some(retry)
     }
 }

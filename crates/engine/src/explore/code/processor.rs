@@ -10,6 +10,11 @@ use crate::World;
 use crate::evaluate::{floor_div, floor_mod, nearest_zero, next_from_zero};
 use crate::explore::codec::{Codec, Word};
 
+/// The calls of one run may try this many times the run's own budget, as most are remembered.
+const CALL_ALLOWANCE: u64 = 10;
+/// Making a set counts as one value tried for this many members.
+const MEMBERS_PER_WORK: u32 = 32;
+
 /// One for each possible number, so that no access needs a bounds check.
 type Registers = [Word; Register::MAX as usize + 1];
 
@@ -17,9 +22,13 @@ pub(in crate::explore) struct Processor<'a> {
     code: &'a Code,
     pub registers: Box<Registers>,
     /// The values tried in loops so far.
-    pub steps: u64,
+    steps: u64,
+    /// The work so far of making large sets.
+    bulk: u64,
     /// The variables that the bounds had to limit, for the caller to take.
     pub cut: Vec<Name>,
+    /// The values that the calls of this run have tried or made, as if nothing were remembered.
+    call_steps: u64,
     memo: Memo<'a>,
     /// For each call, the offers that its loop is going through.
     offers: Vec<Arc<[Word]>>,
@@ -49,6 +58,8 @@ impl<'a> Processor<'a> {
             code,
             registers,
             steps: 0,
+            bulk: 0,
+            call_steps: 0,
             cut: Vec::new(),
             memo: Memo { world, codec, steps, replies, remembered: 0 },
             offers: vec![Arc::default(); code.calls.len()],
@@ -56,10 +67,26 @@ impl<'a> Processor<'a> {
         }
     }
 
+    /// The work so far, which is the same on any thread.
+    pub fn work(&self) -> u64 {
+        self.steps + self.bulk
+    }
+
     #[inline]
-    pub fn run(&mut self, start: Label, mut report: impl FnMut(&Solution, &Registers)) -> Ending {
+    pub fn run(&mut self, start: Label, report: impl FnMut(&Solution, &Registers)) -> Ending {
+        self.run_within(self.memo.steps, start, report)
+    }
+
+    #[inline]
+    pub fn run_within(
+        &mut self,
+        steps: u64,
+        start: Label,
+        mut report: impl FnMut(&Solution, &Registers),
+    ) -> Ending {
         let code = self.code;
-        let last_step = self.steps.saturating_add(self.memo.steps);
+        let last_step = self.steps.saturating_add(steps);
+        self.call_steps = 0;
         let mut next = start as usize;
         loop {
             let Instruction { opcode, a, b, c, otherwise } = code.instructions[next];
@@ -173,7 +200,13 @@ impl<'a> Processor<'a> {
         let question = &self.code.questions[call.question];
         self.arguments.clear();
         self.arguments.extend(call.arguments.iter().map(|at| self.registers[usize::from(*at)]));
-        match self.memo.reply(call.question, question, &self.arguments) {
+        let (reply, cost) = self.memo.reply(call.question, question, &self.arguments);
+        self.call_steps += u64::from(cost.steps) + u64::from(cost.members);
+        self.bulk += u64::from(cost.members / MEMBERS_PER_WORK);
+        if self.call_steps / CALL_ALLOWANCE > self.memo.steps {
+            return Err(Ending::OutOfSteps);
+        }
+        match reply {
             Reply::Value(word) => Ok(word),
             Reply::Offers(words, cut) => {
                 if let (true, Subject::Offers(choice)) = (cut, &question.subject)

@@ -26,8 +26,8 @@ pub struct Unknown {
     pub signs: Vec<Bit>,
     /// Whether the limits left out some values of the shape.
     pub is_cut_short: bool,
-    /// Whether some of those are collections that are longer than the limit.
-    pub has_open_length: bool,
+    /// Whether some of those are collections of a size that the query asks for.
+    pub is_cramped: bool,
     /// The free types whose constructors are being filled in.
     enclosing: Vec<Type>,
 }
@@ -41,7 +41,8 @@ impl Encoder<'_> {
         unknown: &mut Unknown,
     ) -> Encoded<Option<Symbol>> {
         self.circuit.spend(1)?;
-        Ok(match shape {
+        let demands = unknown.demands.len();
+        let symbol = match shape {
             Shape::Number(range) => self.fresh_number(*range, unknown),
             Shape::Named => self.fresh_choice(ty, unknown)?,
             Shape::Tuple(parts) => {
@@ -52,7 +53,12 @@ impl Encoder<'_> {
             Shape::Set(set) => {
                 Some(Symbol::Set(self.fresh_set(set, ty.element().ok_or(TooLarge)?, unknown)?))
             }
-        })
+        };
+        // What could not have been met must not rule out the values that do without this part.
+        if symbol.is_none() {
+            unknown.demands.truncate(demands);
+        }
+        Ok(symbol)
     }
 
     fn fresh_number(&mut self, range: Interval, unknown: &mut Unknown) -> Option<Symbol> {
@@ -103,7 +109,7 @@ impl Encoder<'_> {
                 None => Bit::FALSE,
             };
             unknown.demands.push(self.circuit.implies(chosen, fits));
-            if argument.is_some() {
+            if fits != Bit::FALSE {
                 alternatives.push(Alternative { index, chosen, argument });
             }
         }
@@ -139,7 +145,10 @@ impl Encoder<'_> {
         let keys = |this: &mut Self| this.list(&shape.element.part(0), sides[0]);
         if shape.sequence && is_relation {
             let most = shape.most.min(shape.element.part(0).interval().high);
-            let items = self.fresh_slots(&shape.element.part(1), sides[1], most, unknown)?;
+            let (open, names_more) = self.limits.sequence_length(element);
+            unknown.is_cramped |= names_more && most > MAX_STATED_LENGTH;
+            let items =
+                self.fresh_slots(&shape.element.part(1), sides[1], (most, open), unknown)?;
             return self.circuit.numbered(items);
         }
         if !(shape.functional && is_relation)
@@ -152,7 +161,8 @@ impl Encoder<'_> {
             let most = if shape.functional { 1 } else { shape.most };
             for (at, key) in keys.iter().map(Symbol::constant).enumerate() {
                 let before = self.circuit.work();
-                let values = self.fresh_slots(&shape.element.part(1), sides[1], most, unknown)?;
+                let room = (most, self.limits.length);
+                let values = self.fresh_slots(&shape.element.part(1), sides[1], room, unknown)?;
                 // The first key pays for what all share, and the others cost alike.
                 if at == 1 {
                     self.circuit
@@ -162,25 +172,30 @@ impl Encoder<'_> {
                 members.extend(pairs.map(|(value, on)| (Symbol::pair(key.clone(), value), on)));
             }
         } else {
-            members = self.fresh_slots(&shape.element, element, shape.most, unknown)?;
+            members = self.fresh_slots(
+                &shape.element,
+                element,
+                (shape.most, self.limits.length),
+                unknown,
+            )?;
         }
         self.circuit.set(members)
     }
 
-    /// Room for up to `most` values, filled from the front.
+    /// Room for up to `most` values, or `open` if that is too many, filled from the front.
     fn fresh_slots(
         &mut self,
         shape: &Shape,
         ty: &Type,
-        most: i128,
+        (most, open): (i128, usize),
         unknown: &mut Unknown,
     ) -> Encoded<Vec<(Symbol, Bit)>> {
         let is_stated = most <= MAX_STATED_LENGTH;
         unknown.is_cut_short |= !is_stated;
-        unknown.has_open_length |= !is_stated;
+        unknown.is_cramped |= !is_stated && self.limits.is_too_short;
         let mut slots = Vec::new();
         let mut filled = Bit::TRUE;
-        for _ in 0..if is_stated { most } else { self.limits.length as i128 } {
+        for _ in 0..if is_stated { most } else { open as i128 } {
             let present = self.fresh_presence(unknown);
             unknown.demands.push(self.circuit.implies(present, filled));
             filled = self.circuit.and(filled, present);

@@ -65,7 +65,10 @@ impl<'a> Encoder<'a> {
     ) -> Encoded<(T, Bit)> {
         let outer = self.faults.len();
         let result = encode(self);
-        let fault = self.circuit.any(self.faults.drain(outer..));
+        let fault = match self.faults.len() > outer {
+            true => self.circuit.any(self.faults.drain(outer..)),
+            false => Bit::FALSE,
+        };
         Ok((result?, fault))
     }
 
