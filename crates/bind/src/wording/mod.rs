@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 
 use self::expression::{Speaker, Voice};
 pub use self::steps::{Steps, in_z};
+pub use self::value::list;
 use crate::resolve::{Label, Shape};
 use crate::{Model, Noun, Outcome, Phrasing, Unit};
 

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure};
 use gherkinz_bind::{Bound, Options};
 use gherkinz_diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
-use gherkinz_scenario::{Feature, read_feature};
+use gherkinz_scenario::{Feature, read_features};
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::document::composed;
 use super::{Document, Loaded, Settings};
@@ -54,12 +53,7 @@ impl Parsed {
             let file = parsed.add(document);
             if is_tex { parsed.tex = Some(file) } else { feature_files.push(file) }
         }
-        let read: Vec<_> =
-            feature_files.par_iter().map(|&file| read_feature(&parsed.sources, file)).collect();
-        for (feature, diagnostics) in read {
-            parsed.features.extend(feature);
-            parsed.diagnostics.extend(diagnostics);
-        }
+        (parsed.features, parsed.diagnostics) = read_features(&parsed.sources, &feature_files);
         if let Some(filter) = &settings.tags {
             for feature in &mut parsed.features {
                 feature.scenarios.retain(|scenario| filter.keeps(scenario));

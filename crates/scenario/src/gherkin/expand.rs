@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gherkinz_diagnostic::{Diagnostic, Severity, Span};
+use gherkinz_diagnostic::{Diagnostic, Severity};
 
 use super::MAX_MESSAGES;
 use super::dialect::Dialect;
@@ -10,15 +10,13 @@ use super::layout::Block;
 use super::line::Heading;
 use super::parse::{Body, Examples, Parser};
 use super::placeholder::Columns;
+use super::size::Room;
 use crate::{Feature, Row, Scenario, Step};
-
-/// The most memory that one file's scenarios may take, with outlines expanded and tags and
-/// backgrounds handed down.
-pub const MAX_EXPANDED_BYTES: usize = 200 << 20;
 
 pub fn feature(
     blocks: &[Block<'_>],
     dialect: &Dialect,
+    room: &Room,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Feature> {
     let head = blocks.first()?;
@@ -29,7 +27,7 @@ pub fn feature(
         feature: Inherited::default(),
         rule: None,
         scenarios: Vec::with_capacity(blocks.len()),
-        room: MAX_EXPANDED_BYTES,
+        room,
     };
     if let Err(error) = blocks.iter().try_for_each(|block| expander.read(block)) {
         expander.scenarios = Vec::new();
@@ -52,8 +50,7 @@ struct Expander<'r> {
     feature: Inherited,
     rule: Option<Inherited>,
     scenarios: Vec<Scenario>,
-    /// What is left of [`MAX_EXPANDED_BYTES`].
-    room: usize,
+    room: &'r Room,
 }
 
 /// What a feature or rule hands down.
@@ -75,7 +72,7 @@ impl Expander<'_> {
         let damaged = block.damaged || self.has_errors_since(reported);
         let line = block.entries[0].line;
         if block.heading == Heading::Rule {
-            self.charge(size_of_texts(&self.feature.tags), line.span())?;
+            self.room.take(size_of_texts(&self.feature.tags), line.span())?;
             self.rule =
                 Some(Inherited { rule: Some(line.rest.to_owned()), ..self.feature.clone() });
         }
@@ -91,7 +88,7 @@ impl Expander<'_> {
             }
             above.background = above.background.iter().cloned().chain(body.steps).collect();
             let size = above.background.iter().map(|step| size_of_step(step, str::len)).sum();
-            return self.charge(size, line.span());
+            return self.room.take(size, line.span());
         }
         let above = self.rule.as_ref().unwrap_or(&self.feature);
         let scenario = Scenario {
@@ -132,7 +129,7 @@ impl Expander<'_> {
             );
             scenario.damaged |= is_outline;
         }
-        self.charge(size_of_heading(&scenario), scenario.span)?;
+        self.room.take(size_of_heading(&scenario), scenario.span)?;
         self.scenarios.push(Scenario { steps, ..scenario });
         Ok(())
     }
@@ -194,7 +191,7 @@ impl Expander<'_> {
             let filled = |text: &str| columns.filled_size(text, row);
             let sizes = steps.iter().map(|step| size_of_step(step, filled));
             let size = sizes.fold(shared + filled(&template.title), usize::saturating_add);
-            self.charge(size, examples.span)?;
+            self.room.take(size, examples.span)?;
         }
         self.scenarios.extend(rows.iter().map(|row| Scenario {
             title: columns.fill(&template.title, row).0,
@@ -213,16 +210,6 @@ impl Expander<'_> {
 
     fn has_errors_since(&self, count: usize) -> bool {
         self.diagnostics[count..].iter().any(|diagnostic| diagnostic.severity == Severity::Error)
-    }
-
-    fn charge(&mut self, bytes: usize, span: Span) -> Result<(), Diagnostic> {
-        self.room = self.room.checked_sub(bytes).ok_or_else(|| {
-            let limit = MAX_EXPANDED_BYTES >> 20;
-            Diagnostic::error(format!("this file's scenarios expand to more than {limit} MiB"))
-                .at(span, "the limit is passed here")
-                .hint("use fewer rows of examples, or split the file")
-        })?;
-        Ok(())
     }
 }
 

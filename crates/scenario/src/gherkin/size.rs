@@ -1,6 +1,8 @@
-//! Refuses a file that is too large to read, before any of it is parsed.
+//! Refuses what is too large to read, before the memory for it is taken.
 
-use gherkinz_diagnostic::Diagnostic;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use gherkinz_diagnostic::{Diagnostic, Span};
 
 use super::line::{Kind, Line};
 
@@ -9,6 +11,30 @@ pub const MAX_LINES: usize = 1_000_000;
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// The most bars of tables and tags in a file. Each takes far more room in memory than in the text.
 const MAX_MARKS: usize = 3_000_000;
+/// The most memory that a model's scenarios may take, with outlines expanded and tags and
+/// backgrounds handed down.
+const MAX_EXPANDED_BYTES: usize = 256 << 20;
+
+/// How much of [`MAX_EXPANDED_BYTES`] the files of one model have asked for.
+#[derive(Default)]
+pub struct Room(AtomicUsize);
+
+impl Room {
+    pub fn take(&self, bytes: usize, span: Span) -> Result<(), Diagnostic> {
+        self.0.fetch_add(bytes.min(MAX_EXPANDED_BYTES + 1), Ordering::Relaxed);
+        if !self.is_exceeded() {
+            return Ok(());
+        }
+        let limit = MAX_EXPANDED_BYTES >> 20;
+        Err(Diagnostic::error(format!("the scenarios expand to more than {limit} MiB"))
+            .at(span, "the limit is passed here")
+            .hint("use fewer rows of examples, or split the model"))
+    }
+
+    pub fn is_exceeded(&self) -> bool {
+        self.0.load(Ordering::Relaxed) > MAX_EXPANDED_BYTES
+    }
+}
 
 pub fn check(lines: &[Line<'_>]) -> Result<(), Diagnostic> {
     let too_many = |line: &Line<'_>, what| {

@@ -1,4 +1,5 @@
-use gherkinz_scenario::TagFilter;
+use gherkinz_diagnostic::Sources;
+use gherkinz_scenario::{TagFilter, read_features};
 use pretty_assertions::assert_eq;
 
 use crate::{messages, read, scenarios};
@@ -157,7 +158,19 @@ fn an_error_in_a_background_damages_its_scenarios() {
 fn an_outline_that_expands_too_far_is_refused() {
     let (steps, rows) = ("Given <a>\n".repeat(2_000), "|1|\n".repeat(2_000));
     let text = format!("Feature:\nScenario Outline:\n{steps}Examples:\n|a|\n{rows}");
-    assert_eq!(messages(&text), ["2003: this file's scenarios expand to more than 200 MiB"]);
+    assert_eq!(messages(&text), ["2003: the scenarios expand to more than 256 MiB"]);
+}
+
+#[test]
+fn the_files_of_a_model_share_the_limit_of_expansion() {
+    let (step, rows) = ("x".repeat(100_000), "|1|\n".repeat(1_000));
+    let text = format!("Feature:\nScenario Outline:\nGiven <a> {step}\nExamples:\n|a|\n{rows}");
+    let mut sources = Sources::default();
+    let files = ["a", "b", "c", "d"].map(|name| sources.add(name, text.as_str()));
+    assert_eq!(read_features(&sources, &files[..2]).0.len(), 2);
+    let (features, errors) = read_features(&sources, &files);
+    let blamed: Vec<_> = errors.iter().map(|error| error.span().unwrap().file).collect();
+    assert_eq!((features.len(), blamed), (0, vec![files[2]]));
 }
 
 #[test]

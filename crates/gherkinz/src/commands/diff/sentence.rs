@@ -3,7 +3,7 @@
 use gherkinz_analysis::check::refusal;
 use gherkinz_analysis::diff::{Change, Detail, Example, Kind, Reach, Shift, Side, Subject};
 use gherkinz_analysis::find::equations;
-use gherkinz_bind::wording::Wording;
+use gherkinz_bind::wording::{Wording, list};
 use gherkinz_engine::{Binding, Trace, holds};
 use gherkinz_scenario::Keyword;
 use gherkinz_z::{Conjunct, Machine, Name, Role, Schema, Term, Variable};
@@ -238,9 +238,5 @@ fn reads(machine: &Machine, operation: Name, variable: Name) -> bool {
 }
 
 fn clause(opening: &str, facts: &[String]) -> String {
-    match facts {
-        [] => String::new(),
-        [only] => format!("{opening}{only}"),
-        [first @ .., last] => format!("{opening}{} and {last}", first.join(", ")),
-    }
+    if facts.is_empty() { String::new() } else { opening.to_owned() + &list(facts.to_vec(), "and") }
 }
