@@ -40,6 +40,12 @@ impl<T> Scope<T> {
     /// Forgets the names that were added since it had this length.
     #[inline]
     pub fn truncate(&mut self, length: usize) {
+        if self.entries.len() > length {
+            self.shorten(length);
+        }
+    }
+
+    fn shorten(&mut self, length: usize) {
         while self.entries.len() > length
             && let Some((name, _)) = self.entries.pop()
         {

@@ -2,6 +2,7 @@
 
 mod conflict;
 mod constants;
+mod influence;
 mod path;
 mod unroll;
 

@@ -1,11 +1,18 @@
 //! Solves for a whole run from `Init` at once, so that the number of states does not matter.
 
-use gherkinz_engine::{Binding, Budget, Completeness, Method, Query, Trace, World, solve};
-use gherkinz_z::{Conjunct, Machine, Name, Operation, Role, Schema, Term, Type, Variable};
+use gherkinz_engine::{
+    Binding, Budget, Completeness, Method, Query, Trace, World, holds_within, solve,
+};
+use gherkinz_z::{Conjunct, Machine, Name, Op, Operation, Role, Schema, Term, Type, Variable};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::influence::helpful;
 use super::{Path, trace_of};
+
+/// A declared set that takes longer than this to list is taken to have a member.
+const EMPTINESS_STEPS: u64 = 1_000;
 
 /// How a run must end.
 #[derive(Clone, Copy)]
@@ -39,24 +46,29 @@ pub(super) fn solve_for_run(
     budget: Budget,
 ) -> Path {
     let budget = Budget { conflicts: budget.conflicts / (depth as u32).max(1), ..budget };
-    let (last, condition) = match goal {
-        Goal::State(condition) => (&machine.operations[..], machine.priming()(condition)),
-        Goal::Step(operations, condition) => (operations, condition.clone()),
+    let (helpful, last, condition) = match goal {
+        Goal::State(condition) => {
+            (helpful(machine, &[], condition), None, machine.priming()(condition))
+        }
+        Goal::Step(last, condition) => {
+            (helpful(machine, last, condition), Some(last.iter().collect_vec()), condition.clone())
+        }
     };
+    let last = last.as_ref().unwrap_or(&helpful);
     // The steps before the last are the same for every length, so each is written out once.
     let mut so_far = Query { budget, method: Method::Sat, ..Query::new(Vec::new(), Vec::new()) };
     let mut steps: Vec<Step> = Vec::new();
     for length in 0..=depth {
         if let Some(number) = length.checked_sub(1) {
-            let step = Step::new(machine, &machine.operations, number);
-            step.add_to(&mut so_far);
+            let step = Step::new(machine, &helpful, number);
+            step.add_to(&mut so_far, world);
             steps.push(step);
         } else if let Goal::Step(..) = goal {
             continue;
         }
         let (end, mut query) = (Step::new(machine, last, length), so_far.clone());
-        end.add_to(&mut query);
-        query.conjuncts.push(end.renamed(&condition, last.first()));
+        end.add_to(&mut query, world);
+        query.conjuncts.push(end.renamed(&condition, last.first().copied()));
         let answer = solve(world, &query);
         if let Some(solution) = answer.solutions.first() {
             let mut steps = steps.iter().chain([&end]).skip(1).map(|step| step.read(solution));
@@ -75,14 +87,14 @@ pub(super) fn solve_for_run(
 /// One step of a run, with its own copy of each variable. Step 0 is `Init`.
 struct Step<'a> {
     machine: &'a Machine,
-    operations: &'a [Operation],
+    operations: &'a [&'a Operation],
     number: usize,
     /// This step's names for the state variables, before and after it.
     state: FxHashMap<Name, Name>,
 }
 
 impl<'a> Step<'a> {
-    fn new(machine: &'a Machine, operations: &'a [Operation], number: usize) -> Self {
+    fn new(machine: &'a Machine, operations: &'a [&'a Operation], number: usize) -> Self {
         let mut state = FxHashMap::default();
         for &Variable { name, .. } in &machine.state.variables {
             let copy = |number: usize| name.decorated(&format!("@{number}"));
@@ -120,10 +132,10 @@ impl<'a> Step<'a> {
     }
 
     fn cases(&self) -> impl Iterator<Item = (&Operation, &Schema)> {
-        self.operations.iter().flat_map(|op| op.cases.iter().map(move |case| (op, case)))
+        self.operations.iter().flat_map(|&op| op.cases.iter().map(move |case| (op, case)))
     }
 
-    fn add_to(&self, query: &mut Query) {
+    fn add_to(&self, query: &mut Query, world: &World) {
         let machine = self.machine;
         let copied = |variable: Variable, operation| {
             Some(Variable { name: self.copy(variable.name, operation)?, ..variable })
@@ -137,10 +149,11 @@ impl<'a> Step<'a> {
             return;
         }
         query.unknowns.push(self.choice());
-        for operation in self.operations {
+        for &operation in self.operations {
             let own = operation.inputs.iter().chain(&operation.outputs).cloned();
             query.unknowns.extend(own.filter_map(|variable| copied(variable, Some(operation))));
-            let declared = declarations(operation).map(|term| self.renamed(term, Some(operation)));
+            let declared =
+                declarations(operation, world).map(|term| self.renamed(term, Some(operation)));
             query.conjuncts.extend(declared);
         }
         // Most conjuncts are frames, which all the cases share.
@@ -172,11 +185,21 @@ impl<'a> Step<'a> {
 }
 
 /// The declarations that all cases share. Stated outside the choice, they limit the inputs of
-/// operations that are not chosen too.
-fn declarations(operation: &Operation) -> impl Iterator<Item = &Term> {
+/// operations that are not chosen too. One with an empty set would then rule out every step.
+fn declarations<'a>(operation: &'a Operation, world: &World) -> impl Iterator<Item = &'a Term> {
+    let is_empty = |set: &Term| {
+        let empty = set
+            .ty()
+            .element()
+            .map(|ty| Term::equal(set.clone(), Term::set_of(ty.clone(), Vec::new())));
+        empty.is_some_and(|it| {
+            holds_within(&it, world, &Binding::default(), EMPTINESS_STEPS) == Ok(true)
+        })
+    };
     let conjuncts = operation.cases.iter().take(1).flat_map(|case| &case.conjuncts);
     let declared = conjuncts.filter(|conjunct| conjunct.role == Role::Declared);
     declared
         .map(|conjunct| &conjunct.term)
+        .filter(move |term| !term.as_binary(Op::In).is_some_and(|(_, set)| is_empty(set)))
         .filter(|term| operation.cases.iter().all(|case| case.terms().any(|other| other == **term)))
 }

@@ -10,9 +10,10 @@ use rustc_hash::FxHashSet;
 
 pub use types::{TypeStop, contradictory_types, stopped_by_types};
 
-use types::is_kept;
-
 use crate::find::{Goal, decide, trace_of, unroll};
+
+/// More predicates than this are first tried together, as mostly none of them is broken.
+const MAX_TRIED_APART: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Effort {
@@ -56,7 +57,7 @@ pub fn prove(machine: &Machine, world: &World, effort: &Effort) -> Vec<Status> {
         let terms: Vec<Term> = schema.terms().collect();
         for (at, term) in terms.iter().enumerate() {
             let broken = [&terms[..at], &[term.negated()]].concat();
-            let status = prover.no_step(&assumed, &broken, trust, |_| true);
+            let status = prover.no_step(&assumed, &broken, trust, prover.cases.iter().collect());
             let goal = Term::and(broken);
             statuses.push(prover.or_run(status, Goal::Step(&machine.operations, &goal)));
         }
@@ -80,9 +81,11 @@ struct Prover<'a> {
     machine: &'a Machine,
     world: &'a World,
     effort: &'a Effort,
-    /// Each with the primed names that it frames.
-    cases: Vec<(&'a Operation, &'a Schema, FxHashSet<Name>)>,
+    cases: Vec<Case<'a>>,
 }
+
+/// With the primed names that it frames.
+type Case<'a> = (&'a Operation, &'a Schema, FxHashSet<Name>);
 
 impl Prover<'_> {
     /// Conjuncts may rely on each other, but not on one that fails. So each round assumes only
@@ -92,9 +95,7 @@ impl Prover<'_> {
         loop {
             let (assumed, _) = proved(terms, &statuses);
             let standing = statuses.iter_mut().filter(|status| matches!(status, Status::Proved(_)));
-            for (at, status) in standing.enumerate() {
-                *status = self.inductive(&assumed, at);
-            }
+            standing.zip(self.inductive(&assumed)).for_each(|(status, found)| *status = found);
             let (survivors, weakest) = proved(terms, &statuses);
             if survivors.len() < assumed.len() {
                 continue;
@@ -107,31 +108,73 @@ impl Prover<'_> {
         }
     }
 
-    /// Whether `Init` establishes and each step preserves one of the assumed conjuncts.
-    fn inductive(&self, assumed: &[Term], at: usize) -> Status {
-        // Earlier conjuncts guard this one, and are checked in their own turn.
-        let broken = [&assumed[..at], &[assumed[at].negated()]].concat();
-        match self.refute(&[], &self.machine.init, None, &broken) {
-            Status::Proved(initially) => {
-                let after: Vec<Term> = broken.iter().map(self.machine.priming()).collect();
-                self.no_step(assumed, &after, initially, |framed| !is_kept(framed, &after[at]))
-            }
-            failed => failed,
+    /// For each of the assumed conjuncts, whether `Init` establishes and each step preserves it.
+    fn inductive(&self, assumed: &[Term]) -> Vec<Status> {
+        let (init, before) = (&self.machine.init, self.before(assumed));
+        let after = assumed.iter().map(self.machine.priming()).collect_vec();
+        let all = (0..assumed.len()).collect_vec();
+        let (at_start, mut trust) = self.suspects(&[], init, assumed, &all);
+        let of_case = |(_, case, framed): &Case| {
+            let at_risk = after.iter().positions(|term| !is_kept(framed, term)).collect_vec();
+            self.suspects(&before, case, &after, &at_risk)
+        };
+        let mut threats = vec![Vec::new(); assumed.len()];
+        let suspects: Vec<_> = self.cases.par_iter().map(of_case).collect();
+        for (case, (places, completeness)) in self.cases.iter().zip(suspects) {
+            places.into_iter().for_each(|at| threats[at].push(case));
+            trust = trust.max(completeness);
         }
+        let status = |(at, threats): (usize, Vec<&Case>)| {
+            let start = match at_start.binary_search(&at) {
+                Ok(_) => self.refute(&[], init, None, &breaking(assumed, &[at])),
+                Err(_) => Status::Proved(trust),
+            };
+            match start {
+                Status::Proved(start) if threats.is_empty() => Status::Proved(start.max(trust)),
+                Status::Proved(start) => {
+                    self.no_step(assumed, &breaking(&after, &[at]), start.max(trust), threats)
+                }
+                failed => failed,
+            }
+        };
+        threats.into_iter().enumerate().map(status).collect()
     }
 
-    /// Shows that no step from a state where `assumed` holds makes `broken` hold, trying only the
-    /// cases that might, going by what they frame.
+    /// Of the terms at these places, those that the schema is left to be tried on one by one, and
+    /// the weakest proof that it keeps the others.
+    fn suspects(
+        &self,
+        before: &[Term],
+        schema: &Schema,
+        terms: &[Term],
+        places: &[usize],
+    ) -> (Vec<usize>, Completeness) {
+        let mut weakest = Completeness::Complete;
+        let suspects = doubtful(places, &mut |places| {
+            let Status::Proved(proof) = self.refute(before, schema, None, &breaking(terms, places))
+            else {
+                return false;
+            };
+            weakest = weakest.max(proof);
+            true
+        });
+        (suspects, weakest)
+    }
+
+    /// Put first, what is assumed also guards an operation's own predicates.
+    fn before(&self, assumed: &[Term]) -> Vec<Term> {
+        self.machine.state.terms().chain(assumed.iter().cloned()).collect()
+    }
+
+    /// Shows that no step of these cases, from a state where `assumed` holds, makes `broken` hold.
     fn no_step(
         &self,
         assumed: &[Term],
         broken: &[Term],
         so_far: Completeness,
-        might: impl Fn(&FxHashSet<Name>) -> bool,
+        cases: Vec<&Case>,
     ) -> Status {
-        // Put first, what is assumed also guards the operation's own predicates.
-        let before: Vec<Term> = self.machine.state.terms().chain(assumed.iter().cloned()).collect();
-        let cases = self.cases.iter().filter(|(.., framed)| might(framed)).collect_vec();
+        let before = self.before(assumed);
         let statuses: Vec<Status> = cases
             .par_iter()
             .map(|(op, case, _)| self.refute(&before, case, Some(op), broken))
@@ -177,4 +220,27 @@ impl Prover<'_> {
             _ => status,
         }
     }
+}
+
+/// That one of the terms at these places is false. Earlier terms guard it, and are checked in
+/// their own turn.
+fn breaking(terms: &[Term], places: &[usize]) -> Vec<Term> {
+    let broken = Term::and(places.iter().map(|at| terms[*at].clone())).negated();
+    terms[..places[0]].iter().cloned().chain([broken]).collect()
+}
+
+/// The places, in order, that remain after halving the list for as long as that clears many at once.
+fn doubtful(places: &[usize], are_cleared: &mut impl FnMut(&[usize]) -> bool) -> Vec<usize> {
+    if places.len() <= MAX_TRIED_APART {
+        return places.to_vec();
+    }
+    if are_cleared(places) {
+        return Vec::new();
+    }
+    places.chunks(places.len().div_ceil(2)).flat_map(|half| doubtful(half, are_cleared)).collect()
+}
+
+/// Whether a case that frames these names leaves all that the term mentions unchanged.
+fn is_kept(framed: &FxHashSet<Name>, term: &Term) -> bool {
+    !term.mentions(&|name| name.is_primed() && !framed.contains(&name))
 }

@@ -6,14 +6,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::{doubtful, is_kept};
+
 use crate::find::{Conflict, Request, conflict_in, decide, equations, find, trace_of};
 
 /// How many situations are tried for each case and predicate before another case or result is
 /// taken to cover them all.
 const MAX_ATTEMPTS: usize = 4;
-
-/// More of the state's predicates than this are first tried together, as mostly none is broken.
-const MAX_TRIED_APART: usize = 8;
 
 /// A call that has no result, only because its result would not be a valid state.
 #[derive(Debug, Clone)]
@@ -39,7 +38,10 @@ pub fn stopped_by_types(machine: &Machine, world: &World) -> Vec<TypeStop> {
             let at_risk = case.conjuncts.iter().positions(|it| {
                 is_about_result(it) && !is_kept(&framed, &it.term) && !reported.contains(&it.term)
             });
-            for at in breakable(machine, world, case, &at_risk.collect_vec()) {
+            let mut all_follow = |places: &[usize]| {
+                decide(world, breaking(machine, case, places)).is_unsatisfiable()
+            };
+            for at in doubtful(&at_risk.collect_vec(), &mut all_follow) {
                 let attempt = stopped_attempt(machine, world, operation, case, at);
                 let conjunct = case.conjuncts[at].clone();
                 stops.extend(attempt.map(|attempt| TypeStop { conjunct, attempt }));
@@ -52,23 +54,6 @@ pub fn stopped_by_types(machine: &Machine, world: &World) -> Vec<TypeStop> {
 
 fn is_about_result(conjunct: &Conjunct) -> bool {
     conjunct.role == Role::State && conjunct.term.mentions(&Name::is_primed)
-}
-
-/// Whether a case that frames these names leaves all that the term mentions unchanged.
-pub(super) fn is_kept(framed: &FxHashSet<Name>, term: &Term) -> bool {
-    !term.mentions(&|name| name.is_primed() && !framed.contains(&name))
-}
-
-/// Of the case's conjuncts at these places, those that are not shown to follow from the rest.
-fn breakable(machine: &Machine, world: &World, case: &Schema, places: &[usize]) -> Vec<usize> {
-    if places.len() <= MAX_TRIED_APART {
-        return places.to_vec();
-    }
-    if decide(world, breaking(machine, case, places)).is_unsatisfiable() {
-        return Vec::new();
-    }
-    let halves = places.chunks(places.len().div_ceil(2));
-    halves.flat_map(|half| breakable(machine, world, case, half)).collect()
 }
 
 /// Asks for a step of the case, but for breaking one of its conjuncts at these places.

@@ -253,3 +253,55 @@ fn a_recursive_type_with_no_constant_has_values() {
     };
     assert_eq!(trace.steps.len(), 1);
 }
+
+#[test]
+fn among_many_conjuncts_just_the_faulty_ones_fail() {
+    let each = |line: &dyn Fn(usize) -> String| (0..30).map(line).join(r" \land ");
+    let names = (0..30).map(|at| format!("x{at}")).join(", ");
+    let definitions = [
+        format!(r"State \defs [{names} : 0 \upto 9]"),
+        format!(
+            r"Init \defs [State' | {}]",
+            each(&|at| format!("x{at}' = {}", if at == 4 { 7 } else { 0 }))
+        ),
+        format!(
+            r"Fill \defs [\Delta State | {}]",
+            each(&|at| format!("x{at}' = {}", if at == 21 { "x21 + 5" } else { "1" }))
+        ),
+        format!(r"Invariant \defs [State | {}]", each(&|at| format!("x{at} < 5"))),
+    ];
+    let statuses = statuses(&definitions.each_ref().map(String::as_str));
+    let failed = statuses.iter().positions(|status| status != "Proved(Complete)");
+    assert_eq!(failed.collect_vec(), [4, 21]);
+    let (machine, world) = load(&zed(&definitions.each_ref().map(String::as_str)[..3]), &[]);
+    let stops =
+        stopped_by_types(&machine, &world).into_iter().map(|stop| text(&stop.conjunct.term));
+    assert_eq!(stops.collect_vec(), ["x21' ∈ 0 .. 9"]);
+}
+
+#[test]
+fn a_run_may_need_operations_that_touch_the_goal_only_through_others() {
+    let found = statuses(&[
+        r"State \defs [a, b, c, d : 0 \upto 1000000000 | b \leq c]",
+        r"Init \defs [State' | a' = 0 \land b' = 0 \land c' = 0 \land d' = 0]",
+        r"Idle \defs [\Delta State | a' = a \land b' = b \land c' = c \land d' = 1]",
+        r"Widen \defs [\Delta State | a' = a \land b' = b \land c' = 1 \land d' = d]",
+        r"Raise \defs [\Delta State | a' = a \land b' = 1 \land c' = c \land d' = d]",
+        r"Copy \defs [\Delta State | a' = b \land b' = b \land c' = c \land d' = d]",
+        r"Invariant \defs [State | a = 0]",
+    ]);
+    let calls = found[0].split(" | ").skip(1).filter_map(|step| step.split('(').next());
+    assert_eq!(calls.collect_vec(), ["Widen", "Raise", "Copy"]);
+}
+
+#[test]
+fn an_operation_with_no_inputs_to_take_does_not_stop_the_others() {
+    let found = statuses(&[
+        PAIR,
+        FROM_ZERO,
+        r"Never \defs [\Delta State; k? : 1 \upto 0 | a' = k? \land b' = b]",
+        r"Step \defs [\Delta State | a' = a + 1 \land b' = b]",
+        r"Invariant \defs [State | a < 1]",
+    ]);
+    assert_eq!(found, ["broken: a=0 b=0 | Step() a=1 b=0"]);
+}

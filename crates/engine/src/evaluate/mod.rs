@@ -92,13 +92,16 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    #[inline]
     pub fn lookup(&self, name: Name) -> Outcome<&Value> {
+        self.find(name).ok_or(Halt::Fault(Fault::Unbound))
+    }
+
+    #[inline(always)]
+    fn find(&self, name: Name) -> Option<&Value> {
         self.locals
             .get(name)
             .or_else(|| self.known.get(name))
             .or_else(|| self.world.constants.get(name))
-            .ok_or(Halt::Fault(Fault::Unbound))
     }
 
     #[inline]

@@ -36,16 +36,21 @@ impl Evaluator<'_> {
     }
 
     /// Arithmetic is most of the work in a long search, so it is done without making values.
-    #[inline]
+    #[inline(always)]
     pub fn int(&mut self, term: &Term) -> Outcome<i64> {
         match term.kind() {
             Kind::Int(number) => Ok(*number),
-            Kind::Var(name) if let Ok(Value::Int(number)) = self.lookup(*name) => Ok(*number),
+            Kind::Var(name) if let Some(Value::Int(number)) = self.find(*name) => Ok(*number),
             Kind::Op(op @ (Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Mod), operands) => {
                 self.calculate(*op, operands, term)
             }
-            _ => self.value(term)?.as_int().ok_or(Halt::UNDEFINED),
+            _ => self.other_int(term),
         }
+    }
+
+    #[inline(never)]
+    fn other_int(&mut self, term: &Term) -> Outcome<i64> {
+        self.value(term)?.as_int().ok_or(Halt::UNDEFINED)
     }
 
     fn calculate(&mut self, op: Op, operands: &[Term], term: &Term) -> Outcome<i64> {

@@ -220,7 +220,12 @@ impl<'a> Facts<'a> {
         let members = || shape.clone().element();
         match (term.kind(), term.as_op().map_or(&[][..], |(_, operands)| operands)) {
             (Kind::Var(_) | Kind::Op(Op::Apply, _), _) => {
-                self.learnt.insert(term.clone(), self.recall(term).meet(shape));
+                // Most of a step is frames, which teach nothing that is worth a place.
+                let known = self.recall(term);
+                let narrower = known.meet(shape);
+                if narrower != known {
+                    self.learnt.insert(term.clone(), narrower);
+                }
             }
             (Kind::Op(Op::Neg, _), [a]) => self.narrow(a, &Shape::Number(interval.negated())),
             (Kind::Op(Op::Add, _), [a, b]) => {

@@ -95,17 +95,20 @@ impl Memo<'_> {
                 Ok((Reply::Value(word), value.as_set().map_or(0, <[_]>::len)))
             }
             Subject::Offers(choice) => {
-                let mut words = Vec::new();
+                let mut values = Vec::new();
                 let outcome = evaluator.each_choice(choice, &mut |evaluator| {
-                    for (name, encoding) in choice.names.iter().zip(&question.results) {
-                        words.push(self.codec.encode(evaluator.lookup(*name)?, encoding));
+                    for name in &choice.names {
+                        values.push(evaluator.lookup(*name)?.clone());
                     }
                     Ok(())
                 });
+                // What is encoded is held for good, so nothing is until all are listed.
+                let encodings = values.iter().zip(question.results.iter().cycle());
+                let words = encodings.map(|(value, encoding)| self.codec.encode(value, encoding));
                 match outcome {
                     // The offers made before the fault still stand.
-                    Err(_) if !words.is_empty() => Ok((Reply::Unusual, 0)),
-                    outcome => outcome.map(|()| (Reply::Offers(words.into(), evaluator.cut), 0)),
+                    Err(_) if !values.is_empty() => Ok((Reply::Unusual, 0)),
+                    outcome => outcome.map(|()| (Reply::Offers(words.collect(), evaluator.cut), 0)),
                 }
             }
         }
