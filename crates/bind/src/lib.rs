@@ -7,7 +7,7 @@ mod resolve;
 mod unit;
 pub mod wording;
 
-pub use gherkinz_scenario::english::{content_words, same_stem};
+pub use gherkinz_scenario::english::{content_words, is_among, same_stem};
 pub use model::*;
 pub use resolve::*;
 pub use unit::*;

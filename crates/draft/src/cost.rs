@@ -2,6 +2,8 @@
 //!
 //! Ten points are about one doubling of the number of equally plausible formulas.
 
+use num_integer::Integer;
+
 pub type Cost = i32;
 
 /// Writing down a number that the scenarios never name. Small and round ones are likelier.
@@ -24,7 +26,10 @@ pub fn literal(value: i128) -> Cost {
 
 /// The dearest formula that these results can vouch for. A dearer one might fit them by chance.
 pub fn allowance(results: &[i128]) -> Cost {
-    let surprise = |value: &i128| (5 * (value.unsigned_abs() + 1).ilog2() as Cost).clamp(15, 45);
+    // Where all are multiples of 20, chance has only every twentieth number to pick from.
+    let grain = results.iter().fold(0, |grain, value| value.unsigned_abs().gcd(&grain)).max(1);
+    let surprise =
+        |value: &i128| (5 * (value.unsigned_abs() / grain + 1).ilog2() as Cost).clamp(15, 45);
     (65 + results.iter().skip(1).take(8).map(surprise).sum::<Cost>()).min(150)
 }
 

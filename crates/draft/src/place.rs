@@ -93,6 +93,12 @@ pub fn set_of(members: Vec<Term>) -> Term {
     Term::op(Op::SetOf, members)
 }
 
+/// How far apart two numbers are.
+pub fn gap(one: &Term, other: &Term) -> Term {
+    let both = set_of(vec![one.clone(), other.clone()]);
+    Term::op(Op::Sub, [Term::op(Op::Max, [both.clone()]), Term::op(Op::Min, [both])])
+}
+
 /// Replaces each outermost subterm for which `replacement` gives a term.
 pub fn replace(term: &Term, replacement: &impl Fn(&Term) -> Option<Term>) -> Term {
     replacement(term).unwrap_or_else(|| term.map_children(|child| replace(child, replacement)))

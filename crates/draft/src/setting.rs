@@ -1,5 +1,7 @@
 //! What inference knows about the model as a whole.
 
+use std::sync::OnceLock;
+
 use gherkinz_bind::{Declaration, DeclarationKind, Model, Noun, Signature, Unit};
 use gherkinz_diagnostic::{Diagnostic, FileId};
 use gherkinz_engine::{Binding, Bounds, Query, Value, World, evaluate, solve};
@@ -21,6 +23,8 @@ pub struct Setting<'m> {
     before: FxHashMap<Name, Term>,
     /// What a state variable is taken to be where a scenario leaves it out and it matters.
     defaults: FxHashMap<Name, Value>,
+    /// The first number that a `Given` equates each variable with.
+    first_given: OnceLock<FxHashMap<Name, i64>>,
 }
 
 impl<'m> Setting<'m> {
@@ -46,7 +50,14 @@ impl<'m> Setting<'m> {
             .collect();
         let state = model.state.iter().map(|noun| &noun.variable);
         let before = state.map(|variable| (variable.name.primed(), variable.term())).collect();
-        let mut setting = Setting { model, world, nouns, before, defaults: FxHashMap::default() };
+        let mut setting = Setting {
+            model,
+            world,
+            nouns,
+            before,
+            defaults: FxHashMap::default(),
+            first_given: OnceLock::new(),
+        };
         setting.defaults = setting.default_values();
         Ok(setting)
     }
@@ -85,6 +96,25 @@ impl<'m> Setting<'m> {
 
     pub fn default_value(&self, name: Name) -> Option<&Value> {
         self.defaults.get(&name)
+    }
+
+    /// A variable's `@initial` number, or 1 if it is first given as that. Any other first value
+    /// is only an example.
+    pub fn starting_number(&self, name: Name) -> Option<i64> {
+        let first_given = self.first_given.get_or_init(|| {
+            let given = self.model.scenarios.iter().flat_map(|scenario| &scenario.script.given);
+            let equations = given.filter_map(|given| given.term.as_binary(Op::Eq));
+            let numbers = equations.filter_map(|(left, right)| left.as_var().zip(right.as_int()));
+            numbers.rev().collect()
+        });
+        let declared = self.default_value(name).and_then(Value::as_int);
+        declared.or_else(|| first_given.get(&name).copied().filter(|first| *first == 1))
+    }
+
+    /// Whether two quantities count the same thing, by the last word of their names: two readings.
+    pub fn are_alike(&self, one: &Term, other: &Term) -> bool {
+        let head = |term| self.noun_of(term)?.phrase.rsplit(' ').next();
+        head(one).is_some() && head(one) == head(other) && self.same_unit(one, other)
     }
 
     /// The value of a term that has no variables but constants.

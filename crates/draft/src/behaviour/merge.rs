@@ -18,6 +18,7 @@ const SHARING: Cost = 20;
 pub fn merge(
     one: &Behaviour,
     other: &Behaviour,
+    may_refit: bool,
     all: &[Observation<'_>],
     budget: &Budget,
 ) -> Option<Behaviour> {
@@ -46,7 +47,9 @@ pub fn merge(
     }) {
         return Some(Behaviour { members, ..wider.0.clone() });
     }
-    let same_constraints = context::key(&one.constraints) == context::key(&other.constraints);
+    if !may_refit || context::key(&one.constraints) != context::key(&other.constraints) {
+        return None;
+    }
     let merged = Behaviour::fit(members, all, budget);
     let (first, second) = (&all[one.members[0]], &all[other.members[0]]);
     let limit = match context::overlap(
@@ -59,7 +62,7 @@ pub fn merge(
             (one.cost() + other.cost()).min(one.cost().max(other.cost()) + SHARING).max(SHARING)
         }
     };
-    (same_constraints && merged.tabled.is_empty() && merged.cost() <= limit).then_some(merged)
+    (merged.tabled.is_empty() && merged.cost() <= limit).then_some(merged)
 }
 
 /// A quick test that spares refitting the many pairs that plainly end in different words.

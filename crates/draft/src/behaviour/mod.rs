@@ -171,11 +171,13 @@ pub fn group(
     let all = &*observations;
     let mut behaviours: Vec<Behaviour> = Vec::new();
     for unit in units(all) {
+        let earlier = behaviours.len();
         for piece in explain(unit, all, budget).map_err(|error| vec![error])? {
-            let joined = behaviours
-                .iter()
-                .enumerate()
-                .find_map(|(at, known)| Some((at, merge::merge(known, &piece, all, budget)?)));
+            let joined = behaviours.iter().enumerate().find_map(|(at, known)| {
+                // A new formula for two bands would only bridge the band between them by chance.
+                let may_refit = at < earlier;
+                Some((at, merge::merge(known, &piece, may_refit, all, budget)?))
+            });
             match joined {
                 Some((at, merged)) => behaviours[at] = merged,
                 None => behaviours.push(piece),

@@ -52,7 +52,12 @@ pub fn split(
         .into_iter()
         .map(|band| Behaviour::fit(band.into_iter().sorted().collect(), all, budget))
         .collect_vec();
-    pieces.iter().all(|piece| piece.tabled.is_empty()).then_some(pieces)
+    // On its own, a single example may be fitted more cheaply by its number than by its rule.
+    let restates = |piece: &&Behaviour| {
+        piece.members.len() == 1 && piece.effect(target).is_some_and(|effect| effect.fitted)
+    };
+    let is_rule = pieces.iter().filter(restates).count() <= 1;
+    (is_rule && pieces.iter().all(|piece| piece.tabled.is_empty())).then_some(pieces)
 }
 
 struct Splitter<'a, 's> {

@@ -1,6 +1,6 @@
 //! Searches for formulas that give a column of results from columns of quantities.
 //!
-//! A formula is a signed sum of quantities and products, plus at most one fitted part, perhaps
+//! A formula is a signed sum of quantities and pairs of them, plus at most one fitted part, perhaps
 //! kept between limits or wrapped around.
 
 use gherkinz_z::{Op, Term};
@@ -15,6 +15,8 @@ use crate::place;
 const MOST_SUMMANDS: usize = 4;
 const LIMIT: Cost = 15;
 const WRAP_AROUND: Cost = 25;
+/// Going from 5 to 6 is counting, and not being raised to a floor of 6.
+const LIMIT_ONE_AWAY: Cost = 30;
 /// A place is seldom subtracted from something, or divided into it, to give its own next value.
 const AGAINST_ITSELF: Cost = 25;
 
@@ -32,6 +34,8 @@ pub struct Column {
 }
 
 pub struct Problem {
+    /// The pairs of columns that count the same thing, and so have a mean and a gap.
+    pub alike: Vec<(usize, usize)>,
     /// The quantities that are percentages, each with the number that stands for 100%.
     pub percentages: Vec<(Term, i128)>,
     pub results: Vec<i128>,
@@ -50,7 +54,7 @@ pub struct Formula {
     pub literals: usize,
 }
 
-/// The formulas that fit and cost at most `margin` more than the best, cheapest first.
+/// Formulas that fit, among them all that cost at most `margin` more than the best.
 pub fn search(problem: &Problem, margin: Cost, budget: &Budget) -> Vec<Formula> {
     let allowance = cost::allowance(&problem.results);
     let mut summands = problem.columns.clone();
@@ -72,6 +76,12 @@ pub fn search(problem: &Problem, margin: Cost, budget: &Budget) -> Vec<Formula> 
             break;
         }
     }
+    found
+}
+
+/// The formulas that cost at most `margin` more than the best, cheapest first and each once.
+pub fn cheapest(formulas: impl Iterator<Item = Formula>, margin: Cost) -> Vec<Formula> {
+    let found = formulas.sorted_by_key(|formula| formula.cost).collect_vec();
     let best = found.first().map_or(0, |formula| formula.cost);
     found
         .into_iter()
@@ -82,7 +92,8 @@ pub fn search(problem: &Problem, margin: Cost, budget: &Budget) -> Vec<Formula> 
 
 fn products(problem: &Problem) -> Vec<Column> {
     let mut products = Vec::new();
-    for (left, right) in problem.columns.iter().tuple_combinations() {
+    for ((first, left), (second, right)) in problem.columns.iter().enumerate().tuple_combinations()
+    {
         let base = left.cost.max(5) + right.cost.max(5) + 15;
         let mut add = |term: Term, cost: Cost, combine: &dyn Fn(i128, i128) -> Option<i128>| {
             let values = left
@@ -114,6 +125,13 @@ fn products(problem: &Problem) -> Vec<Column> {
             add(Term::op(Op::Div, [scaled, right.term.clone()]), cost, &|a, b| {
                 (b > 0).then(|| (a * scale).div_euclid(b))
             });
+        }
+        if problem.alike.contains(&(first, second)) {
+            let sum = Term::binary(&left.term, Op::Add, &right.term);
+            add(Term::op(Op::Div, [sum, Term::int(2)]), base - 3, &|a, b| {
+                Some((a + b).div_euclid(2))
+            });
+            add(place::gap(&left.term, &right.term), base, &|a, b| Some((a - b).abs()));
         }
         let quotient = |a: i128, b: i128| (b > 0).then(|| a.div_euclid(b));
         add(Term::op(Op::Div, [left.term.clone(), right.term.clone()]), base + 8, &quotient);
@@ -262,10 +280,14 @@ impl Search<'_> {
             }) {
                 continue;
             }
+            let unlimited = |row: usize| results[row] - rest[row] + part.value(row);
+            let is_own_alone = reads_own && chosen.len() == 1 && matches!(part, Fitted::Nothing);
+            if is_own_alone && limits.literals > 0 && rest.iter().all(|by| by.abs() <= 1) {
+                cost += LIMIT_ONE_AWAY;
+            }
             if cost > self.bound || !self.budget.spend(4) {
                 continue;
             }
-            let unlimited = |row: usize| results[row] - rest[row] + part.value(row);
             let mut modulus = None;
             if !limits.explain(results, unlimited) {
                 modulus = wraps_at(results, unlimited)

@@ -1,6 +1,7 @@
 //! Finds the formula for one place that explains a set of observations.
 
 mod arithmetic;
+mod familiar;
 mod fitted;
 mod quantities;
 
@@ -17,9 +18,6 @@ use crate::cost::Cost;
 use crate::evidence::Observation;
 use crate::place;
 use crate::setting::Setting;
-
-/// Dearer than counting by one, and cheaper than adding any other made-up number.
-const TO_THE_TOP: Cost = 22;
 
 /// What a call does to one place.
 #[derive(Debug, Clone)]
@@ -113,17 +111,14 @@ pub fn formulas(
         .collect_vec();
     let Some(first) = witnesses.first() else { return Vec::new() };
     let candidates = if *target.ty() == Type::Int {
-        let mut found =
-            arithmetic::search(&quantities::problem(target, &witnesses), margin, budget);
-        if let Some(full) = top_of_range(target, first)
-            .filter(|full| witnesses.iter().all(|one| explains(&full.term, target, one)))
-        {
-            let best = found.first().map_or(full.cost, |best| best.cost.min(full.cost));
-            found.retain(|formula| formula.term != full.term);
-            found.insert(found.partition_point(|formula| formula.cost <= full.cost), full);
-            found.retain(|formula| formula.cost <= best + margin);
-        }
-        found
+        let problem = quantities::problem(target, &witnesses);
+        let familiar = familiar::landmarks(target, first.setting())
+            .chain(familiar::step_to_a_stop(&problem))
+            .filter(|formula| witnesses.iter().all(|one| explains(&formula.term, target, one)));
+        arithmetic::cheapest(
+            arithmetic::search(&problem, margin, budget).into_iter().chain(familiar),
+            margin,
+        )
     } else {
         let ranked = discrete_candidates(target, first).into_iter().zip((0..).step_by(5));
         ranked.map(|(term, cost)| Formula { term, cost, literals: 0 }).collect()
@@ -138,13 +133,6 @@ pub fn formulas(
         .filter(confirmed)
         .take(if margin == 0 { 1 } else { usize::MAX })
         .collect()
-}
-
-/// The top of a place's declared range, which is no made-up number: a tank is filled to it.
-fn top_of_range(target: &Term, observation: &Observation<'_>) -> Option<Formula> {
-    let set = observation.setting().noun(target.as_var()?)?.set.as_ref()?;
-    let (_, top) = set.as_binary(Op::Upto)?;
-    Some(Formula { term: top.clone(), cost: TO_THE_TOP, literals: 0 })
 }
 
 /// What a word, a membership or a queue might become, likeliest first.

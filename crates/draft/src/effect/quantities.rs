@@ -120,7 +120,11 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
             Some(setting.unit(&column.term)).filter(|unit| unit.name.as_deref() == Some("%"))?;
         Some((column.term.clone(), 10_i128.checked_pow(unit.decimals + 2)?))
     });
+    let pairs = (0..columns.len()).tuple_combinations();
+    let alike =
+        pairs.filter(|&(one, other)| setting.are_alike(&columns[one].term, &columns[other].term));
     Problem {
+        alike: alike.collect(),
         percentages: percentages.collect(),
         results: distinct.into_iter().map(result).collect(),
         forgetting: if has_own { FORGETTING } else { 0 },

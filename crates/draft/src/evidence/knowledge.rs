@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_engine::replay::{Condition, Stance};
+use gherkinz_engine::replay::{Call, Condition, Stance};
 use gherkinz_engine::{Binding, Fault, Value, evaluate};
 use gherkinz_z::{Name, Op, Term, Type};
 use smallvec::SmallVec;
@@ -336,6 +336,19 @@ impl<'s> Knowledge<'s> {
             let is_key = !place::is_literal(part) && !part.mentions(&|name| Some(name) == root);
             is_key.then(|| Some(self.setting.world.literal(&self.value(part)?, part.ty())))?
         })
+    }
+
+    /// Forgets what an earlier call did to an input of its own, unless this call leaves the same
+    /// input unnamed too: `hires a person`, and then `trains the person`.
+    pub fn meet(&mut self, call: &Call) {
+        let inputs = self.setting.signature(call.operation).map_or(&[][..], |it| &it.inputs);
+        let named = call.conditions.iter().filter_map(|it| place::equated(&it.term)?.0.as_var());
+        let is_another = |name: Name| {
+            name.is_input()
+                && (inputs.iter().all(|input| input.variable.name != name)
+                    || named.clone().any(|own| own == name))
+        };
+        self.facts.retain(|fact| !fact.place.mentions(&is_another));
     }
 
     fn forget(&mut self, root: Name, changed: &Address) {

@@ -84,6 +84,9 @@ impl<'s> Observation<'s> {
         mut before: Knowledge<'s>,
     ) -> Result<Self, Diagnostic> {
         let call = &scenario.1.script.calls[position];
+        if position > 0 {
+            before.meet(call);
+        }
         for condition in &call.conditions {
             before.learn(condition)?;
         }

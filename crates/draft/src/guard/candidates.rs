@@ -101,14 +101,16 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
             [Op::Add, Op::Sub].map(|op| Term::op(op, [one.term.clone(), other.term.clone()]))
         });
     let sums = sums.map(|term| proposer.column(term, OF_SUM)).collect_vec();
-    for formula in new_values.iter().chain(&sums) {
+    let gaps = proposer.gaps(&quantities);
+    for formula in new_values.iter().chain(&sums).chain(&gaps) {
         proposer.thresholds(formula);
         for limit in
             quantities.iter().filter(|limit| !formula.term.any(&mut |part| *part == limit.term))
         {
             let first = effect::summands(&formula.term).remove(0).0;
+            let first = unlimited(&first);
             let is_fixed = fixed.iter().any(|known| known.term == limit.term);
-            let unit = if proposer.rows[0].setting().same_unit(&first, &limit.term) {
+            let unit = if proposer.rows[0].setting().same_unit(first, &limit.term) {
                 0
             } else {
                 UNRELATED
@@ -148,6 +150,18 @@ impl Proposer<'_, '_> {
         terms.map(|term| self.column(term, 0)).collect()
     }
 
+    /// How far apart two readings of one thing are, if each is the larger in some example.
+    fn gaps(&self, quantities: &[Column]) -> Vec<Column> {
+        let setting = self.rows[0].setting();
+        let leads = |one: &Column, other: &Column| {
+            one.values.iter().zip(&other.values).any(|(a, b)| b.is_some() && a > b)
+        };
+        let pairs = quantities.iter().tuple_combinations().filter(|(one, other)| {
+            leads(one, other) && leads(other, one) && setting.are_alike(&one.term, &other.term)
+        });
+        pairs.map(|(one, other)| self.column(place::gap(&one.term, &other.term), OF_SUM)).collect()
+    }
+
     fn may_meet(&self, one: &Column, other: &Column) -> bool {
         let setting = self.rows[0].setting();
         let both_inputs =
@@ -178,7 +192,7 @@ impl Proposer<'_, '_> {
         {
             let (taken, held): (Vec<_>, Vec<_>) =
                 effect::summands(formula).into_iter().partition(|(_, negative)| *negative);
-            if !taken.is_empty() {
+            if !taken.is_empty() && !self.goes_negative(formula) {
                 let taken = self.column(
                     effect::sum(taken.into_iter().map(|(term, _)| (term, false)).collect()),
                     0,
@@ -241,6 +255,15 @@ impl Proposer<'_, '_> {
         self.compare(left, Op::Eq, right, cost + 12, false);
     }
 
+    /// Whether every example of a formula ends below zero, so that no guard prevents that.
+    fn goes_negative(&self, formula: &Term) -> bool {
+        self.separator.behaviours.iter().any(|behaviour| {
+            let mut examples = behaviour.members.iter().map(|&at| &self.separator.all[at]);
+            behaviour.effects.iter().any(|effect| effect.formula == *formula)
+                && examples.all(|example| example.number(formula).is_some_and(|value| value < 0))
+        })
+    }
+
     fn compare_both_ways(&mut self, left: &Column, right: &Column, cost: Cost) {
         for (op, extra) in
             [(Op::Gt, 0), (Op::Ge, 1), (Op::Lt, LOWER_BOUND), (Op::Le, LOWER_BOUND + 1)]
@@ -249,11 +272,24 @@ impl Proposer<'_, '_> {
         }
     }
 
+    /// 1 if the operation counts a quantity up by one, and -1 if it counts it down.
+    fn way_of_counting(&self, quantity: &Term) -> Option<i128> {
+        let effects = self.separator.behaviours.iter().filter_map(|it| it.effect(quantity));
+        let mut ways = effects.filter_map(|effect| match unlimited(&effect.formula).as_op()? {
+            (op @ (Op::Add | Op::Sub), [own, by]) if own == quantity && by.as_int() == Some(1) => {
+                Some(if op == Op::Add { 1 } else { -1 })
+            }
+            _ => None,
+        });
+        ways.all_equal_value().ok()
+    }
+
     /// One-sided tests against a number. The boundary lies at the success nearest to a refusal.
     fn thresholds(&mut self, column: &Column) {
         let (members, opponents) = column.values.split_at(self.members);
         let setting = self.rows[0].setting();
         let discount = self.description.discount(&column.term, setting) / 2;
+        let way = self.way_of_counting(&column.term);
         for (sign, strict, inclusive) in [(1, Op::Gt, Op::Ge), (-1, Op::Lt, Op::Le)] {
             let Some(theirs) = opponents.iter().flatten().map(|value| sign * value).max() else {
                 continue;
@@ -269,7 +305,8 @@ impl Proposer<'_, '_> {
             };
             let is_edge = |value: i128| {
                 let mut examples = self.rows.iter().zip(&column.values);
-                examples.any(|(row, own)| *own == Some(sign * value) && is_about_an_edge(row))
+                examples
+                    .any(|(row, own)| *own == Some(sign * value) && is_about_an_edge(row, value))
             };
             let beyond_theirs = match self.refused {
                 _ if mine == theirs + 1 => {
@@ -278,6 +315,8 @@ impl Proposer<'_, '_> {
                 _ if is_edge(theirs) != is_edge(mine) => is_edge(theirs),
                 (true, false) => true,
                 (false, true) => false,
+                // Something happens when a count gets there: the minute rolls over at 59.
+                _ if way.is_some() => way != Some(sign),
                 // A round example is likely the limit itself. Failing that, the exception reaches no further than it is shown.
                 _ => {
                     let roundness = |value: i128| {

@@ -1,7 +1,7 @@
 //! Hints that a guard is the one meant: related quantities, the scenario's own words, and the
 //! guards of other operations.
 
-use gherkinz_bind::{content_words, same_stem};
+use gherkinz_bind::{content_words, is_among, same_stem};
 use gherkinz_engine::Value;
 use gherkinz_z::{Name, Op, Term};
 use itertools::Itertools;
@@ -18,6 +18,8 @@ const AS_AT_THE_START: Cost = 13;
 const OTHER_WORD: Cost = 16;
 /// A word in a refusal is likely its cause; a word in a success is often mere setting.
 const OTHER_WORD_THAN_A_SUCCESS: Cost = 28;
+/// "The system should be running" seldom means that it was not running before.
+const STILL_SO: Cost = 30;
 const MENTIONED: Cost = 14;
 
 #[derive(Default)]
@@ -121,11 +123,11 @@ impl Description {
     }
 }
 
-/// Whether an example's title says that it lies right at a boundary: `Just fast enough`.
-pub fn is_about_an_edge(example: &Observation<'_>) -> bool {
-    let mut words = example.heading.title.split(|letter: char| !letter.is_alphabetic());
-    words.any(|word| {
-        ["just", "exactly", "boundary"].iter().any(|sign| word.eq_ignore_ascii_case(sign))
+/// Whether an example's title says that its value lies right at a boundary: `Just fast enough`.
+pub fn is_about_an_edge(example: &Observation<'_>, value: i128) -> bool {
+    let title = example.heading.title.to_lowercase();
+    title.split(|letter: char| !letter.is_alphabetic()).any(|word| {
+        is_among(word, "just exactly boundary") || value == 0 && is_among(word, "zero empty")
     })
 }
 
@@ -151,5 +153,9 @@ pub fn assuming_false(
             })?
         }
     };
+    let is_expected = |(place, value): (&Term, &Term)| {
+        silent.after(place).is_some_and(|after| Some(after) == setting.constant(value))
+    };
+    let cost = cost + if place::equated(predicate).is_some_and(is_expected) { STILL_SO } else { 0 };
     Some(cost - Description::of([speaker, silent]).discount(predicate, setting) * 3 / 4)
 }

@@ -67,8 +67,11 @@ impl Reader<'_, '_> {
         {
             let key = value_key(&name.text);
             self.learn(Lesson::Actor(key));
-            self.lessons
-                .extend(self.known.has_several_actors().then_some(Lesson::Individual(key, None)));
+            // Who acts matters if others act too, or if the state can name the one who does.
+            let matters = self.known.has_several_actors()
+                || self.known.is_value(key)
+                || self.known.is_individual(key);
+            self.lessons.extend(matters.then_some(Lesson::Individual(key, None)));
         }
         if let Some(named) = self.individual_passed(phrase) {
             action.arguments.push(self.argument(role, named, None));
