@@ -1,7 +1,7 @@
 //! Decides by solving whether a mutant behaves otherwise than its model.
 
-use gherkinz::engine::replay::definedness;
 use gherkinz::engine::{Method, Query, World, solve};
+use gherkinz::z::definedness;
 use gherkinz::z::{Machine, Name, Operation, Term, Variable};
 use gherkinz_bind::Outcome;
 use itertools::Itertools;

@@ -3,6 +3,7 @@
 //! Must never know Gherkin, English wording or how a result is reported.
 
 mod binding;
+mod count;
 mod enumerate;
 mod evaluate;
 pub mod explore;
@@ -16,6 +17,7 @@ mod value;
 mod world;
 
 pub use binding::Binding;
+pub use count::{Count, MOST_COUNTED, given_sets};
 pub use enumerate::{Prepared, may_be_undefined};
 pub use evaluate::{
     EvalError, Fault, MAX_EVALUATION_STEPS, MAX_LISTED, evaluate, holds, holds_within,

@@ -1,8 +1,7 @@
 //! An operation as conditions on the state before and the inputs alone.
 
 use gherkinz_engine::World;
-use gherkinz_engine::replay::definedness;
-use gherkinz_z::{Conjunct, Kind, Machine, Name, Op, Operation, Role, Term, Variable};
+use gherkinz_z::{Conjunct, Kind, Machine, Name, Op, Operation, Role, Term, Variable, definedness};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,9 +1,9 @@
 //! Finds the objectives that existing scenarios already test.
 
 use gherkinz_bind::Scenario;
-use gherkinz_engine::replay::{Call, Condition, definedness};
+use gherkinz_engine::replay::{Call, Condition};
 use gherkinz_engine::{Budget, Query, World, holds};
-use gherkinz_z::{Kind, Machine, Name, Term, Type, Variable};
+use gherkinz_z::{Kind, Machine, Name, Term, Type, Variable, definedness};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;

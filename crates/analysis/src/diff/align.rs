@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use gherkinz_engine::replay::{Count, MOST_COUNTED, given_sets};
-use gherkinz_engine::{Binding, Bounds, Completeness, World, evaluate};
+use gherkinz_engine::{
+    Binding, Bounds, Completeness, Count, MOST_COUNTED, World, evaluate, given_sets,
+};
 use gherkinz_z::{Conjunct, Machine, Name, Operation, Role, Schema, Term, Type, Variable};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gherkinz_engine::replay::definedness;
-use gherkinz_z::{Binder, Name, Op, Term, Variable};
+use gherkinz_z::{Binder, Name, Op, Term, Variable, definedness};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 

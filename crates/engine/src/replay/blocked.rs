@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gherkinz_z::{Name, Op, Term, Type};
+use gherkinz_z::{Name, Op, Term, Type, definedness};
 use itertools::Itertools;
 
-use super::defined::definedness;
 use super::path::{Path, Source};
 use super::search::{Search, Stuck};
 use super::simplify::simplify;

@@ -9,9 +9,8 @@ use super::path::{Meaning, Path, Said, Source};
 use super::plan::Step;
 use super::run::{Attempt, Flaw, FlawKind, Impossible, MOST_PATHS, Run, expectations};
 use super::search::{Search, Stuck};
-use super::sizes::MOST_COUNTED;
 use super::{Call, Script, Verdict};
-use crate::{Binding, evaluate, holds};
+use crate::{Binding, MOST_COUNTED, evaluate, holds};
 
 /// The most cases whose reasons for not applying are listed.
 const MOST_REASONS: usize = 6;

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use gherkinz_z::{Conjunct, Machine, Name, Operation, Term, Type, Variable};
+use gherkinz_z::{Conjunct, Machine, Name, Operation, Term, Variable};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::plan::Plan;
-use crate::World;
+use crate::{World, given_sets};
 
 pub(super) struct Layout<'a> {
     /// Has values for only those constants that are the same for every script.
@@ -84,17 +84,6 @@ pub(super) fn equation<'t>(
         let name = variable.as_var().filter(|name| wanted(*name))?;
         (!expression.mentions(wanted)).then_some((name, expression))
     })
-}
-
-/// The given sets that a type is built from.
-pub fn given_sets(ty: &Type, world: &World) -> Vec<Name> {
-    match ty {
-        Type::Named(name) => {
-            let given = world.types.iter().any(|t| t.name == *name && t.is_given());
-            given.then_some(*name).into_iter().collect()
-        }
-        _ => ty.parts().flat_map(|part| given_sets(part, world)).collect(),
-    }
 }
 
 /// Adds the constants that an equation defines. Drops those built from a given set, whose size

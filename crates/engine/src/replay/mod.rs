@@ -4,7 +4,6 @@
 //! go through the reference evaluator, and only what remains open is put to the solver.
 
 mod blocked;
-mod defined;
 mod explain;
 mod judge;
 mod layout;
@@ -22,10 +21,7 @@ mod sizes;
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_z::{Machine, Name, Term};
 
-pub use defined::definedness;
-pub use layout::given_sets;
 pub use script::{Call, Condition, Script, Stance};
-pub use sizes::{Count, MOST_COUNTED};
 
 use crate::World;
 use crate::explore::RefusalTest;

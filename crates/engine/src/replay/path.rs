@@ -4,10 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use gherkinz_diagnostic::Span;
-use gherkinz_z::{Conjunct, Name, Term, Variable};
+use gherkinz_z::{Conjunct, Name, Term, Variable, definedness};
 
 use super::Condition;
-use super::defined::definedness;
 use super::layout::Layout;
 use super::points::Points;
 use super::search::Stuck;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::layout::{Layout, equation};
-use super::sizes::Count;
+use crate::Count;
 
 pub(super) struct Plan {
     pub inputs: Vec<Variable>,

@@ -2,46 +2,11 @@
 
 use std::borrow::Cow;
 
-use gherkinz_z::{Kind, Op, Term, Type};
+use gherkinz_z::{Kind, Type};
 
 use super::Script;
-use super::layout::{Layout, equation, given_sets};
-use crate::{Binding, Value, World, evaluate};
-
-/// The most members that a collection is given room for because a predicate counts them.
-pub const MOST_COUNTED: u32 = 32;
-
-/// A comparison of a collection's size with a number.
-pub struct Count {
-    pub collection: Type,
-    pub number: Term,
-}
-
-impl Count {
-    pub fn within<'t>(terms: impl Iterator<Item = &'t Term>) -> Vec<Count> {
-        let mut counts = Vec::new();
-        for term in terms {
-            term.any(&mut |term| {
-                if let Some((_, [left, right])) = term.as_op()
-                    && (term.ty(), left.ty()) == (&Type::Bool, &Type::Int)
-                {
-                    counts.extend(Count::of(left, right).or_else(|| Count::of(right, left)));
-                }
-                false
-            });
-        }
-        counts
-    }
-
-    fn of(size: &Term, number: &Term) -> Option<Count> {
-        match size.as_op()? {
-            (Op::Card, [set]) => {
-                Some(Count { collection: set.ty().clone(), number: number.clone() })
-            }
-            (_, operands) => operands.iter().find_map(|operand| Count::of(operand, number)),
-        }
-    }
-}
+use super::layout::{Layout, equation};
+use crate::{Binding, Count, MOST_COUNTED, Value, World, evaluate, given_sets};
 
 pub(super) struct Room<'w> {
     pub world: Cow<'w, World>,

@@ -1,6 +1,7 @@
 //! The typed core: one small term language with no schemas, generics or abbreviations left in it.
 
 mod build;
+mod defined;
 mod logic;
 mod machine;
 mod name;
@@ -8,6 +9,7 @@ mod rewrite;
 mod term;
 mod types;
 
+pub use defined::definedness;
 pub use machine::*;
 pub use name::Name;
 pub use term::*;

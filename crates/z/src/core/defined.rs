@@ -1,8 +1,8 @@
-//! The condition under which a term has a value.
+//! When a term has a value.
 
-use gherkinz_z::{Binder, Kind, Op, Term};
+use super::{Binder, Kind, Op, Term};
 
-/// `None` where the term always has one.
+/// The condition under which a term has a value; `None` where it always has one.
 pub fn definedness(term: &Term) -> Option<Term> {
     match term.kind() {
         Kind::Bool(_) | Kind::Int(_) | Kind::Var(_) | Kind::Atom { .. } | Kind::Carrier => None,
