@@ -44,6 +44,26 @@ pub fn scenarios(files: usize, each: usize, variables: usize) -> Files {
     (0..files).map(file).collect()
 }
 
+/// Transfers between the entries of a function, among `accounts` in all.
+pub fn transfers(scenarios: usize, accounts: usize) -> Files {
+    let rng = &mut Rng::with_seed(13);
+    let example = |title: usize| {
+        let first = rng.usize(0..accounts);
+        let (from, to) = (first, (first + rng.usize(1..accounts)) % accounts);
+        let (had, other, amount) = (rng.i64(100..1000), rng.i64(0..1000), rng.i64(1..100));
+        let entry =
+            |account, verb, value| format!("the balance of account \"A{account}\" {verb} {value}");
+        format!(
+            "\n  Scenario: Example {title}\n    Given {}\n    And {}\n    When the clerk transfers {amount} from account \"A{from}\" to account \"A{to}\"\n    Then {}\n    And {}\n",
+            entry(from, "is", had),
+            entry(to, "is", other),
+            entry(from, "should be", had - amount),
+            entry(to, "should be", other + amount),
+        )
+    };
+    one_file(format!("Feature: Transfers\n{}", (0..scenarios).map(example).join("")))
+}
+
 /// An outline whose rows follow a rule, or are pure noise.
 pub fn outline(rows: usize, noisy: bool) -> Files {
     let rng = &mut Rng::with_seed(11);
@@ -84,7 +104,7 @@ pub fn table(rows: usize) -> Files {
     ))
 }
 
-/// A hand-written counter with this many operations.
+/// A hand-written counter with this many operations, and the same with one in nine guards changed.
 pub fn specification(operations: usize) -> Files {
     let operation = |at: usize| {
         format!(
@@ -93,5 +113,7 @@ pub fn specification(operations: usize) -> Files {
         )
     };
     let start = "\\begin{schema}{Counter}\n  value : 0 \\upto 9\n\\end{schema}\n\\begin{zed}\n  Init \\defs [Counter' | value' = 0] \\also\n  Reset \\defs [\\Delta Counter | value' = 0]\n\\end{zed}\n";
-    vec![("model.tex".to_owned(), start.to_owned() + &(0..operations).map(operation).join(""))]
+    let model = start.to_owned() + &(0..operations).map(operation).join("");
+    let changed = model.replace("\\leq 9", "\\leq 8");
+    vec![("model.tex".to_owned(), model), ("changed.tex".to_owned(), changed)]
 }

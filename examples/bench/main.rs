@@ -51,7 +51,8 @@ fn main() -> Result<()> {
     let bench = Bench { gherkinz, scratch: tempfile::tempdir()? };
     bench.large(env::args().nth(1))?;
     bench.growth()?;
-    bench.commands()
+    bench.commands()?;
+    bench.set_up()
 }
 
 impl Bench {
@@ -106,6 +107,7 @@ impl Bench {
                 inputs::scenarios(200, 50, 20),
             ),
             ("the same with 200 variables", inputs::scenarios(200, 50, 200)),
+            ("10,000 transfers among 50 accounts, in one file", inputs::transfers(10_000, 50)),
         ];
         for (title, files) in sizes {
             let folder = self.write(&files)?;
@@ -128,12 +130,16 @@ impl Bench {
             "\n| Ten times the | From | Small | Large | Time, memory |\n|---|---|---|---|---|"
         );
         type Generator = fn(usize) -> Files;
-        let series: [(&str, usize, &str, Generator); 7] = [
+        let series: [(&str, usize, &str, Generator); _] = [
             ("scenarios in one file", 2000, "generate .", |size| inputs::scenarios(1, size, 1)),
+            ("transfers", 1000, "generate .", |size| inputs::transfers(size, 50)),
             ("outline rows", 2000, "generate .", |size| inputs::outline(size, false)),
             ("noisy outline rows", 500, "generate .", |size| inputs::outline(size, true)),
             ("calls in a scenario", 40, "generate .", inputs::steps),
             ("operations", 200, "generate .", |size| inputs::scenarios(size, 5, 10)),
+            ("operations (`questions`)", 20, "questions .", |size| inputs::scenarios(size, 5, 10)),
+            ("operations (`tests`)", 20, "tests .", |size| inputs::scenarios(size, 5, 10)),
+            ("schemas (`diff`)", 200, "diff model.tex changed.tex", inputs::specification),
             ("table rows", 200, "generate .", inputs::table),
             ("schemas in a `.tex` (`check`)", 200, "check model.tex", inputs::specification),
         ];
@@ -144,6 +150,20 @@ impl Bench {
                 (large.milliseconds / small.milliseconds, large.megabytes / small.megabytes);
             println!("| {title} | {size} | {small} | {large} | {time:.1}×, {memory:.1}× |");
         }
+        Ok(())
+    }
+
+    /// The commands that read no model. `init` needs a new folder for each run.
+    fn set_up(&self) -> Result<()> {
+        let init = ["-c", "exec \"$0\" init run$$", &self.gherkinz.to_string_lossy()];
+        let folder = self.scratch.path();
+        println!("\n| `init` | `completions bash` | `man` |\n|---|---|---|");
+        println!(
+            "| {} | {} | {} |",
+            self.measure(Path::new("sh"), &init, folder)?,
+            self.run("completions bash", folder)?,
+            self.run("man", folder)?
+        );
         Ok(())
     }
 

@@ -49,7 +49,7 @@ pub(super) fn search(
         max_states: options.max_states.or(reach.map(|reach| reach.states)),
         max_transitions: reach.map(|reach| reach.transitions),
         max_states_after_finding: reach.filter(|_| stops_early).map(|reach| reach.after_finding),
-        holds_any_size: is_limited,
+        max_members: is_limited.then_some(u64::MAX),
         time_limit: options.time_limit,
         threads: options.threads,
         budget: if reach == Some(&PROBE) { PROBE_BUDGET } else { Budget::default() },

@@ -16,8 +16,8 @@ pub struct Options<'a> {
     /// A lower limit on the states, which applies once there is a sure fault: not `Open` or
     /// `MaybeStuck`.
     pub max_states_after_finding: Option<u64>,
-    /// Lifts the limit on the members of all the collections that the search holds.
-    pub holds_any_size: bool,
+    /// Replaces the usual limit on the members of all the collections that the search holds.
+    pub max_members: Option<u64>,
     pub time_limit: Option<Duration>,
     /// With 0, one for each core. The results are the same for any number.
     pub threads: usize,

@@ -165,7 +165,7 @@ impl<'a, 'o> Search<'a, 'o> {
             Err(Stop::AfterFinding)
         } else if options.max_transitions.is_some_and(|most| transitions > most) {
             Err(Stop::StateLimit)
-        } else if !options.holds_any_size && self.model.codec.members() > MAX_HELD_MEMBERS {
+        } else if self.model.codec.members() > options.max_members.unwrap_or(MAX_HELD_MEMBERS) {
             Err(Stop::MemberLimit)
         } else {
             Ok(())

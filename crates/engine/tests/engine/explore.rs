@@ -67,6 +67,21 @@ fn an_infinite_model_stops_soon_after_its_invariant_breaks() {
 }
 
 #[test]
+fn a_search_stops_when_its_collections_hold_too_many_members() {
+    let growing = machine(&[
+        r"S \defs [s : \power (1 \upto 200)]",
+        r"Init \defs [S' | s' = \emptyset]",
+        r"Add \defs [\Delta S; n? : 1 \upto 200 | s' = s \cup \{n?\}]",
+    ]);
+    let stop = |max_members| {
+        let options = Options { max_members, max_states: Some(30_000), ..Options::default() };
+        search(&growing, &options).stopped
+    };
+    assert_eq!(stop(Some(1_000)), Some(Stop::MemberLimit));
+    assert_eq!(stop(None), Some(Stop::StateLimit));
+}
+
+#[test]
 fn results_do_not_depend_on_the_number_of_threads() {
     let bank = BANK
         .replace("creditLimit = 21", "creditLimit = 401")
