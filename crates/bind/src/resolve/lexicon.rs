@@ -33,6 +33,8 @@ pub enum Lesson {
     Kind(Label),
     /// Something is at a numbered one of these: `at floor 3`.
     Position(Label),
+    /// Some step calls it empty.
+    Empty(Label),
     /// Things of the kind have the attribute.
     Attribute(Label, Label),
     Individual(Key, Option<Label>),
@@ -71,6 +73,7 @@ pub struct Lexicon {
     measures: FxHashMap<Key, Measure>,
     kinds: FxHashSet<Key>,
     positions: FxHashSet<Key>,
+    ever_empty: FxHashSet<Key>,
     attributes: BTreeMap<Key, Label>,
     individuals: FxHashMap<Key, BTreeSet<Label>>,
     members: FxHashMap<Key, Label>,
@@ -132,6 +135,7 @@ impl Lexicon {
             Lesson::Measured(noun, measure) => self.measures.extend([(noun.key, measure)]),
             Lesson::Kind(kind) => self.kinds.extend([kind.key]),
             Lesson::Position(place) => self.positions.extend([place.key]),
+            Lesson::Empty(noun) => self.ever_empty.extend([noun.key]),
             Lesson::Attribute(kind, attribute) => {
                 self.attributes.entry(kind.key).or_insert(attribute);
             }
@@ -231,6 +235,10 @@ impl Lexicon {
 
     pub fn is_position(&self, label: Label) -> bool {
         self.positions.contains(&label.key)
+    }
+
+    pub fn is_ever_empty(&self, label: Label) -> bool {
+        self.ever_empty.contains(&label.key)
     }
 
     /// The kind that a phrase is, or ends in.

@@ -71,8 +71,10 @@ fn sort(
             change(observation, naming, &target, &formula, span)
         };
     };
-    if is_table(&target, &formula, observation)
+    if is_table(&target, observation)
         && let Some(before) = observation.before.assumed_value(&target)
+        && (formula.children().next().is_some()
+            || are_all_named(&target, &before, observation, naming))
     {
         compare_tables(observation, naming, &target, (&before, &value), span)
     } else if !is_named && observation.before.value(&target).as_ref() == Some(&value) {
@@ -87,11 +89,26 @@ fn sort(
     }
 }
 
-/// Whether a step lists the members of a set, relation or function.
-fn is_table(target: &Term, listing: &Term, observation: &Observation<'_>) -> bool {
+/// Whether the call names each member that a set had. If the set is then empty, it is those that
+/// were taken out: removing the only item does not clear every cart.
+fn are_all_named(
+    set: &Term,
+    had: &Value,
+    observation: &Observation<'_>,
+    naming: &Naming<'_>,
+) -> bool {
+    let setting = observation.setting();
+    let is_named = |member: &Value| {
+        let literal = set.ty().element().map(|ty| setting.world.literal(member, ty));
+        literal.is_some_and(|it| setting.is_individual(&it) && naming.general(&it).is_some())
+    };
+    had.as_set().is_some_and(|members| !members.is_empty() && members.iter().all(is_named))
+}
+
+/// Whether a place is a whole set, relation or function of the state.
+fn is_table(target: &Term, observation: &Observation<'_>) -> bool {
     target.as_var().is_some_and(|name| !name.is_output())
         && place::is_collection(target.ty())
-        && listing.children().next().is_some()
         && !observation.setting().is_sequence(target)
 }
 

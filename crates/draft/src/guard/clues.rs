@@ -126,9 +126,14 @@ impl Description {
 /// Whether an example's title says that its value lies right at a boundary: `Just fast enough`.
 pub fn is_about_an_edge(example: &Observation<'_>, value: i128) -> bool {
     let title = example.heading.title.to_lowercase();
-    title.split(|letter: char| !letter.is_alphabetic()).any(|word| {
-        is_among(word, "just exactly boundary") || value == 0 && is_among(word, "zero empty")
-    })
+    let words = title.split(|letter: char| !letter.is_alphabetic()).filter(|word| *word != "the");
+    let is_at_limit = |(at, limit): (&str, &str)| {
+        at == "at" && is_among(limit, "limit threshold maximum minimum")
+    };
+    words.clone().tuple_windows().any(is_at_limit)
+        || words.into_iter().any(|word| {
+            is_among(word, "just exactly boundary") || value == 0 && is_among(word, "zero empty")
+        })
 }
 
 /// The cost of taking a predicate of `speaker`'s context to be false in a scenario that is silent

@@ -10,7 +10,7 @@ use super::individual::ACTORS;
 use super::phrase::number_leaf;
 use super::value::comparison;
 use super::{Read, Reader, formless, words_of};
-use crate::resolve::claim::Expr;
+use crate::resolve::claim::{Expr, Node, Value};
 use crate::resolve::label::{Label, value_key};
 use crate::resolve::lexicon::Lesson;
 use crate::resolve::plot::{ACTOR, Action, Argument};
@@ -125,7 +125,19 @@ impl Reader<'_, '_> {
             }
             _ => self.named_value(&Phrase { qualifiers: Vec::new(), ..phrase.clone() }),
         };
-        named.filter(|one| one.as_value().is_some_and(|value| value.is_individual))
+        let mut named = named?;
+        let Node::Word(value @ Value { is_individual: true, .. }) = &mut named.node else {
+            return None;
+        };
+        // `clears alarm "Fire"` and `"Fire" is in the list` speak of one thing, of one kind.
+        if !value.kind.is_some_and(|kind| self.known.is_kind(kind)) {
+            // In `grants "Ada" access`, the last word does not say what Ada is.
+            let is_second_object =
+                phrase.determiner == Determiner::Bare && matches!(phrase.items[0], Item::Quoted(_));
+            value.kind = self.known.kind_of(value.key).or(value.kind.filter(|_| !is_second_object));
+            self.learn(Lesson::Individual(value.key, value.kind));
+        }
+        Some(named)
     }
 
     /// Words with no article that name a value: `to gold`, `New York`.

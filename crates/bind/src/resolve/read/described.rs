@@ -36,6 +36,16 @@ impl Reader<'_, '_> {
         self.said_of(subject, word, verb.passive.then_some(&verb.base), time)
     }
 
+    /// `logged out` is a state, and no report, where some `Given` says `logged in`.
+    fn undoes_a_state(&self, said: Label) -> bool {
+        let ways = [(" out", " in"), (" in", " out"), (" off", " on"), (" on", " off")];
+        ways.iter().any(|(way, back)| {
+            let opposite =
+                said.text().strip_suffix(way).map(|verb| value_key(&format!("{verb}{back}")));
+            opposite.is_some_and(|key| self.known.is_prior_value(key))
+        })
+    }
+
     /// The word in `in the "pending" state`.
     pub(super) fn state_word(&mut self, part: &Complement) -> Read<Option<Expr>> {
         let Some(phrase) = part.value.as_ref().and_then(Expression::as_phrase) else {
@@ -160,7 +170,8 @@ impl Reader<'_, '_> {
         let label = Label::new(value.text.as_str());
         let is_event = time == Time::After
             && verb.is_some_and(|verb| is_among(verb, EVENTS))
-            && !self.known.is_prior_value(value.key);
+            && !self.known.is_prior_value(value.key)
+            && !self.undoes_a_state(label);
         let mentions_more = self
             .sentence()
             .gist

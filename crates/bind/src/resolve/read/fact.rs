@@ -67,6 +67,9 @@ impl Reader<'_, '_> {
         if subject.as_phrase().is_some_and(|phrase| phrase.determiner == Determiner::There) {
             return self.holding(None, clause);
         }
+        if let Some(whole) = self.only_members(clause)? {
+            return Ok(whole);
+        }
         if let Some(link) = self.attempt(|reader| reader.link(clause, verb))? {
             return Ok(link);
         }

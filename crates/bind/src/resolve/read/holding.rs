@@ -299,10 +299,17 @@ impl Reader<'_, '_> {
             return formless(&thing.range);
         };
         let is_named = matches!(thing.items[..], [Item::Quoted(_)]);
-        let is_set = self.known.is_collection(self.aliases.noun(words_of(set)));
-        if self.individual(set).is_some()
-            || !(is_set || is_named && (self.stage != Stage::Then || !rest.is_empty()))
-        {
+        let name = self.aliases.noun(words_of(set));
+        let is_set = self.known.is_collection(name);
+        // A `Then` may as well speak of a text that contains a word.
+        let is_no_text = self.stage != Stage::Then
+            || !rest.is_empty()
+            || self.known.is_ever_empty(name)
+            || name.is_plural()
+                && self
+                    .named_value(thing)
+                    .is_some_and(|one| one.as_value().is_some_and(|it| it.is_individual));
+        if self.individual(set).is_some() || !(is_set || is_named && is_no_text) {
             return formless(&thing.range);
         }
         let Some(member) = self.entity(thing) else { return formless(&thing.range) };

@@ -1,7 +1,7 @@
 //! Verbs between individuals: `"Ada" owns account "A"`.
 
 use gherkinz_scenario::english::{is_among, third_person};
-use gherkinz_scenario::sentence::{Clause, Complement, Expression, Phrase, Verb};
+use gherkinz_scenario::sentence::{Clause, Complement, Expression, Item, Phrase, Verb};
 use gherkinz_z::{Binder, Op};
 
 use super::count::Count;
@@ -34,7 +34,7 @@ impl Reader<'_, '_> {
                 (Label::of([&third_person(verb.text()), role]), only)
             }
             [word, last]
-                if verb.base == "be"
+                if (verb.base == "be" || verb.base == "have" && is_right_over(last))
                     && word.preposition.is_empty()
                     && !last.preposition.is_empty() =>
             {
@@ -85,6 +85,7 @@ impl Reader<'_, '_> {
         let each = objects.iter().map(|one| {
             let phrase = one.as_phrase().filter(|one| {
                 verb.base != "have"
+                    || clause.complements.len() == 2
                     || self.known.shape(self.known.attribute(words_of(one)))
                         != Some(Shape::Function)
                         && (one.items.len() == 1 || self.known.is_kind(words_of(one)))
@@ -183,6 +184,14 @@ impl Reader<'_, '_> {
         let set = self.noun(kind.plural(), self.time(), &subject.range);
         Ok(self.member_of(thing, set))
     }
+}
+
+/// The end of `has access to zone "Z1"`.
+fn is_right_over(part: &Complement) -> bool {
+    let thing = part.value.as_ref().and_then(Expression::as_phrase);
+    is_among(&part.preposition, "to for over")
+        && thing
+            .is_some_and(|thing| matches!(thing.items[..], [Item::Word(_), .., Item::Quoted(_)]))
 }
 
 /// The phrase in an object that is about things of a kind: the `route` of `a track of a route`.

@@ -302,6 +302,11 @@ impl Reader<'_, '_> {
                     self.learn(Lesson::PriorValue(value.key));
                 }
             }
+            if let Some((place, value)) = expr.as_equation()
+                && value.as_value().is_some_and(|word| word.key.as_str() == "empty")
+            {
+                self.lessons.extend(place.as_noun().map(|noun| Lesson::Empty(noun.label)));
+            }
             let is_number = |operand: &Expr| {
                 matches!(
                     operand.node,
