@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gherkinz_scenario::english::{is_among, is_known_verb, plural};
-use gherkinz_scenario::sentence::{Determiner, Expression, Item, Number, Phrase, Word};
+use gherkinz_scenario::sentence::{Comparison, Determiner, Expression, Item, Number, Phrase, Word};
 
 use super::count::Count;
 use super::individual::ACTORS;
@@ -32,7 +32,7 @@ impl Reader<'_, '_> {
             Expression::List(parts) => {
                 return parts.iter().try_for_each(|part| self.take(action, role, part, noun));
             }
-            Expression::Compared(way, bound) => {
+            Expression::Compared(way, bound) if *way != Comparison::Subset => {
                 let value = self.quantity(bound)?;
                 action.arguments.push(Argument {
                     relation: comparison(*way),
@@ -47,7 +47,7 @@ impl Reader<'_, '_> {
                 self.take(action, "from", from, None)?;
                 self.take(action, "to", to, None)?;
             }
-            Expression::Choice(_) | Expression::Between(..) => {
+            Expression::Choice(_) | Expression::Between(..) | Expression::Compared(..) => {
                 return formless(&expression.range());
             }
         }
