@@ -61,6 +61,7 @@ impl Printer {
     fn node(self, node: &Node) -> Doc {
         let loose = |formula| self.formula(formula, Level::Quantifier);
         let atom = |formula| self.formula(formula, Level::Atom);
+        let dotted = |binding| atom(binding).then_apart(Doc::default().plain("."));
         match node {
             Node::Truth(value) => self.word(if *value { "true" } else { "false" }),
             Node::Number(value) => {
@@ -97,8 +98,8 @@ impl Printer {
                 self.enclose(Brackets::Sequence.latex(), self.list(fields))
             }
             Node::Theta(reference) => self.theta(reference),
-            Node::Select(binding, field) => atom(binding).plain(".").then(self.variable(field)),
-            Node::SelectTheta(binding, fields) => atom(binding).plain(".").then(self.theta(fields)),
+            Node::Select(binding, field) => dotted(binding).then_apart(self.variable(field)),
+            Node::SelectTheta(binding, fields) => dotted(binding).then(self.theta(fields)),
             Node::Bind(quantifier, text, body) => self.bind(*quantifier, text, body.as_ref()),
             Node::Let(definitions, body) => {
                 let definitions = definitions.iter().map(|(name, value)| {
@@ -209,7 +210,7 @@ impl Printer {
             }
             Fixity::PrefixRelation => self.juxtapose(name, operand(0, Level::Generic)),
             Fixity::PrefixGeneric | Fixity::Word => self.juxtapose(name, operand(0, Level::Atom)),
-            Fixity::Negation => self.minus(symbol).then(operand(0, Level::Atom)),
+            Fixity::Negation => self.minus(symbol).then_apart(operand(0, Level::Atom)),
             Fixity::Postfix => match self.notation {
                 Notation::Latex => operand(0, Level::Atom).text("~", 0).then(self.word(name)),
                 Notation::Unicode => operand(0, Level::Atom).then(self.word(name)),

@@ -55,6 +55,24 @@ impl Doc {
         self.push(Piece::Group(group))
     }
 
+    /// As [`Doc::then`], with a space between two signs that would be read as one name: `=> .x`.
+    pub fn then_apart(self, group: Doc) -> Self {
+        let is_sign = |letter: Option<char>| letter.is_some_and(|it| "+-*.=<>".contains(it));
+        let would_join = is_sign(self.edge(false)) && is_sign(group.edge(true));
+        if would_join { self.plain(" ") } else { self }.then(group)
+    }
+
+    /// Its first letter, or else its last.
+    fn edge(&self, is_first: bool) -> Option<char> {
+        let mut letters = self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Text(text, _) if is_first => text.chars().next(),
+            Piece::Text(text, _) => text.chars().next_back(),
+            Piece::Break => Some(' '),
+            Piece::Group(group) => group.edge(is_first),
+        });
+        if is_first { letters.next() } else { letters.next_back() }
+    }
+
     fn push(mut self, piece: Piece) -> Self {
         self.width += piece.width();
         self.pieces.push(piece);

@@ -25,6 +25,14 @@ fn long_lines_break_after_an_infix_symbol() {
 }
 
 #[test]
+fn names_made_of_signs_stay_apart_from_their_neighbours() {
+    for formula in ["=> . =>", "x . =>", "x = - =>", "x = - => . y", r"=> . \theta S"] {
+        let specification = read(&format!(r"\begin{{zed}} {formula} \end{{zed}}")).unwrap();
+        assert!(read(&latex(&specification, 70)).unwrap() == specification, "{formula}");
+    }
+}
+
+#[test]
 fn an_empty_set_names_its_type_only_where_nothing_else_does() {
     let (empty, set) =
         (Term::set_of(Type::Int, vec![]), Term::var("s".into(), Type::set(Type::Int)));
