@@ -4,7 +4,7 @@ use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
 
 use crate::common::{Scratch, repository};
-use crate::{TILL, kinds, text};
+use crate::{TILL, changes, kinds, text};
 
 const NONE: [&str; 0] = [];
 
@@ -278,4 +278,21 @@ fn a_comment_and_an_annotation() {
     });
     github.prints("::warning file=new.feature,line=24,");
     insta::assert_snapshot!(markdown.stdout);
+}
+
+#[test]
+fn a_model_with_many_operations_gets_its_shortest_runs_too() {
+    let idle = (0..120).map(|at| format!(r"\also Idle{at} \defs [\Xi S | n = {}]", at % 9));
+    let steps = r"Up \defs [\Delta S | n < 5 \land n' = n + 1]
+        \also Top \defs [\Xi S | n = 5] \also Beyond \defs [\Xi S | n = 7]";
+    let old =
+        machine("[P]", r"n : 0 \upto 9", "n' = 0", &(steps.to_owned() + &String::from_iter(idle)));
+    let edits = [
+        (r"Top \defs [\Xi S | n = 5]", r"Top \defs [\Xi S | false]"),
+        (r"Beyond \defs [\Xi S | n = 7]", r"Beyond \defs [\Xi S | false]"),
+    ];
+    let report = specifications(&old, &edits);
+    let of = |name: &str| changes(&report).iter().find(|it| it["operation"] == name).unwrap();
+    assert!(text(&of("Top")["witness"]).contains("gets there in 5 calls"));
+    assert_eq!(of("Beyond")["reachable"], false);
 }

@@ -23,6 +23,8 @@ const MAX_TRANSITIONS: u64 = 200_000;
 const COLLECTION_COST: u64 = 8;
 /// The most differences of one version for which runs are solved. The rest rely on the search.
 const MAX_SOLVED_RUNS: usize = 24;
+/// With more operations, solving for a run costs more than the search, so the search comes first.
+const MANY_OPERATIONS: usize = 100;
 const RUN_BUDGET: Budget = Budget { conflicts: 3_000, ..BUDGET };
 
 pub fn find_runs(aligned: &Aligned, differences: &mut [Difference]) {
@@ -124,22 +126,31 @@ fn schema(variables: Vec<Variable>, terms: impl IntoIterator<Item = Term>) -> Sc
     Schema { name: Name::new("@"), variables, conjuncts, span: None }
 }
 
-/// Solves for short runs, and then searches the states for the differences that remain.
+/// Solves for short runs and searches the states, each for the differences that the other leaves.
 fn search(aligned: &Aligned, machine: &Machine, side: Side, differences: &mut [&mut Difference]) {
     let probes =
         differences.iter().enumerate().map(|(at, it)| probe(machine, it, at)).collect_vec();
-    let mut runs: Vec<Run> = (probes.par_iter().enumerate())
-        .map(|(at, probe)| {
-            let goal = Goal::Step(std::slice::from_ref(probe), &Term::bool(true));
+    let solve = |open: &[usize]| -> Vec<Run> {
+        let solved = open.par_iter().enumerate().map(|(rank, &at)| {
+            let goal = Goal::Step(&probes[at..=at], &Term::bool(true));
             let solve = || unroll(machine, &aligned.world, goal, MAX_SOLVED_STEPS, RUN_BUDGET);
-            (at < MAX_SOLVED_RUNS).then(solve).flatten().map_or(Run::Unknown, Run::Found)
-        })
-        .collect();
-    let open = runs.iter().positions(|run| matches!(run, Run::Unknown)).collect_vec();
-    if !open.is_empty() {
-        let found =
-            explore_for(aligned, machine, open.iter().map(|&at| probes[at].clone()).collect());
-        open.into_iter().zip(found).for_each(|(at, run)| runs[at] = run);
+            (rank < MAX_SOLVED_RUNS).then(solve).flatten().map_or(Run::Unknown, Run::Found)
+        });
+        solved.collect()
+    };
+    let list = |open: &[usize]| {
+        explore_for(aligned, machine, open.iter().map(|&at| probes[at].clone()).collect())
+    };
+    let mut methods: [&dyn Fn(&[usize]) -> _; 2] = [&solve, &list];
+    if machine.operations.len() > MANY_OPERATIONS {
+        methods.reverse();
+    }
+    let mut runs = vec![Run::Unknown; probes.len()];
+    for method in methods {
+        let open = runs.iter().positions(|run| matches!(run, Run::Unknown)).collect_vec();
+        if !open.is_empty() {
+            open.iter().zip(method(&open)).for_each(|(&at, run)| runs[at] = run);
+        }
     }
     for (difference, mut run) in differences.iter_mut().zip(runs) {
         difference.reach = match &mut run {

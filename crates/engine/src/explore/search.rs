@@ -175,8 +175,12 @@ impl<'a, 'o> Search<'a, 'o> {
     pub fn into_witnesses(self) -> Vec<(Sighting, Trace, Option<Problem>)> {
         let idle = self.idle.into_inner().unwrap_or_else(PoisonError::into_inner).pop();
         let Some(mut worker) = idle else { return Vec::new() };
-        let mut witnesses =
-            Witnesses { model: self.model, store: &self.store, worker: &mut worker };
+        let mut witnesses = Witnesses {
+            model: self.model,
+            store: &self.store,
+            worker: &mut worker,
+            unread: Harvest::new(self.model.machine),
+        };
         let explain = |(sighting, place)| {
             let (trace, problem) = witnesses.explain(sighting, place);
             (sighting, trace, problem)

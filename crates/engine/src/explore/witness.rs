@@ -4,7 +4,7 @@ use gherkinz_z::{Name, Variable};
 use itertools::Itertools;
 
 use super::Problem;
-use super::harvest::{Place, Sighting};
+use super::harvest::{Harvest, Place, Sighting};
 use super::model::{Model, Property, Role};
 use super::rows::Row;
 use super::store::{StateId, Store};
@@ -18,6 +18,8 @@ pub(super) struct Witnesses<'a, 'w> {
     pub model: &'a Model<'a>,
     pub store: &'w Store,
     pub worker: &'w mut Worker<'a>,
+    /// Takes the counts of steps that are worked out again. It has room for every operation.
+    pub unread: Harvest,
 }
 
 impl Witnesses<'_, '_> {
@@ -87,7 +89,7 @@ impl Witnesses<'_, '_> {
         let path = store.path_to(state);
         let steps = path.iter().tuple_windows().map(|(from, to)| {
             let step = (0..model.operations.len()).find_map(|operation| {
-                self.worker.recall(store, *from, operation);
+                self.worker.recall(store, *from, operation, &mut self.unread);
                 let row = self.worker.rows.iter().find(|row| row.after == store.get(*to))?;
                 Some(transition(model, operation, &row))
             });
@@ -98,7 +100,7 @@ impl Witnesses<'_, '_> {
 
     fn transitions(&mut self, place: Place) -> Option<impl Iterator<Item = Transition>> {
         let (model, operation) = (self.model, place.operation?);
-        self.worker.recall(self.store, place.state, operation);
+        self.worker.recall(self.store, place.state, operation, &mut self.unread);
         Some(self.worker.rows.iter().map(move |row| transition(model, operation, &row)))
     }
 }

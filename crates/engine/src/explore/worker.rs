@@ -69,11 +69,16 @@ impl<'a> Worker<'a> {
     }
 
     /// Leaves in `rows` the solutions of an operation in a state that has been explored.
-    pub fn recall(&mut self, store: &Store, state: StateId, operation: usize) {
+    pub fn recall(
+        &mut self,
+        store: &Store,
+        state: StateId,
+        operation: usize,
+        unread: &mut Harvest,
+    ) {
         let visit = Visit { store, state, packed: store.get(state) };
         self.load(0, self.model.layout.unpack(visit.packed));
-        let mut harvest = Harvest::new(self.model.machine);
-        if self.solve(visit, operation, &mut harvest, &mut Prospects::default()).is_err() {
+        if self.solve(visit, operation, unread, &mut Prospects::default()).is_err() {
             self.rows.cells.clear();
         }
     }
