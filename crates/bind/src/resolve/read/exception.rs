@@ -32,16 +32,16 @@ impl Reader<'_, '_> {
         }
         // `only valve "V1" is open` speaks of the other valves too.
         let clauses = self.sentence().clauses();
-        let mut unread = clauses.into_iter().filter(|clause| listing(clause).is_none());
-        unread
-            .find_map(|clause| self.only_in(clause))
+        let unread = |clause| self.only_in(clause).filter(|_| listing(clause).is_none());
+        clauses
+            .into_iter()
+            .find_map(unread)
             .map_or(Ok(()), |only| refusal("only", only, EACH_THING))
     }
 
     /// `the cart contains only "milk" and "eggs"` gives the whole collection.
     pub(super) fn only_members(&mut self, clause: &Clause) -> Read<Option<Expr>> {
-        let Some((set, members)) = listing(clause).filter(|_| self.only_in(clause).is_some())
-        else {
+        let Some((set, members)) = self.only_in(clause).and_then(|_| listing(clause)) else {
             return Ok(None);
         };
         let members = members.iter().map(|member| self.element(member)).collect::<Read<_>>()?;
