@@ -8,6 +8,7 @@ mod unit;
 pub mod wording;
 
 pub use gherkinz_scenario::english::{content_words, is_among, same_stem};
+pub use gherkinz_scenario::sentence::{Divide, Number, limits_in};
 pub use model::*;
 pub use resolve::*;
 pub use unit::*;

@@ -176,6 +176,13 @@ pub struct Bound {
     pub readings: Vec<Reading>,
 }
 
+impl Heading {
+    /// All that it says in words of its own.
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        [&self.title, &self.description].into_iter().chain(&self.rule)
+    }
+}
+
 impl Noun {
     pub fn is_function(&self) -> bool {
         self.set.as_ref().and_then(Shape::declared_by) == Some(Shape::Function)

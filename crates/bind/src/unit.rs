@@ -1,7 +1,7 @@
 //! Whole numbers in Z, and the figures and units in which people write them.
 
-use gherkinz_scenario::english::plural;
-use gherkinz_scenario::sentence::{Item, literal};
+use gherkinz_scenario::english::{Measure, plural};
+use gherkinz_scenario::sentence::{Item, Number, literal};
 use gherkinz_z::Name;
 
 const SIGNS_BEFORE: [&str; 4] = ["$", "£", "¥", "₹"];
@@ -49,10 +49,28 @@ impl Unit {
             return Some(whole);
         }
         let Item::Number(number) = literal(text) else { return None };
+        self.count(&number)
+    }
+
+    /// As [`Self::read`], for a number that has been read already.
+    pub fn count(&self, number: &Number) -> Option<i64> {
         if number.measure.is_some_and(|measure| Some(measure.name) != self.name.as_deref()) {
             return None;
         }
         number.scaled(None, self.decimals)
+    }
+
+    /// How many of their largest common step make one of each unit, if they measure the same thing.
+    pub fn common_steps(&self, other: &Unit) -> Option<[i64; 2]> {
+        let measure = |unit: &Unit| Measure::spelled(unit.name.as_deref()?);
+        let (mine, theirs) = match measure(self).zip(measure(other)) {
+            _ if self.name == other.name || self.name.is_none() || other.name.is_none() => (1, 1),
+            measures => measures.and_then(|(mine, theirs)| mine.sizes(theirs))?,
+        };
+        let shifted = |size: i64, by: &Unit| size.checked_mul(10_i64.checked_pow(by.decimals)?);
+        let sizes = [shifted(mine, other)?, shifted(theirs, self)?];
+        let divisor = num_integer::gcd(sizes[0], sizes[1]);
+        Some(sizes.map(|size| size / divisor))
     }
 
     /// A scaled number with all its decimals, and no unit.

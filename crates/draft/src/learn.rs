@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::behaviour::{self, Behaviour};
 use crate::budget::Budget;
 use crate::case::{self, Case};
+use crate::effect;
 use crate::evidence::Observation;
 use crate::guard::{Clues, Rule, Separator};
 use crate::setting::Setting;
@@ -78,8 +79,10 @@ pub fn learn<'s>(setting: &Setting<'s>, walks: Vec<Vec<Observation<'s>>>) -> Les
         let tests = operation.rules.iter().filter(|rule| !rule.exact).flat_map(|rule| &rule.tests);
         tests.for_each(|test| lesson.clues.note_test(test, operation.name));
     }
-    let again =
-        lesson.operations.par_iter_mut().filter(|operation| operation.may_borrow(&lesson.clues));
+    lesson.clues.note_spares(setting.model);
+    let again = lesson.operations.par_iter_mut().filter(|operation| {
+        operation.may_borrow(&lesson.clues) || operation.may_use_a_spare(&lesson.clues)
+    });
     lesson.errors.par_extend(again.filter_map(|operation| operation.separate(&lesson.clues).err()));
     lesson
 }
@@ -113,6 +116,16 @@ impl Learnt<'_> {
         self.cases = case::cases(&self.rules, &self.observations);
         self.cut_short |= budget.is_spent();
         Ok(())
+    }
+
+    /// Whether a guard has a made-up number, while a named one goes unused.
+    fn may_use_a_spare(&self, clues: &Clues) -> bool {
+        let is_made_up = |test: &Term| test.children().any(|side| side.as_int().is_some());
+        let guessed = |rule: &&Rule| rule.exact || rule.tests.iter().any(is_made_up);
+        self.rules.iter().filter(guessed).any(|rule| {
+            let example = &self.observations[rule.group.members[0]];
+            example.numbers.iter().chain(&effect::constants(example)).any(|it| clues.is_spare(it))
+        })
     }
 
     /// Whether another operation has a test that this one could have, and has not.

@@ -2,7 +2,9 @@
 
 use std::sync::OnceLock;
 
-use gherkinz_bind::{Declaration, DeclarationKind, Model, Noun, Signature, Unit};
+use gherkinz_bind::{
+    Declaration, DeclarationKind, Model, Noun, Signature, Unit, content_words, same_stem,
+};
 use gherkinz_diagnostic::{Diagnostic, FileId};
 use gherkinz_engine::{Binding, Bounds, Query, Value, World, evaluate, solve};
 use gherkinz_z::{Kind, Name, Op, Term, Type};
@@ -115,6 +117,18 @@ impl<'m> Setting<'m> {
     pub fn are_alike(&self, one: &Term, other: &Term) -> bool {
         let head = |term| self.noun_of(term)?.phrase.rsplit(' ').next();
         head(one).is_some() && head(one) == head(other) && self.same_unit(one, other)
+    }
+
+    /// Whether one quantity is named after the other: a code and the secret code.
+    pub fn share_a_word(&self, one: &Term, other: &Term) -> bool {
+        let [mine, theirs] = [one, other].map(|term| content_words(&self.phrase(term)));
+        mine.iter().any(|word| theirs.iter().any(|other| same_stem(word, other)))
+    }
+
+    /// The number that stands for 100% in a quantity that is a percentage.
+    pub fn hundred_percent(&self, quantity: &Term) -> Option<i64> {
+        let unit = Some(self.unit(quantity)).filter(|unit| unit.name.as_deref() == Some("%"))?;
+        10_i64.checked_pow(unit.decimals + 2)
     }
 
     /// The value of a term that has no variables but constants.

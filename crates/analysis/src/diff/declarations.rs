@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::align::Aligned;
 use super::formula::total;
 use super::search::solution;
-use super::slot::{Slot, common_steps, partners};
+use super::slot::{Slot, partners};
 use super::{Change, Detail, Kind, Side, Version};
 
 pub fn changes(aligned: &Aligned, versions: &[Version; 2]) -> Vec<Change> {
@@ -129,7 +129,7 @@ impl List<'_> {
                 && was != is
             {
                 let kind =
-                    if common_steps([was, is]).is_some() { Kind::Units } else { Kind::Variable };
+                    if was.common_steps(is).is_some() { Kind::Units } else { Kind::Variable };
                 let (name, was, is) = (new.own.name.shown(), was.show(1), is.show(1));
                 self.add(
                     kind,

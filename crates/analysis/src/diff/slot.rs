@@ -1,7 +1,6 @@
 //! Matches the variables of two versions, and relates numbers that are counted in other units.
 
 use gherkinz_bind::Unit;
-use gherkinz_scenario::english::Measure;
 use gherkinz_z::{Binder, Name, Op, Term, Type, Variable};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -101,28 +100,13 @@ fn join(old: &mut Slot, new: &mut Slot) {
     (old.partner, new.partner) = (Some(new.own.name), Some(old.own.name));
     old.local = new.local.clone();
     let units = old.unit.as_ref().zip(new.unit.as_ref());
-    let factors = units.and_then(|(old, new)| common_steps([old, new])).unwrap_or([1, 1]);
+    let factors = units.and_then(|(old, new)| old.common_steps(new)).unwrap_or([1, 1]);
     for (side, slot) in Side::BOTH.into_iter().zip([old, new]) {
         if factors[side] != 1 && scaled(slot.local.term(), 1).is_some() {
             slot.finer = Some((slot.local.clone(), factors[side]));
             slot.local.name = Name::new(&format!("{}@coarse@{}", side.name(), slot.local.name));
         }
     }
-}
-
-/// How many of the largest common step make one of each unit, if they measure the same thing.
-pub fn common_steps(units: [&Unit; 2]) -> Option<[i64; 2]> {
-    let lengths = units.map(|unit| Measure::spelled(unit.name.as_deref()?)?.milliseconds);
-    let [old, new] = units;
-    let [a, b] = match lengths {
-        [Some(old), Some(new)] => [old, new],
-        _ if old.name == new.name || old.name.is_none() || new.name.is_none() => [1, 1],
-        _ => return None,
-    };
-    let shifted = |length: i64, unit: &Unit| length.checked_mul(10_i64.checked_pow(unit.decimals)?);
-    let sizes = [shifted(a, new)?, shifted(b, old)?];
-    let divisor = num_integer::gcd(sizes[0], sizes[1]);
-    Some(sizes.map(|size| size / divisor))
 }
 
 /// A number, a set of numbers or a function to numbers, with each number multiplied.

@@ -158,15 +158,13 @@ pub fn is_occasion(speaker: &Observation<'_>, listener: &Observation<'_>, target
 /// Whether a number lies on the two sides of a constant that shares its unit or a word of its name.
 fn are_parted_by_a_limit(one: &Observation<'_>, other: &Observation<'_>) -> bool {
     let setting = one.setting();
-    let words = |term| setting.noun_of(term).map_or(Vec::new(), |noun| content_words(&noun.phrase));
     let limits = effect::constants(one);
     one.numbers.iter().cartesian_product(&limits).any(|(number, limit)| {
         let side =
             |example: &Observation<'_>| Some(example.number(number)? > example.number(limit)?);
-        let is_named_after = || words(number).iter().any(|word| words(limit).contains(word));
         side(one).zip(side(other)).is_some_and(|(mine, theirs)| mine != theirs)
             && setting.same_unit(number, limit)
-            && (!setting.unit(number).is_bare() || is_named_after())
+            && (!setting.unit(number).is_bare() || setting.share_a_word(number, limit))
     })
 }
 

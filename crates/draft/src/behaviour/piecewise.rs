@@ -11,6 +11,7 @@ use crate::effect;
 use crate::evidence::Observation;
 
 const MOST_BANDS: usize = 4;
+const MOST_STEPS: usize = 9;
 const LARGEST_SEED: usize = 4;
 /// How much dearer than a seed's best formula another may be, and still be tried on what follows.
 const MARGIN: Cost = 25;
@@ -39,25 +40,53 @@ pub fn split(
             .map(|sign| (RELATION, one.iter().zip(other).map(|(a, b)| a + sign * b).collect_vec()))
     });
     let axes = quantities.iter().cloned().map(|values| (0, values)).chain(combined);
-    let splits = axes.filter_map(|(extra, positions)| {
-        let order = positions.into_iter().zip(speaking.iter().copied()).sorted().collect_vec();
-        let mut splitter =
-            Splitter { order: &order, target, all, budget, seeds: FxHashMap::default() };
+    let orders = axes.map(|(extra, positions)| {
+        (extra, positions.into_iter().zip(speaking.iter().copied()).sorted().collect_vec())
+    });
+    let orders = orders.collect_vec();
+    if let Some(steps) = orders.iter().find_map(|(_, order)| staircase(order, target, all)) {
+        return pieces(steps, silent, all, budget);
+    }
+    let splits = orders.iter().filter_map(|(extra, order)| {
+        let mut splitter = Splitter { order, target, all, budget, seeds: FxHashMap::default() };
         splitter.bands(0, MOST_BANDS, true).map(|(cost, bands)| (cost + extra, bands))
     });
-    let (_, mut bands) =
-        splits.filter(|(_, bands)| bands.len() > 1).min_by_key(|(cost, _)| *cost)?;
-    bands[0].extend(silent);
-    let pieces = bands
-        .into_iter()
-        .map(|band| Behaviour::fit(band.into_iter().sorted().collect(), all, budget))
-        .collect_vec();
+    let (_, bands) = splits.filter(|(_, bands)| bands.len() > 1).min_by_key(|(cost, _)| *cost)?;
+    let pieces = pieces(bands, silent, all, budget)?;
     // On its own, a single example may be fitted more cheaply by its number than by its rule.
     let restates = |piece: &&Behaviour| {
         piece.members.len() == 1 && piece.effect(target).is_some_and(|effect| effect.fitted)
     };
-    let is_rule = pieces.iter().filter(restates).count() <= 1;
-    (is_rule && pieces.iter().all(|piece| piece.tabled.is_empty())).then_some(pieces)
+    (pieces.iter().filter(restates).count() <= 1).then_some(pieces)
+}
+
+fn pieces(
+    mut bands: Vec<Vec<usize>>,
+    silent: Vec<usize>,
+    all: &[Observation<'_>],
+    budget: &Budget,
+) -> Option<Vec<Behaviour>> {
+    bands[0].extend(silent);
+    let fit = |band: Vec<usize>| Behaviour::fit(band.into_iter().sorted().collect(), all, budget);
+    let pieces = bands.into_iter().map(fit).collect_vec();
+    pieces.iter().all(|piece| piece.tabled.is_empty()).then_some(pieces)
+}
+
+/// The steps of a score chart: between the two ends, each result is shown at two positions or more.
+fn staircase(
+    order: &[(i128, usize)],
+    target: &Term,
+    all: &[Observation<'_>],
+) -> Option<Vec<Vec<usize>>> {
+    let is_level = |one: &(i128, usize), other: &(i128, usize)| {
+        all[one.1].after(target) == all[other.1].after(target)
+    };
+    let steps = order.chunk_by(is_level).take(MOST_STEPS + 1).collect_vec();
+    let [_, inner @ .., _] = &steps[..] else { return None };
+    let is_chart = (1..=MOST_STEPS - 2).contains(&inner.len())
+        && inner.iter().all(|step| step[0].0 < step[step.len() - 1].0)
+        && steps.iter().tuple_windows().all(|(low, high)| low[low.len() - 1].0 < high[0].0);
+    is_chart.then(|| steps.iter().map(|step| step.iter().map(|(_, at)| *at).collect()).collect())
 }
 
 struct Splitter<'a, 's> {

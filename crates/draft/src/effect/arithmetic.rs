@@ -7,6 +7,7 @@ use gherkinz_z::{Op, Term};
 use itertools::Itertools;
 
 use super::fitted::{self, Fitted};
+use super::quantities::OTHER_UNIT;
 use crate::alike::Alike;
 use crate::budget::Budget;
 use crate::cost::{self, Cost};
@@ -111,7 +112,9 @@ fn products(problem: &Problem) -> Vec<Column> {
             }));
         };
         let product = Term::op(Op::Mul, [left.term.clone(), right.term.clone()]);
-        add(product.clone(), base, &|a, b| Some(a * b));
+        // Minutes times millilitres are not minutes.
+        let strange = if left.own && right.mismatch >= OTHER_UNIT { right.mismatch } else { 0 };
+        add(product.clone(), base + strange, &|a, b| Some(a * b));
         for &scale in &problem.scales {
             let term = Term::op(Op::Div, [product.clone(), Term::int(scale as i64)]);
             let is_share = [left, right]

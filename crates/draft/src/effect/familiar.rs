@@ -3,7 +3,7 @@
 use gherkinz_z::{Op, Term};
 use itertools::Itertools;
 
-use super::arithmetic::{Formula, Problem, sum};
+use super::arithmetic::{Column, Formula, Problem, sum};
 use crate::cost::{self, Cost};
 use crate::place;
 use crate::setting::Setting;
@@ -13,6 +13,9 @@ const LANDMARK: Cost = 22;
 /// Just cheaper than a reset to 0, which "1 becomes 0, and 0 stays 0" would fit too.
 const COUNT_TO_A_STOP: Cost = 21;
 const STOP_IS_SHOWN: Cost = 8;
+const COPY: Cost = 23;
+const TOWARDS: Cost = 30;
+const VOTE: Cost = 50;
 
 /// Values that are no made-up numbers for a place: a tank is filled to the top of its declared
 /// range, and a counter goes back to where it starts.
@@ -22,6 +25,17 @@ pub fn landmarks(target: &Term, setting: &Setting<'_>) -> impl Iterator<Item = F
     let start = name.and_then(|name| setting.starting_number(name)).filter(|start| *start != 0);
     let values = range.map(|(_, top)| top.clone()).into_iter().chain(start.map(Term::int));
     values.map(|term| Formula { term, cost: LANDMARK, literals: 0 })
+}
+
+/// A place takes over the value of another of its kind: the last dose time becomes the time.
+pub fn copies(problem: &Problem) -> impl Iterator<Item = Formula> {
+    let partners = problem.alike.iter().filter(|(one, _)| problem.columns[*one].own);
+    let partners = partners.map(|(_, other)| &problem.columns[*other]);
+    partners.map(|other| Formula {
+        term: other.term.clone(),
+        cost: COPY.max(other.cost),
+        literals: 0,
+    })
 }
 
 /// A fixed step up to a stop, or down to one, where an example stays at the stop and the examples
@@ -50,5 +64,47 @@ pub fn step_to_a_stop(problem: &Problem) -> Option<Formula> {
         term: Term::op(op, [place::set_of(vec![stepped, limit])]),
         cost: if is_by_one { COUNT_TO_A_STOP } else { parts },
         literals: 1,
+    })
+}
+
+/// A move towards a goal by no more than a step, where examples fall short of it both ways.
+pub fn steps_towards(problem: &Problem) -> Option<Formula> {
+    let (own, others) = problem.columns.split_first().filter(|(first, _)| first.own)?;
+    let rows = || own.values.iter().zip(&problem.results);
+    let step = rows().map(|(before, after)| (after - before).abs()).max()?;
+    let is_goal = |goal: &&Column| {
+        let rows = || rows().zip(&goal.values);
+        goal.mismatch == 0
+            && rows().all(|((at, after), goal)| *after == *goal.clamp(&(at - step), &(at + step)))
+            && rows().any(|((_, after), goal)| after < goal)
+            && rows().any(|((_, after), goal)| after > goal)
+    };
+    let goal = others.iter().find(is_goal).filter(|_| step != 0)?;
+    let named = others.iter().find(|other| other.values.iter().all(|value| *value == step));
+    let (size, cost) = match named {
+        Some(named) => (named.term.clone(), named.cost),
+        None => (Term::int(step.try_into().ok()?), cost::literal(step)),
+    };
+    let limited = |term: Term, (op, by): (Op, Op)| {
+        Term::op(op, [place::set_of(vec![term, Term::binary(&own.term, by, &size)])])
+    };
+    Some(Formula {
+        term: [(Op::Max, Op::Sub), (Op::Min, Op::Add)].into_iter().fold(goal.term.clone(), limited),
+        cost: TOWARDS + goal.cost + cost / 2,
+        literals: usize::from(named.is_none()),
+    })
+}
+
+/// The median and the mean of three readings of one thing.
+pub fn votes(problem: &Problem) -> impl Iterator<Item = Formula> {
+    let triples = problem.alike.iter().tuple_combinations().filter(|(one, other)| one.0 == other.0);
+    triples.flat_map(|(&(a, b), &(_, c))| {
+        let [a, b, c] = [a, b, c].map(|at| problem.columns[at].term.clone());
+        let of = |op, one: &Term, other: &Term| {
+            Term::op(op, [place::set_of(vec![one.clone(), other.clone()])])
+        };
+        let median = of(Op::Max, &of(Op::Min, &a, &b), &of(Op::Min, &of(Op::Max, &a, &b), &c));
+        let mean = Term::op(Op::Div, [sum(vec![(a, false), (b, false), (c, false)]), Term::int(3)]);
+        [median, mean].map(|term| Formula { term, cost: VOTE, literals: 0 })
     })
 }

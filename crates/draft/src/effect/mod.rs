@@ -113,7 +113,10 @@ pub fn formulas(
     let candidates = if *target.ty() == Type::Int {
         let problem = quantities::problem(target, &witnesses);
         let familiar = familiar::landmarks(target, first.setting())
+            .chain(familiar::copies(&problem))
+            .chain(familiar::votes(&problem))
             .chain(familiar::step_to_a_stop(&problem))
+            .chain(familiar::steps_towards(&problem))
             .filter(|formula| witnesses.iter().all(|one| explains(&formula.term, target, one)));
         arithmetic::cheapest(
             arithmetic::search(&problem, margin, budget).into_iter().chain(familiar),

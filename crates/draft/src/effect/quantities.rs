@@ -19,7 +19,7 @@ const OTHER_STATE: Cost = 23;
 /// An output is computed from the state as readily as from the inputs.
 const STATE_FOR_OUTPUT: Cost = 13;
 const LEFT_OUT: Cost = 26;
-const OTHER_UNIT: Cost = 25;
+pub const OTHER_UNIT: Cost = 25;
 /// Authors often give a unit on one side only. This still loses to counting by one.
 const UNSAID_UNIT: Cost = 11;
 const FORGETTING: Cost = 15;
@@ -116,9 +116,7 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
         .filter(|power| (1..=18).contains(power));
     let has_own = columns.first().is_some_and(|column| column.own && column.cost == 0);
     let percentages = columns.iter().filter_map(|column| {
-        let unit =
-            Some(setting.unit(&column.term)).filter(|unit| unit.name.as_deref() == Some("%"))?;
-        Some((column.term.clone(), 10_i128.checked_pow(unit.decimals + 2)?))
+        Some((column.term.clone(), setting.hundred_percent(&column.term)?.into()))
     });
     let pairs = (0..columns.len()).tuple_combinations();
     let alike =

@@ -1,7 +1,7 @@
 //! Hints that a guard is the one meant: related quantities, the scenario's own words, and the
 //! guards of other operations.
 
-use gherkinz_bind::{content_words, is_among, same_stem};
+use gherkinz_bind::{Divide, Model, Number, Part, content_words, is_among, limits_in, same_stem};
 use gherkinz_engine::Value;
 use gherkinz_z::{Name, Op, Term};
 use itertools::Itertools;
@@ -21,12 +21,16 @@ const OTHER_WORD_THAN_A_SUCCESS: Cost = 28;
 /// "The system should be running" seldom means that it was not running before.
 const STILL_SO: Cost = 30;
 const MENTIONED: Cost = 14;
+const MOST_HEADINGS: usize = 16;
 
 #[derive(Default)]
 pub struct Clues {
     /// Pairs of variables that meet in some effect or stated rule.
     related: FxHashSet<(Name, Name)>,
     changed: FxHashSet<Name>,
+    read: FxHashSet<Name>,
+    /// The numbers that nothing changes, and that no rule read after a first search for guards.
+    spare: FxHashSet<Name>,
     /// The operations that each inferred test explains.
     shared: FxHashMap<Term, Vec<Name>>,
     /// Those tests, each under one variable that it reads.
@@ -49,7 +53,9 @@ impl Clues {
     }
 
     pub fn note_rule(&mut self, rule: &Term) {
-        self.related.extend(rule.free_names().iter().copied().tuple_combinations::<(_, _)>());
+        let names = rule.free_names();
+        self.related.extend(names.iter().copied().tuple_combinations::<(_, _)>());
+        self.read.extend(names);
     }
 
     pub fn note_test(&mut self, test: &Term, operation: Name) {
@@ -60,6 +66,19 @@ impl Clues {
             self.by_variable.entry(variable).or_default().push(test.clone());
         }
         users.push(operation);
+        self.read.extend(test.free_names());
+    }
+
+    pub fn note_spares(&mut self, model: &Model) {
+        let nouns = model.constants.iter().map(|constant| &constant.noun).chain(&model.state);
+        let names = nouns.map(|noun| noun.variable.name);
+        self.spare = names
+            .filter(|name| !self.read.contains(name) && !self.changed.contains(name))
+            .collect();
+    }
+
+    pub fn is_spare(&self, quantity: &Term) -> bool {
+        place::root(quantity).is_some_and(|name| self.spare.contains(&name))
     }
 
     pub fn are_related(&self, one: &Term, other: &Term) -> bool {
@@ -94,15 +113,11 @@ pub struct Description {
 
 impl Description {
     pub fn of<'o>(observations: impl IntoIterator<Item = &'o Observation<'o>>) -> Self {
-        let distinct =
-            observations.into_iter().distinct_by(|observation| observation.heading.span).take(16);
-        let distinct = distinct.collect_vec();
+        let distinct = observations.into_iter().distinct_by(|observation| observation.heading.span);
+        let distinct = distinct.take(MOST_HEADINGS).collect_vec();
         let refusals = distinct.iter().filter_map(|observation| observation.refusal.as_ref());
         let refusals = refusals.distinct().map(Term::shown).collect_vec();
-        let texts = distinct.iter().flat_map(|observation| {
-            let heading = observation.heading;
-            [&heading.title, &heading.description].into_iter().chain(&heading.rule)
-        });
+        let texts = distinct.iter().flat_map(|observation| observation.heading.texts());
         let runs = texts.chain(&refusals).flat_map(|text| text.split(' ')).distinct();
         Description { words: runs.flat_map(content_words).collect() }
     }
@@ -121,6 +136,19 @@ impl Description {
         });
         shares.max().unwrap_or(0)
     }
+}
+
+/// The limits that the examples' titles, descriptions and error messages put a number on.
+pub fn stated_limits(examples: &[&Observation<'_>]) -> Vec<(Divide, Number)> {
+    let distinct = examples.iter().distinct_by(|example| example.heading.span);
+    let headings = distinct.take(2 * MOST_HEADINGS).flat_map(|example| example.heading.texts());
+    let signature = examples[0].setting().signature(examples[0].call.operation);
+    let refusals = signature.into_iter().flat_map(|signature| &signature.refusal_phrasings);
+    let messages = refusals.flat_map(|(_, phrasing)| &phrasing.0).filter_map(|part| match part {
+        Part::Text(text) => Some(text),
+        Part::Slot(_) => None,
+    });
+    headings.chain(messages).flat_map(|text| limits_in(text)).collect()
 }
 
 /// Whether an example's title says that its value lies right at a boundary: `Just fast enough`.

@@ -60,6 +60,13 @@ const OTHER: [(&str, &str); 22] = [
     ("GB", "gb gigabytes"),
 ];
 
+/// Units of one kind, each with its size in the smallest.
+const METRIC: [&[(&str, i64)]; 3] = [
+    &[("mg", 1), ("g", 1_000), ("kg", 1_000_000)],
+    &[("ml", 1), ("litre", 1_000)],
+    &[("mm", 1), ("cm", 10), ("metre", 1_000), ("km", 1_000_000)],
+];
+
 static BY_SPELLING: LazyLock<FxHashMap<&str, Measure>> = LazyLock::new(|| {
     let time = TIME.iter().map(|&(name, words, length)| (name, words, Some(length), false));
     let money = MONEY.iter().map(|&(name, words)| (name, words, None, true));
@@ -76,6 +83,15 @@ impl Measure {
     /// The unit that a lower-case word or a sign spells.
     pub fn spelled(word: &str) -> Option<Measure> {
         BY_SPELLING.get(word).copied()
+    }
+
+    /// The sizes of two units in a common one, if they measure the same thing.
+    pub fn sizes(self, other: Measure) -> Option<(i64, i64)> {
+        let metric = METRIC.iter().find_map(|kind| {
+            let size = |unit: Measure| Some(kind.iter().find(|(name, _)| *name == unit.name)?.1);
+            size(self).zip(size(other))
+        });
+        metric.or(self.milliseconds.zip(other.milliseconds))
     }
 
     pub fn is_percent(self) -> bool {

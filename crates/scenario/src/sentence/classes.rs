@@ -148,17 +148,19 @@ type Entry = (Vec<&'static str>, Class);
 /// By first word, the longest first.
 static BY_FIRST_WORD: LazyLock<FxHashMap<&str, Vec<Entry>>> = LazyLock::new(|| {
     let mut index: FxHashMap<&str, Vec<Entry>> = FxHashMap::default();
-    for (class, phrases) in FIXED {
-        for phrase in phrases.split('|') {
-            let words: Vec<&str> = phrase.split(' ').collect();
-            index.entry(words[0]).or_default().push((words, *class));
-        }
+    for (class, phrase) in fixed_phrases() {
+        let words: Vec<&str> = phrase.split(' ').collect();
+        index.entry(words[0]).or_default().push((words, class));
     }
     index
         .values_mut()
         .for_each(|entries| entries.sort_by_key(|(words, _)| usize::MAX - words.len()));
     index
 });
+
+pub(super) fn fixed_phrases() -> impl Iterator<Item = (Class, &'static str)> {
+    FIXED.iter().flat_map(|(class, phrases)| phrases.split('|').map(|phrase| (*class, phrase)))
+}
 
 pub(super) fn is_fixed_word(word: &str) -> bool {
     BY_FIRST_WORD.contains_key(word)

@@ -7,6 +7,7 @@
 mod classes;
 mod grammar;
 mod ir;
+mod limits;
 mod numbers;
 mod slips;
 mod tokens;
@@ -15,6 +16,7 @@ mod verbs;
 use std::ops::Range;
 
 pub use ir::*;
+pub use limits::{Divide, limits_in};
 pub use numbers::{literal, numbers_in};
 
 use classes::Class;

@@ -22,6 +22,19 @@ const EVENTS: &str = "return dispense display show send print eject debit credit
     record log report offer prompt ask inform tell warn alert email update apply make throw keep \
     swallow redirect add remove delete create";
 
+/// An event that leaves a thing in a state, and the states that it ends.
+const REVERSALS: [(&str, &str); 9] = [
+    ("applied", "released off"),
+    ("raised", "lowered down cleared clear silent off inactive"),
+    ("triggered", "armed idle clear silent off inactive"),
+    ("sounded", "silent quiet off"),
+    ("shown", "hidden"),
+    ("displayed", "hidden"),
+    ("ejected", "inserted"),
+    ("removed", "inserted fitted installed"),
+    ("charged", "flat discharged"),
+];
+
 impl Reader<'_, '_> {
     /// A subject and the words in a part of the step.
     pub(super) fn described(
@@ -36,14 +49,17 @@ impl Reader<'_, '_> {
         self.said_of(subject, word, verb.passive.then_some(&verb.base), time)
     }
 
-    /// `logged out` is a state, and no report, where some `Given` says `logged in`.
-    fn undoes_a_state(&self, said: Label) -> bool {
+    /// `logged out` is a state, and no report, where some `Given` says `logged in`, and so is
+    /// `applied` where one says `released`.
+    fn undoes_a_state(&mut self, subject: &Phrase, said: Label) -> bool {
+        let has_state = self.name_in(subject).is_some() || self.known.is_prior(words_of(subject));
         let ways = [(" out", " in"), (" in", " out"), (" off", " on"), (" on", " off")];
-        ways.iter().any(|(way, back)| {
-            let opposite =
-                said.text().strip_suffix(way).map(|verb| value_key(&format!("{verb}{back}")));
-            opposite.is_some_and(|key| self.known.is_prior_value(key))
-        })
+        let turned = ways.iter().filter_map(|(way, back)| {
+            Some(value_key(&format!("{}{back}", said.text().strip_suffix(way)?)))
+        });
+        let ended = REVERSALS.iter().filter(|(event, _)| has_state && said.is(event));
+        let ended = ended.flat_map(|(_, states)| states.split(' ').map(value_key));
+        turned.chain(ended).any(|word| self.known.is_prior_value(word))
     }
 
     /// The word in `in the "pending" state`.
@@ -171,7 +187,7 @@ impl Reader<'_, '_> {
         let is_event = time == Time::After
             && verb.is_some_and(|verb| is_among(verb, EVENTS))
             && !self.known.is_prior_value(value.key)
-            && !self.undoes_a_state(label);
+            && !self.undoes_a_state(subject, label);
         let mentions_more = self
             .sentence()
             .gist

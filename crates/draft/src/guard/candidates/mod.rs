@@ -1,17 +1,20 @@
 //! Proposes comparisons that some of a group's observations pass and none of its opponents do.
 
+mod spare;
+mod thresholds;
+
 use std::ops::{Range, RangeInclusive};
 
-use gherkinz_bind::{content_words, same_stem};
+use gherkinz_bind::{Divide, Number};
 use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::clues::{Description, is_about_an_edge};
-use super::quantities::{counts, declared_bounds, unlimited};
+use super::clues::{Description, stated_limits};
+use super::quantities::{counts, unlimited};
 use super::{Group, Separator};
 use crate::alike::Alike;
-use crate::cost::{self, Cost};
+use crate::cost::Cost;
 use crate::evidence::Observation;
 use crate::{effect, place};
 
@@ -20,14 +23,12 @@ const KEEPS_FROM_NEGATIVE: Cost = 12;
 const BORROWED: Cost = 23;
 const AGAINST_LIMIT: Cost = 20;
 const RELATED: Cost = 27;
-const THRESHOLD: Cost = 32;
+const NEXT_IN_ORDER: Cost = 30;
 /// What an operation adds up is more likely limited as a sum than compared part with part.
 const ADDED: Cost = 42;
 const OF_NEW_VALUE: Cost = 0;
 const OF_SUM: Cost = 24;
 const LOWER_BOUND: Cost = 2;
-const OF_STATE: Cost = 3;
-const EXACT_VALUE: Cost = 58;
 const UNRELATED: Cost = 52;
 const LEFT_OUT: Cost = 8;
 /// Authors put examples on both sides of a boundary, and chance rarely does.
@@ -50,6 +51,14 @@ struct Column {
     cost: Cost,
 }
 
+impl Column {
+    /// Whether each of the two is the larger in some example, so that their gap may be what counts.
+    fn crosses(&self, other: &Column) -> bool {
+        let pairs = || self.values.iter().zip(&other.values).filter_map(|(a, b)| a.zip(*b));
+        pairs().any(|(a, b)| a > b) && pairs().any(|(a, b)| a < b)
+    }
+}
+
 struct Proposer<'a, 's> {
     separator: &'a Separator<'a, 's>,
     rows: Vec<&'a Observation<'s>>,
@@ -59,6 +68,7 @@ struct Proposer<'a, 's> {
     /// Whether the group's behaviour changes more than its first opponent's does.
     is_exception: bool,
     description: Description,
+    stated: Vec<(Divide, Number)>,
     tests: Vec<Test>,
 }
 
@@ -78,6 +88,7 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
         members: members.len(),
         refused,
         description,
+        stated: stated_limits(&rows),
         rows,
         tests: Vec::new(),
     };
@@ -88,8 +99,9 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
     for quantity in &quantities {
         proposer.thresholds(quantity);
         proposer.exact_values(quantity);
+        proposer.multiples(quantity);
     }
-    let new_values = proposer.new_values();
+    let new_values = proposer.new_values(&quantities);
     for (one, other) in quantities.iter().tuple_combinations() {
         proposer.relate(one, other);
     }
@@ -101,7 +113,11 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
             [Op::Add, Op::Sub].map(|op| Term::op(op, [one.term.clone(), other.term.clone()]))
         });
     let sums = sums.map(|term| proposer.column(term, OF_SUM)).collect_vec();
-    let gaps = proposer.gaps(&quantities);
+    let setting = proposer.rows[0].setting();
+    let gaps = (quantities.iter().tuple_combinations())
+        .filter(|(one, other)| one.crosses(other) && setting.are_alike(&one.term, &other.term))
+        .map(|(one, other)| proposer.column(place::gap(&one.term, &other.term), OF_SUM))
+        .collect_vec();
     for formula in new_values.iter().chain(&sums).chain(&gaps) {
         proposer.thresholds(formula);
         for limit in
@@ -110,11 +126,7 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
             let first = effect::summands(&formula.term).remove(0).0;
             let first = unlimited(&first);
             let is_fixed = fixed.iter().any(|known| known.term == limit.term);
-            let unit = if proposer.rows[0].setting().same_unit(first, &limit.term) {
-                0
-            } else {
-                UNRELATED
-            };
+            let unit = if setting.same_unit(first, &limit.term) { 0 } else { UNRELATED };
             proposer.compare_both_ways(
                 formula,
                 limit,
@@ -122,6 +134,7 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
             );
         }
     }
+    proposer.spare_limits(&quantities);
     proposer.tests.sort_by_key(|test| test.cost);
     proposer.tests.into_iter().distinct_by(|test| test.term.clone()).collect()
 }
@@ -150,24 +163,14 @@ impl Proposer<'_, '_> {
         terms.map(|term| self.column(term, 0)).collect()
     }
 
-    /// How far apart two readings of one thing are, if each is the larger in some example.
-    fn gaps(&self, quantities: &[Column]) -> Vec<Column> {
-        let setting = self.rows[0].setting();
-        let leads = |one: &Column, other: &Column| {
-            one.values.iter().zip(&other.values).any(|(a, b)| b.is_some() && a > b)
-        };
-        let pairs = quantities.iter().tuple_combinations().filter(|(one, other)| {
-            leads(one, other) && leads(other, one) && setting.are_alike(&one.term, &other.term)
-        });
-        pairs.map(|(one, other)| self.column(place::gap(&one.term, &other.term), OF_SUM)).collect()
-    }
-
     fn may_meet(&self, one: &Column, other: &Column) -> bool {
         let setting = self.rows[0].setting();
         let both_inputs =
             [one, other].iter().all(|column| column.term.as_var().is_some_and(Name::is_input));
         setting.same_unit(&one.term, &other.term)
-            && (both_inputs || self.separator.clues.are_related(&one.term, &other.term))
+            && (both_inputs
+                || setting.are_alike(&one.term, &other.term)
+                || self.separator.clues.are_related(&one.term, &other.term))
     }
 
     fn are_added(&self, one: &Column, other: &Column) -> bool {
@@ -179,7 +182,7 @@ impl Proposer<'_, '_> {
     }
 
     /// The values that successes compute, with the tests that keep them from going below zero.
-    fn new_values(&mut self) -> Vec<Column> {
+    fn new_values(&mut self, quantities: &[Column]) -> Vec<Column> {
         let effects = self.separator.behaviours.iter().flat_map(|behaviour| &behaviour.effects);
         let formulas = effects
             .filter(|effect| *effect.target.ty() == Type::Int)
@@ -205,9 +208,21 @@ impl Proposer<'_, '_> {
             }
             if formula.free_names().len() > 1 {
                 columns.push(self.column(formula.clone(), OF_NEW_VALUE));
+            } else {
+                self.next_in_order(formula, quantities);
             }
         }
         columns
+    }
+
+    /// A call may have to name the very number that a count moves on to.
+    fn next_in_order(&mut self, next: &Term, quantities: &[Column]) {
+        let is_input = |column: &&Column| column.term.as_var().is_some_and(Name::is_input);
+        for input in quantities.iter().filter(is_input).filter(|_| !next.mentions(&Name::is_input))
+        {
+            let op = if self.refused.0 { Op::Neq } else { Op::Eq };
+            self.compare(input, op, &self.column(next.clone(), 0), NEXT_IN_ORDER, false);
+        }
     }
 
     fn borrow(&mut self, quantities: &[Column]) {
@@ -243,9 +258,7 @@ impl Proposer<'_, '_> {
             |column: &Column| (is_limit(column), !column.term.as_var().is_some_and(Name::is_input));
         let (left, right) = if rank(one) <= rank(other) { (one, other) } else { (other, one) };
         self.compare_both_ways(left, right, cost);
-        let [mine, theirs] =
-            [one, other].map(|column| content_words(&setting.phrase(&column.term)));
-        let namesakes = mine.iter().any(|word| theirs.iter().any(|other| same_stem(word, other)));
+        let namesakes = setting.share_a_word(&one.term, &other.term);
         let matching = if namesakes && !clues.are_related(&one.term, &other.term) {
             -TIGHT.end() - 1
         } else {
@@ -269,94 +282,6 @@ impl Proposer<'_, '_> {
             [(Op::Gt, 0), (Op::Ge, 1), (Op::Lt, LOWER_BOUND), (Op::Le, LOWER_BOUND + 1)]
         {
             self.compare(left, op, right, cost + extra, false);
-        }
-    }
-
-    /// 1 if the operation counts a quantity up by one, and -1 if it counts it down.
-    fn way_of_counting(&self, quantity: &Term) -> Option<i128> {
-        let effects = self.separator.behaviours.iter().filter_map(|it| it.effect(quantity));
-        let mut ways = effects.filter_map(|effect| match unlimited(&effect.formula).as_op()? {
-            (op @ (Op::Add | Op::Sub), [own, by]) if own == quantity && by.as_int() == Some(1) => {
-                Some(if op == Op::Add { 1 } else { -1 })
-            }
-            _ => None,
-        });
-        ways.all_equal_value().ok()
-    }
-
-    /// One-sided tests against a number. The boundary lies at the success nearest to a refusal.
-    fn thresholds(&mut self, column: &Column) {
-        let (members, opponents) = column.values.split_at(self.members);
-        let setting = self.rows[0].setting();
-        let discount = self.description.discount(&column.term, setting) / 2;
-        let way = self.way_of_counting(&column.term);
-        for (sign, strict, inclusive) in [(1, Op::Gt, Op::Ge), (-1, Op::Lt, Op::Le)] {
-            let Some(theirs) = opponents.iter().flatten().map(|value| sign * value).max() else {
-                continue;
-            };
-            let Some(mine) = members
-                .iter()
-                .flatten()
-                .map(|value| sign * value)
-                .filter(|value| *value > theirs)
-                .min()
-            else {
-                continue;
-            };
-            let is_edge = |value: i128| {
-                let mut examples = self.rows.iter().zip(&column.values);
-                examples
-                    .any(|(row, own)| *own == Some(sign * value) && is_about_an_edge(row, value))
-            };
-            let beyond_theirs = match self.refused {
-                _ if mine == theirs + 1 => {
-                    cost::literal(theirs) < cost::literal(mine) + if self.refused.0 { 9 } else { 0 }
-                }
-                _ if is_edge(theirs) != is_edge(mine) => is_edge(theirs),
-                (true, false) => true,
-                (false, true) => false,
-                // Something happens when a count gets there: the minute rolls over at 59.
-                _ if way.is_some() => way != Some(sign),
-                // A round example is likely the limit itself. Failing that, the exception reaches no further than it is shown.
-                _ => {
-                    let roundness = |value: i128| {
-                        if value != 0 && value % 5 == 0 { cost::literal(value) } else { Cost::MAX }
-                    };
-                    (roundness(theirs), self.is_exception) < (roundness(mine), true)
-                }
-            };
-            let (op, limit) = if beyond_theirs { (strict, theirs) } else { (inclusive, mine) };
-            let lower = (sign < 0) != (self.refused == (false, true));
-            let is_state = place::classify(&column.term).is_some()
-                && place::root(&column.term).is_some_and(|root| !root.is_input());
-            let subject = if is_state { OF_STATE } else { 0 };
-            let cost = THRESHOLD + subject + if lower { LOWER_BOUND } else { 0 } - discount;
-            self.against(column, op, sign * limit, cost);
-            for bound in declared_bounds(&column.term, self.rows[0])
-                .filter(|bound| (theirs..mine).contains(&(sign * bound)))
-            {
-                self.against(column, strict, bound, AGAINST_LIMIT);
-            }
-        }
-    }
-
-    fn exact_values(&mut self, column: &Column) {
-        let (members, opponents) = column.values.split_at(self.members);
-        for (op, side) in [(Op::Eq, members), (Op::Neq, opponents)] {
-            if let Ok(Some(value)) = side.iter().all_equal_value() {
-                self.against(column, op, *value, EXACT_VALUE);
-            }
-        }
-    }
-
-    fn against(&mut self, column: &Column, op: Op, value: i128, cost: Cost) {
-        if let Ok(number) = i64::try_from(value) {
-            let literal = Column {
-                term: Term::int(number),
-                values: vec![Some(value); self.rows.len()],
-                cost: 0,
-            };
-            self.compare(column, op, &literal, cost, false);
         }
     }
 
