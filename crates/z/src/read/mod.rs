@@ -4,25 +4,23 @@ mod formula;
 mod names;
 mod paragraph;
 mod parser;
+mod scan;
 mod size;
 mod token;
 mod typed;
 
+use std::ops::Range;
+
 use gherkinz_diagnostic::{Diagnostic, FileId, Sources, Span};
 use itertools::Itertools;
-use pest::Parser as _;
-use pest::iterators::{Pair, Pairs};
 use rustc_hash::FxHashSet;
 
 use self::parser::{Parser, Vocabulary};
+use self::scan::Block;
 use self::token::Locator;
 use crate::Name;
 use crate::limits::MAX_ERRORS;
 use crate::tree::{Formula, Paragraph, Specification};
-
-#[derive(pest_derive::Parser)]
-#[grammar = "read/z.pest"]
-struct Grammar;
 
 /// Reads the Z paragraphs of a LaTeX file, or gives every syntax error in it.
 pub fn read(sources: &Sources, file: FileId) -> Result<Specification, Vec<Diagnostic>> {
@@ -32,11 +30,11 @@ pub fn read(sources: &Sources, file: FileId) -> Result<Specification, Vec<Diagno
     let locator = Locator::new(text, Span::new(file, whole.len() - text.len()..whole.len()));
     let mut reader = Reader::new(locator);
     let mut paragraphs = Vec::new();
-    for block in scan(Rule::document, text) {
+    for (block, range) in scan::blocks(text) {
         if reader.errors.len() >= MAX_ERRORS {
             break;
         }
-        reader.block(block, &mut paragraphs);
+        reader.block(text, block, range, &mut paragraphs);
     }
     reader.finish(Specification { paragraphs })
 }
@@ -49,18 +47,14 @@ pub(crate) fn read_lines(
 ) -> Result<Vec<Formula>, Vec<Diagnostic>> {
     let mut reader = Reader::new(Locator::new(text, at));
     reader.vocabulary.plain_braces = true;
-    let pairs = scan(Rule::typed, text).collect_vec();
-    let before_colon = pairs.iter().tuple_windows().filter(|(_, next)| next.as_str() == ":");
-    let bound: FxHashSet<&str> = before_colon.map(|(name, _)| name.as_str()).collect();
+    let lexemes = typed::lexemes(text).collect_vec();
+    let before_colon = lexemes.iter().tuple_windows().filter(|(_, next)| next.text == ":");
+    let bound: FxHashSet<&str> = before_colon.map(|(name, _)| &text[name.range.clone()]).collect();
     let is_declared = |name: Name| is_declared(name) || bound.contains(name.as_str());
-    let lexemes = pairs.iter().map(|pair| typed::lexeme(pair, &is_declared));
-    let tokens = reader.tokens(lexemes, text.len());
+    let lexemes = lexemes.into_iter().map(|lexeme| typed::spelled(lexeme, &is_declared));
+    let tokens = reader.tokens(lexemes, 0..text.len());
     let lines = reader.parse(&tokens, Parser::lines).unwrap_or_default();
     reader.finish(lines.into_iter().map(|line| line.formula).collect())
-}
-
-fn scan(rule: Rule, text: &str) -> Pairs<'_, Rule> {
-    Grammar::parse(rule, text).expect("the grammar takes any character as prose or as a stray")
 }
 
 struct Reader {
@@ -74,26 +68,29 @@ impl Reader {
         Self { locator, vocabulary: Vocabulary::default(), errors: Vec::new() }
     }
 
-    fn block(&mut self, block: Pair<'_, Rule>, paragraphs: &mut Vec<Paragraph>) {
-        let (start, end) = (block.as_span().start(), block.as_span().end());
-        let place = self.locator.place(start..end);
+    fn block(
+        &mut self,
+        text: &str,
+        block: Block,
+        range: Range<usize>,
+        paragraphs: &mut Vec<Paragraph>,
+    ) {
+        let place = self.locator.place(range.clone());
         let unseen = |hint: &str| {
             Diagnostic::error("fuzz and ProB would not see this Z paragraph")
                 .at(place, "")
                 .hint(hint)
         };
-        match block.as_rule() {
-            Rule::environment => {
-                let lexemes = block.into_inner().map(|pair| token::Lexeme::from(&pair));
-                let tokens = self.tokens(lexemes, end);
+        match block {
+            Block::Environment => {
+                let tokens = self.tokens(scan::environment(text, range.clone()), range);
                 paragraphs.extend(self.parse(&tokens, Parser::environment).unwrap_or_default());
             }
-            Rule::directive => paragraphs.extend(self.directive(block)),
-            Rule::hidden => self
+            Block::Directive => paragraphs.extend(self.directive(text, range)),
+            Block::Hidden => self
                 .errors
                 .push(unseen(r"to them `\%` starts a comment: put `\begin` on a new line")),
-            Rule::spaced => self.errors.push(unseen(r"leave out the space after `\begin`")),
-            _ => {}
+            Block::Spaced => self.errors.push(unseen(r"leave out the space after `\begin`")),
         }
     }
 

@@ -1,11 +1,12 @@
 //! Environments and directives.
 
+use std::ops::Range;
+
 use gherkinz_diagnostic::Diagnostic;
-use pest::iterators::Pair;
 
 use super::parser::{Parsed, Parser};
-use super::token::{Kind, Lexeme, Token};
-use super::{Reader, Rule};
+use super::token::{Kind, Token};
+use super::{Reader, scan};
 use crate::Name;
 use crate::tree::{Fixity, Level, Line, Paragraph, SchemaText, Symbol};
 
@@ -144,10 +145,10 @@ impl Parser<'_> {
 
 impl Reader {
     /// Obeys a `%%` line, and keeps it if later paragraphs depend on it.
-    pub(super) fn directive(&mut self, line: Pair<'_, Rule>) -> Option<Paragraph> {
-        let place = self.locator.place(line.as_span().start()..line.as_span().end());
+    pub(super) fn directive(&mut self, text: &str, line: Range<usize>) -> Option<Paragraph> {
+        let place = self.locator.place(line.clone());
         let tokens: Vec<_> =
-            line.into_inner().map(|pair| self.token(&Lexeme::from(&pair))).collect();
+            scan::directive(text, line).map(|lexeme| self.token(&lexeme)).collect();
         let (keyword, words) = tokens.split_first()?;
         let Err(hint) = self.obey(keyword.word, words) else {
             let words = words.iter().map(|word| word.symbol(Fixity::Word)).collect();

@@ -1,14 +1,13 @@
-//! From the grammar's lexemes to the tokens of formulas: keywords, decorations and line breaks.
+//! From lexemes to the tokens of formulas: keywords, decorations and line breaks.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use gherkinz_diagnostic::{Diagnostic, Span};
-use pest::iterators::Pair;
 
-use super::{Reader, Rule};
+use super::Reader;
+use super::scan::{Lexeme, Rule};
 use crate::Name;
-use crate::limits::MAX_ERRORS;
+use crate::limits::{MAX_ERRORS, MAX_SIGNS, MAX_WORDS};
 use crate::print::spelling;
 use crate::tree::{Fixity, Place};
 
@@ -80,28 +79,6 @@ impl Token {
     }
 }
 
-/// A piece of text, in its LaTeX spelling.
-pub struct Lexeme<'a> {
-    pub rule: Rule,
-    pub text: Cow<'a, str>,
-    pub range: Range<usize>,
-    /// Whether it is a name, and white space alone lies between it and another name or a number.
-    pub runs_on: bool,
-}
-
-impl<'a> From<&Pair<'a, Rule>> for Lexeme<'a> {
-    fn from(pair: &Pair<'a, Rule>) -> Self {
-        let (rule, span) = (pair.as_rule(), pair.as_span());
-        let runs_on = rule == Rule::name && {
-            let rest = &span.get_input()[span.end()..];
-            let rest = rest.trim_start_matches(|c| matches!(c, '\'' | '?' | '!' | '_' | '0'..='9'));
-            let next = rest.trim_start_matches([' ', '\t', '\n']);
-            next.len() < rest.len() && next.starts_with(|c: char| c.is_ascii_alphanumeric())
-        };
-        Self { rule, text: span.as_str().into(), range: span.start()..span.end(), runs_on }
-    }
-}
-
 /// Turns offsets in a text into places.
 pub struct Locator {
     whole: Span,
@@ -122,13 +99,15 @@ impl Locator {
 }
 
 impl Reader {
-    /// The tokens of one environment, ending with [`Kind::Finish`] at `end`.
+    /// The tokens of a range of the text, ending with [`Kind::Finish`].
     pub(super) fn tokens<'a>(
         &mut self,
         lexemes: impl Iterator<Item = Lexeme<'a>>,
-        end: usize,
+        Range { start, end }: Range<usize>,
     ) -> Vec<Token> {
-        let mut tokens: Vec<Token> = Vec::with_capacity(lexemes.size_hint().0 + 1);
+        // Room that is never used costs nothing, and growing would double the memory.
+        let mut tokens: Vec<Token> =
+            Vec::with_capacity((end - start).min(MAX_SIGNS + MAX_WORDS) + 1);
         let mut line_break = None;
         for lexeme in lexemes {
             if self.errors.len() >= MAX_ERRORS {
@@ -139,17 +118,16 @@ impl Reader {
                 self.report(|| runs_on(&token));
             }
             match (lexeme.rule, tokens.last_mut()) {
-                (Rule::EOI, _) => {}
-                (Rule::line_break, _) => line_break = Some(token),
-                (Rule::tab, Some(last))
+                (Rule::LineBreak, _) => line_break = Some(token),
+                (Rule::Tab, Some(last))
                     if line_break.is_none()
                         && last.kind != Kind::Begin
                         && last.mark() != r"\where" =>
                 {
                     self.report(|| misplaced_tab(&token));
                 }
-                (Rule::tab, _) => {}
-                (Rule::strokes, Some(last)) if line_break.is_none() && last.takes_decoration() => {
+                (Rule::Tab, _) => {}
+                (Rule::Strokes, Some(last)) if line_break.is_none() && last.takes_decoration() => {
                     last.decoration = Some(token.word);
                     last.place = last.place.to(token.place);
                 }
@@ -168,7 +146,7 @@ impl Reader {
                 }
             }
         }
-        let finish = Lexeme { rule: Rule::EOI, text: "".into(), range: end..end, runs_on: false };
+        let finish = Lexeme { rule: Rule::Finish, text: "".into(), range: end..end, runs_on: false };
         tokens.push(self.token(&finish));
         tokens
     }
@@ -186,15 +164,15 @@ impl Reader {
             text => text,
         });
         let kind = match lexeme.rule {
-            Rule::name | Rule::command | Rule::signs if !is_keyword(word.as_str()) => {
+            Rule::Name | Rule::Command | Rule::Signs if !is_keyword(word.as_str()) => {
                 Kind::Symbol(self.vocabulary.fixity(word))
             }
-            Rule::number => Kind::Number,
-            Rule::line_break => Kind::LineBreak,
-            Rule::begin => Kind::Begin,
-            Rule::end => Kind::End,
-            Rule::EOI => Kind::Finish,
-            Rule::stray => Kind::Stray,
+            Rule::Number => Kind::Number,
+            Rule::LineBreak => Kind::LineBreak,
+            Rule::Begin => Kind::Begin,
+            Rule::End => Kind::End,
+            Rule::Finish => Kind::Finish,
+            Rule::Stray => Kind::Stray,
             _ => Kind::Mark,
         };
         let place = self.locator.place(lexeme.range.clone());

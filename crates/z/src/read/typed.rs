@@ -2,26 +2,53 @@
 
 use std::borrow::Cow;
 
-use pest::iterators::Pair;
+use logos::Logos;
 
-use super::Rule;
-use super::token::Lexeme;
+use super::scan::{self, Lexeme, Rule};
 use crate::print::spelling::{self, SUBSCRIPTS};
 use crate::{Name, toolkit};
 
-pub fn lexeme<'a>(pair: &Pair<'a, Rule>, is_declared: &dyn Fn(Name) -> bool) -> Lexeme<'a> {
-    let typed = Lexeme::from(pair);
-    let (rule, text) = match typed.rule {
-        Rule::typed_name => (Rule::name, word(pair.as_str(), is_declared)),
-        Rule::subscripts => (Rule::strokes, pair.as_str().chars().map(stroke).collect()),
-        Rule::typed_signs => (Rule::signs, sign(pair.as_str()).unwrap_or(pair.as_str()).into()),
-        Rule::stray => match sign(pair.as_str()) {
-            Some(latex) => (Rule::signs, latex.into()),
-            None => return typed,
-        },
-        _ => return typed,
-    };
-    Lexeme { rule, text, ..typed }
+/// What can be typed besides LaTeX, and is looked for first.
+#[derive(Logos)]
+enum Typed {
+    #[regex(r"\s+")]
+    Space,
+    #[regex(r"[A-Za-z]([A-Za-z0-9]|\\_|_[A-Za-z0-9])*")]
+    Name,
+    #[regex("[₀-₉′’]+")]
+    Subscripts,
+    #[regex(r"<=>|\|->|[<>=!/]=|=>|\.\.|&&|\|\||/\\|\\/|⁀/|∃₁|[-+*=<>#&{}]")]
+    Signs,
+    #[token("%")]
+    Stray,
+}
+
+/// One predicate in LaTeX, Unicode and ASCII, freely mixed. Names are as typed.
+pub fn lexemes(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
+    scan::lexemes(text, 0..text.len(), |text, at| {
+        let (typed, length) = scan::first(&text[at..])?;
+        let own = &text[at..at + length];
+        let (rule, spelled) = match (typed, sign(own)) {
+            (Some(Typed::Space), _) => (Rule::Space, own.into()),
+            (Some(Typed::Name), _) => (Rule::Name, own.into()),
+            (Some(Typed::Subscripts), _) => (Rule::Strokes, own.chars().map(stroke).collect()),
+            (Some(Typed::Signs), latex) => (Rule::Signs, latex.unwrap_or(own).into()),
+            (Some(Typed::Stray), _) => (Rule::Stray, own.into()),
+            (None, latex) => match (scan::lexeme_at(text, at)?.rule, latex) {
+                (Rule::Stray, Some(latex)) => (Rule::Signs, latex.into()),
+                _ => return scan::lexeme_at(text, at),
+            },
+        };
+        Some(Lexeme { rule, text: spelled, range: at..at + length, runs_on: false })
+    })
+}
+
+/// Gives a name its LaTeX spelling.
+pub fn spelled<'a>(lexeme: Lexeme<'a>, is_declared: &dyn Fn(Name) -> bool) -> Lexeme<'a> {
+    match (lexeme.rule, &lexeme.text) {
+        (Rule::Name, Cow::Borrowed(typed)) => Lexeme { text: word(typed, is_declared), ..lexeme },
+        _ => lexeme,
+    }
 }
 
 fn word<'a>(typed: &'a str, is_declared: &dyn Fn(Name) -> bool) -> Cow<'a, str> {
