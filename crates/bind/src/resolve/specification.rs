@@ -1,9 +1,9 @@
 //! Matches nouns to the names of a specification that already exists.
 
 use gherkinz_diagnostic::Span;
-use gherkinz_z::{Machine, Name, Op, Term, Type, TypeDefinition, Variable};
+use gherkinz_z::{Machine, Name, Op, Type, Variable};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::{Census, Usage};
 use super::claim::{Source, Value};
@@ -23,6 +23,8 @@ pub struct Specification<'a> {
     shapes: FxHashMap<Name, Shape>,
     /// The label of each variable, by the key of its name.
     labels: FxHashMap<Key, Label>,
+    /// The keys of the collections whose names are plurals.
+    plurals: FxHashSet<Key>,
 }
 
 fn phrase(name: Name) -> Label {
@@ -32,17 +34,13 @@ fn phrase(name: Name) -> Label {
 impl<'a> Specification<'a> {
     pub fn new(machine: &'a Machine, units: &'a [(Name, Unit)]) -> Self {
         let schemas = [&machine.state, &machine.constants];
-        let memberships: Vec<(Name, &Term)> = schemas
-            .iter()
-            .flat_map(|schema| &schema.conjuncts)
-            .filter_map(|conjunct| {
+        let memberships =
+            schemas.iter().flat_map(|schema| &schema.conjuncts).filter_map(|conjunct| {
                 let (variable, set) = conjunct.term.as_binary(Op::In)?;
-                Some((variable.as_var()?, set))
-            })
-            .collect();
+                Some((variable.as_var()?, Shape::declared_by(set)?))
+            });
+        let declared: FxHashMap<Name, Shape> = memberships.rev().collect();
         let shape = |variable: &Variable| {
-            let mut sets = memberships.iter().filter(|(name, _)| *name == variable.name);
-            let declared = sets.find_map(|(_, set)| Shape::declared_by(set));
             let by_type = match variable.ty.sides() {
                 Some((Type::Int, _)) if variable.name.is_input() || variable.name.is_output() => {
                     Some(Shape::Queue)
@@ -50,11 +48,13 @@ impl<'a> Specification<'a> {
                 Some(_) => Some(Shape::Relation),
                 None => variable.ty.element().map(|_| Shape::Set),
             };
-            Some((variable.name, declared.or(by_type)?))
+            Some((variable.name, declared.get(&variable.name).copied().or(by_type)?))
         };
-        let mut specification =
-            Self { machine, units, shapes: FxHashMap::default(), labels: FxHashMap::default() };
+        let (shapes, labels, plurals) = Default::default();
+        let mut specification = Self { machine, units, shapes, labels, plurals };
         specification.shapes = specification.variables().filter_map(shape).collect();
+        let collections = specification.shapes.keys().map(|name| phrase(*name));
+        specification.plurals = collections.filter(|it| it.is_plural()).map(|it| it.key).collect();
         for variable in specification.variables().collect::<Vec<_>>() {
             let label = phrase(variable.name);
             specification.labels.entry(label.key).or_insert(label);
@@ -71,12 +71,9 @@ impl<'a> Specification<'a> {
     /// One `track?` is not the `tracks`.
     fn label(&self, name: Name) -> Label {
         let label = phrase(name);
-        let is_beside_many = !label.is_plural()
-            && !self.shapes.contains_key(&name)
-            && self
-                .shapes
-                .keys()
-                .any(|other| phrase(*other).key == label.key && phrase(*other).is_plural());
+        let is_beside_many = self.plurals.contains(&label.key)
+            && !label.is_plural()
+            && !self.shapes.contains_key(&name);
         if is_beside_many { label.as_one() } else { label }
     }
 
@@ -89,7 +86,13 @@ impl<'a> Specification<'a> {
         };
         // `maxAmount` must not make a number of an `amount` that takes words.
         let worded = self.machine.state.variables.iter().filter(|v| matches!(v.ty, Type::Named(_)));
-        let worded = worded.map(|variable| self.label(variable.name).key).collect_vec();
+        let worded: FxHashSet<Key> = worded.map(|variable| self.label(variable.name).key).collect();
+        let answers = self
+            .machine
+            .types
+            .iter()
+            .filter(|ty| ty.branches.iter().any(|branch| branch.name.as_str() == "yes"));
+        let answers: FxHashSet<Type> = answers.map(|ty| Type::Named(ty.name)).collect();
         for variable in self.variables().unique_by(|variable| self.label(variable.name).key) {
             let label = self.label(variable.name);
             let shape = self.shapes.get(&variable.name).copied();
@@ -99,11 +102,7 @@ impl<'a> Specification<'a> {
                 .map_or((None, variable.ty.element().unwrap_or(&variable.ty)), |(l, r)| {
                     (Some(l), r)
                 });
-            let is_answer = |ty: &TypeDefinition| {
-                *value == Type::Named(ty.name)
-                    && ty.branches.iter().any(|branch| branch.name.as_str() == "yes")
-            };
-            if label.words().count() > 1 && self.machine.types.iter().any(is_answer) {
+            if label.words().count() > 1 && answers.contains(value) {
                 lessons.push(Lesson::Fact(label));
                 continue;
             }

@@ -1,6 +1,7 @@
 //! Z back to English that gherkinz reads.
 
 mod assignment;
+mod excerpt;
 mod expression;
 mod phrasing;
 mod read_back;
@@ -19,6 +20,7 @@ use gherkinz_z::{Machine, Name, Op, Schema, Term, Variable};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use self::excerpt::Excerpts;
 use self::expression::{Speaker, Voice};
 pub use self::steps::{Steps, in_z};
 pub use self::value::list;
@@ -38,7 +40,7 @@ pub struct Wording {
     by_member: bool,
     spelled_out: bool,
     /// What traces must read back on.
-    machine: Option<Arc<Machine>>,
+    excerpts: Option<Arc<Excerpts>>,
 }
 
 /// Each input, with the place of its value in a step.
@@ -120,7 +122,13 @@ impl Wording {
     /// Makes sure that each trace reads back on this machine, which is the model's draft.
     #[must_use]
     pub fn checked_on(self, machine: &Machine) -> Self {
-        Self { machine: Some(Arc::new(machine.clone())), ..self }
+        Self { excerpts: Some(Arc::new(Excerpts::new(machine))), ..self }
+    }
+
+    /// As much of the machine that it is checked on as binding this Gherkin needs. The operations
+    /// have no cases.
+    pub fn excerpt(&self, gherkin: &str) -> Option<Machine> {
+        Some(self.excerpts.as_ref()?.for_text(gherkin))
     }
 
     /// Gives each value in the team's `Then` steps, where there are any, and not `nothing changes`,

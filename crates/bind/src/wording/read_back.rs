@@ -7,17 +7,20 @@ use gherkinz_diagnostic::Sources;
 use gherkinz_engine::replay::Condition;
 use gherkinz_engine::{Binding, Fault, Trace, World, holds};
 use gherkinz_scenario::{Vocabulary, read_feature};
-use gherkinz_z::{Kind, Machine, Name, Term, Type};
+use gherkinz_z::{Kind, Name, Term, Type};
 
+use super::excerpt::Excerpts;
 use super::spelling;
 use super::steps::Steps;
 use crate::{Options, bind};
 
 /// Whether the steps, read alone against the machine, make the trace's calls, are true of its
 /// values, and speak of each value that the rest does not settle.
-pub fn reads_back(steps: &Steps, trace: &Trace, machine: &Machine, world: &World) -> bool {
+pub fn reads_back(steps: &Steps, trace: &Trace, excerpts: &Excerpts, world: &World) -> bool {
+    let text = format!("Feature:\n{}", steps.to_gherkin(""));
+    let machine = &excerpts.for_text(&text);
     let mut sources = Sources::default();
-    let file = sources.add("", format!("Feature:\n{}", steps.to_gherkin("")));
+    let file = sources.add("", text);
     let (feature, _) = read_feature(&sources, file);
     let options = Options { specification: Some(machine), ..Options::default() };
     let bound = bind(feature.as_slice(), &Vocabulary::default(), options);

@@ -30,12 +30,12 @@ impl Wording {
     /// If the wording has a machine, the steps are in the first style that reads back on it.
     pub fn steps(&self, trace: &Trace, world: &World) -> Steps {
         let tell = |style| Teller { wording: self, world, style }.steps(trace);
-        let Some(machine) = self.machine.as_deref().filter(|_| !trace.steps.is_empty()) else {
+        let Some(excerpts) = self.excerpts.as_deref().filter(|_| !trace.steps.is_empty()) else {
             return tell(Style::Own);
         };
         let mut candidates =
             [Style::Own, Style::OwnCalls, Style::Plain].into_iter().map(tell).dedup();
-        let sound = candidates.find(|steps| reads_back(steps, trace, machine, world));
+        let sound = candidates.find(|steps| reads_back(steps, trace, excerpts, world));
         sound.unwrap_or_else(|| tell(Style::Formal))
     }
 }

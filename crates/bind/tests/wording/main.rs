@@ -1,5 +1,6 @@
 //! Z to English, and back.
 
+mod excerpts;
 mod round_trip;
 mod sentences;
 

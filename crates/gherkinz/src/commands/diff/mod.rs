@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use gherkinz_analysis::diff::{Comparison, Side, Version, compare};
+use gherkinz_bind::Unit;
 use gherkinz_bind::wording::Wording;
-use gherkinz_z::Conjunct;
+use gherkinz_z::{Conjunct, Name};
 
 use super::Status;
 use super::args::{BoundsArgs, ProjectArgs};
@@ -118,6 +119,9 @@ impl Args {
 struct Compared<'a> {
     versions: [&'a Loaded; 2],
     wordings: [Wording; 2],
+    /// For a draft: a wording that keeps to the team's own steps, even if they do not read back.
+    unchecked: [Option<Wording>; 2],
+    units: [Vec<(Name, Unit)>; 2],
     found: Comparison,
 }
 
@@ -131,6 +135,8 @@ impl<'a> Compared<'a> {
             wording: versions[side].drafted().map(|_| &wordings[side]),
             is_inferred: &tests[side],
         }));
-        Self { versions, wordings, found }
+        let unchecked = versions.map(|loaded| Some(Wording::of_model(&loaded.drafted()?.model)));
+        let units = versions.map(Loaded::units);
+        Self { versions, wordings, unchecked, units, found }
     }
 }

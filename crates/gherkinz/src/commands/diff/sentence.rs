@@ -3,7 +3,7 @@
 use gherkinz_analysis::check::refusal;
 use gherkinz_analysis::diff::{Change, Detail, Example, Kind, Reach, Shift, Side, Subject};
 use gherkinz_analysis::find::equations;
-use gherkinz_bind::wording::{Wording, list};
+use gherkinz_bind::wording::list;
 use gherkinz_engine::{Binding, Trace, holds};
 use gherkinz_scenario::Keyword;
 use gherkinz_z::{Conjunct, Machine, Name, Role, Schema, Term, Variable};
@@ -153,8 +153,8 @@ impl Compared<'_> {
         let (loaded, trace) = (self.versions[side], &example.traces[side]);
         let Some(step) = trace.steps.first() else { return String::new() };
         // Nobody reads this back, so it can keep to the team's own step.
-        let wording = loaded.drafted().map(|it| Wording::of_model(&it.model));
-        let steps = wording.map(|it| it.steps(trace, &self.found.worlds[side]));
+        let steps =
+            self.unchecked[side].as_ref().map(|it| it.steps(trace, &self.found.worlds[side]));
         let own = steps.and_then(|mut steps| steps.calls.pop()?.0.into_iter().exactly_one().ok());
         let own = own.filter(|text| !text.starts_with("operation "));
         let own = own.map(|text| loaded.own_steps().step(Keyword::When, &text));

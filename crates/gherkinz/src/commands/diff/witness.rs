@@ -139,13 +139,19 @@ impl Compared<'_> {
     fn trial(&self, side: Side, scenario: &str) -> Trial {
         let loaded = self.versions[side];
         let document = Document::new("witness.feature", format!("Feature:\n{scenario}"));
-        let settings = Settings::default().with_sources(loaded.sources().clone());
-        let Ok(parsed) = Parsed::new(vec![document], &settings) else {
+        let (Ok(parsed), Some(mut machine)) = (
+            Parsed::new(vec![document], &Settings::default()),
+            self.wordings[side].excerpt(scenario),
+        ) else {
             return Trial::Unreadable;
         };
-        let Ok((model, _)) = loaded.bind(&parsed) else { return Trial::Unreadable };
-        let replayed = verify(loaded.machine(), &loaded.bounds, &model).scenarios.pop();
-        let mismatches = initial_mismatches(loaded.machine(), &loaded.bounds, &model);
+        let units = &self.units[side];
+        let Ok((model, _)) = parsed.bind_to(&machine, units) else { return Trial::Unreadable };
+        let calls = model.scenarios.iter().flat_map(|scenario| &scenario.script.calls);
+        let called = calls.filter_map(|call| loaded.machine().operation(call.operation));
+        machine.operations = called.cloned().collect();
+        let replayed = verify(&machine, &loaded.bounds, &model).scenarios.pop();
+        let mismatches = initial_mismatches(&machine, &loaded.bounds, &model);
         match (replayed.map(|(_, outcome)| outcome.verdict), mismatches.first()) {
             (Some(Verdict::Undecided), _) => Trial::Inconclusive,
             (None, Some(it)) if it.severity == Severity::Undecided => Trial::Inconclusive,
