@@ -48,6 +48,7 @@ pub(super) fn search(
     let options = explore::Options {
         max_states: options.max_states.or(reach.map(|reach| reach.states)),
         max_transitions: reach.map(|reach| reach.transitions),
+        foresees: reach == Some(&VAST_COLLECTIONS),
         max_states_after_finding: reach.filter(|_| stops_early).map(|reach| reach.after_finding),
         max_members: is_limited.then_some(u64::MAX),
         time_limit: options.time_limit,

@@ -12,6 +12,9 @@ use super::{Evaluator, Halt, MAX_LISTED, Outcome, relation};
 use crate::Value;
 use crate::enumerate::Next;
 
+/// How many values are tried for an early answer, where there are too many to try them all.
+const EARLY_STEPS: u64 = 1_000_000;
+
 pub(crate) type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Evaluator<'a>, Value) -> Outcome;
 
 impl<'a> Evaluator<'a> {
@@ -28,8 +31,21 @@ impl<'a> Evaluator<'a> {
 
     /// The members that [`Self::each`] visits, sorted.
     pub(super) fn list_within_bounds(&mut self, set: &Set) -> Outcome<Vec<Value>> {
-        if self.least_size(set) > MAX_LISTED as u64 {
+        let least = self.least_size(set);
+        if least > MAX_LISTED as u64 {
             return Err(Halt::TOO_LARGE);
+        }
+        self.foresee(least)?;
+        if let (Set::Product(sides), Size::Finite(size @ 1..)) = (set, self.size(set))
+            && let [lefts, rights] = &sides[..]
+        {
+            // Pairs are the bulk of what is listed, and come in order if their sides do.
+            let (lefts, rights) = (self.list(lefts)?, self.list(rights)?);
+            self.spend(size)?;
+            let pairs = lefts.iter().cartesian_product(rights.iter());
+            return Ok(pairs
+                .map(|(left, right)| Value::pair(left.clone(), right.clone()))
+                .collect());
         }
         let mut members = Vec::new();
         self.each(set, &mut |_, member| {
@@ -45,8 +61,7 @@ impl<'a> Evaluator<'a> {
         match set {
             Set::Listed(members) => self.each_listed(members, visit),
             Set::Range(low, high) => {
-                let numbers = self.numbers(*low, *high);
-                self.each_of(numbers.map(Value::Int), visit)
+                self.each_number(*low, *high, |this, number| visit(this, Value::Int(number)))
             }
             Set::Named(name) => self.each_named(*name, visit),
             Set::Comprehension(term, locals) => {
@@ -96,38 +111,55 @@ impl<'a> Evaluator<'a> {
         // Long searches are mostly over numbers, so the variable is changed where it stands.
         self.scoped(|this| {
             this.locals.push(name, Value::Int(0));
-            for number in this.numbers(*low, *high) {
-                this.spend(1)?;
+            this.each_number(*low, *high, |this, number| {
                 if let Some(Value::Int(value)) = this.locals.innermost_mut() {
                     *value = number;
                 }
-                this.scoped(&mut *next)?;
-            }
-            Ok(())
+                this.scoped(&mut *next)
+            })
         })
     }
 
-    fn numbers(
+    fn each_number(
         &mut self,
         low: Option<i64>,
         high: Option<i64>,
-    ) -> impl Iterator<Item = i64> + use<> {
+        visit: impl FnMut(&mut Self, i64) -> Outcome,
+    ) -> Outcome {
         self.cut |= low.is_none() || high.is_none();
         let (low, high) = self.world.bounds.window(low, high).into_inner();
-        std::iter::successors(nearest_zero(low, high), move |&number| {
+        let numbers = std::iter::successors(nearest_zero(low, high), |&number| {
             next_from_zero(number, low, high)
-        })
+        });
+        self.go_through(numbers, high.abs_diff(low).saturating_add(1), visit)
     }
 
-    fn each_of(
+    fn each_of(&mut self, values: impl Iterator<Item = Value>, visit: Visit<'_, 'a>) -> Outcome {
+        let count = values.size_hint().0 as u64;
+        self.go_through(values, count, visit)
+    }
+
+    /// There are at least `count` items. If the budget would not last for them even at the lowest
+    /// cost of any so far, only an early answer is looked for.
+    fn go_through<T>(
         &mut self,
-        mut values: impl Iterator<Item = Value>,
-        visit: Visit<'_, 'a>,
+        items: impl Iterator<Item = T>,
+        count: u64,
+        mut visit: impl FnMut(&mut Self, T) -> Outcome,
     ) -> Outcome {
-        values.try_for_each(|value| {
+        let early = self.steps_left.saturating_sub(EARLY_STEPS);
+        let mut cheapest = u64::MAX;
+        for (done, item) in (1..).zip(items) {
+            let before = self.steps_left;
             self.spend(1)?;
-            visit(self, value)
-        })
+            visit(self, item)?;
+            cheapest = cheapest.min(before - self.steps_left);
+            // One costly item may be an exception.
+            if self.steps_left < early && done > 1 {
+                self.foresee(count.saturating_sub(done).saturating_mul(cheapest))?;
+            }
+        }
+        Ok(())
     }
 
     fn each_listed(&mut self, members: &[Value], visit: Visit<'_, 'a>) -> Outcome {

@@ -7,6 +7,7 @@
 mod binder;
 mod error;
 mod listing;
+mod paths;
 mod relation;
 mod sequence;
 mod set;
@@ -108,6 +109,11 @@ impl<'a> Evaluator<'a> {
     pub fn spend(&mut self, steps: u64) -> Outcome {
         self.steps_left = self.steps_left.saturating_sub(steps);
         if self.steps_left == 0 { Err(Halt::Exhausted) } else { Ok(()) }
+    }
+
+    /// Runs out now if work that is sure to come would use up the budget.
+    fn foresee(&mut self, steps: u64) -> Outcome {
+        if steps < self.steps_left { Ok(()) } else { self.spend(steps) }
     }
 
     /// Pays for going through this many members of listed sets.

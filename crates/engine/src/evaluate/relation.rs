@@ -1,11 +1,9 @@
 //! Relations and functions. A listed one is sorted by the left sides of its pairs.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gherkinz_z::{Op, Term};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::set::Set;
@@ -144,78 +142,6 @@ pub(super) fn starting_with<'r>(relation: &'r [Value], key: &Value) -> &'r [Valu
     &rest[..pairs(rest).take_while(|(left, _)| *left == key).count()]
 }
 
-fn inverse(relation: &[Value]) -> Arc<[Value]> {
+pub(super) fn inverse(relation: &[Value]) -> Arc<[Value]> {
     pairs(relation).map(|(left, right)| Value::pair(right.clone(), left.clone())).sorted().collect()
-}
-
-impl Evaluator<'_> {
-    /// Follows each pair of `first` with the images of its right side.
-    fn join(&mut self, first: &[Value], second: &Set) -> Outcome<Arc<[Value]>> {
-        self.handle(first.len())?;
-        let (mut rows, mut size) = (Vec::new(), 0);
-        for (left, group) in &pairs(first).chunk_by(|(left, _)| *left) {
-            let mut ends = BTreeSet::new();
-            for (_, middle) in group {
-                let images = self.images(second, middle)?;
-                self.handle(images.len())?;
-                match ends.is_empty() {
-                    // Building a tree at once is much quicker than adding to it.
-                    true => ends = images.into_iter().collect(),
-                    false => ends.extend(images),
-                }
-                if size + ends.len() > MAX_LISTED {
-                    return Err(Halt::TOO_LARGE);
-                }
-            }
-            size += ends.len();
-            rows.push((left, Vec::from_iter(ends)));
-        }
-        // No pair is made until all are known to fit.
-        let row = |(left, ends): (&Value, Vec<Value>)| std::iter::repeat(left.clone()).zip(ends);
-        Ok(rows.into_iter().flat_map(row).map(|(left, right)| Value::pair(left, right)).collect())
-    }
-
-    /// `times` is not zero. A negative number iterates the inverse.
-    pub(super) fn iterate(&mut self, relation: &[Value], times: i64) -> Outcome<Arc<[Value]>> {
-        let step = if times < 0 { inverse(relation) } else { relation.into() };
-        let times = times.unsigned_abs();
-        (0..times.ilog2()).rev().try_fold(step.clone(), |power, bit| {
-            let squared = self.join(&power, &Set::Listed(power.clone()))?;
-            if times >> bit & 1 == 1 {
-                self.join(&squared, &Set::Listed(step.clone()))
-            } else {
-                Ok(squared)
-            }
-        })
-    }
-
-    pub(super) fn closure(&mut self, relation: &[Value]) -> Outcome<Arc<[Value]>> {
-        // Values are numbered in their order, so that no pair is made until all are known to fit.
-        let values = lefts(relation).chain(rights(relation)).sorted().dedup().collect_vec();
-        let numbers: FxHashMap<&Value, usize> = values.iter().copied().zip(0..).collect();
-        let mut next = vec![Vec::new(); values.len()];
-        pairs(relation).for_each(|(left, right)| next[numbers[left]].push(numbers[right]));
-        let (mut found, mut last_reached_from) = (Vec::new(), vec![None; values.len()]);
-        for start in 0..values.len() {
-            let (mut waiting, mut followed) = (vec![start], 0);
-            while let Some(middle) = waiting.pop() {
-                followed += next[middle].len();
-                for &end in &next[middle] {
-                    if last_reached_from[end].replace(start) != Some(start) {
-                        found.push((start, end));
-                        waiting.push(end);
-                    }
-                }
-            }
-            self.handle(followed)?;
-            if found.len() > MAX_LISTED {
-                return Err(Halt::TOO_LARGE);
-            }
-        }
-        found.sort_unstable();
-        let pair =
-            |(start, end): (usize, usize)| Value::pair(values[start].clone(), values[end].clone());
-        self.handle(relation.len() + found.len())?;
-        Ok(found.into_iter().map(pair).collect())
-    }
 }

@@ -13,6 +13,8 @@ pub struct Options<'a> {
     pub max_states: Option<u64>,
     /// The search stops soon after this many, as it does at `max_states`.
     pub max_transitions: Option<u64>,
+    /// Whether to stop early if the states found so far have many times `max_transitions`.
+    pub foresees: bool,
     /// A lower limit on the states, which applies once there is a sure fault: not `Open` or
     /// `MaybeStuck`.
     pub max_states_after_finding: Option<u64>,

@@ -5,6 +5,7 @@
 //! and the parent that one thread would have given it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
@@ -28,6 +29,11 @@ const BATCH_WORK: u64 = 400_000;
 const PARTS_IN_BATCH: StateId = 32;
 /// With less work than this, waking other threads takes longer than doing it.
 const MIN_SHARED_WORK: u64 = 5_000;
+
+/// A search is given up early only after this many transitions, and only if the states that wait
+/// have this many times more than it may take.
+const EARLY_TRANSITIONS: u64 = 100_000;
+const HOPELESS_FACTOR: u64 = 10;
 
 pub(super) struct Search<'a, 'o> {
     model: &'a Model<'a>,
@@ -72,7 +78,7 @@ impl<'a, 'o> Search<'a, 'o> {
             let states = batch.min(u64::from(self.store.len() - first));
             let pool = (states * work_per_state >= MIN_SHARED_WORK).then(&pool).flatten();
             let mut work = 0;
-            for (part_end, harvest) in self.explore(first + states as StateId, pool) {
+            for (part_end, harvest) in self.explore(first..first + states as StateId, pool) {
                 work += harvest.work;
                 self.merge(harvest)?;
                 if self.next < part_end {
@@ -86,11 +92,15 @@ impl<'a, 'o> Search<'a, 'o> {
         Ok(())
     }
 
-    /// Explores the queue up to `end`. Gives each part's harvest, with where it should have ended.
-    fn explore(&self, end: StateId, pool: Option<&ThreadPool>) -> Vec<(StateId, Harvest)> {
-        let Self { model, store, idle, deadline, next, .. } = self;
-        let size = (end - next).div_ceil(PARTS_IN_BATCH);
-        let starts: Vec<StateId> = (*next..end).step_by(size as usize).collect();
+    /// Explores a part of the queue. Gives each part's harvest, with where it should have ended.
+    fn explore(
+        &self,
+        states: Range<StateId>,
+        pool: Option<&ThreadPool>,
+    ) -> Vec<(StateId, Harvest)> {
+        let Self { model, store, idle, deadline, .. } = self;
+        let (end, size) = (states.end, (states.end - states.start).div_ceil(PARTS_IN_BATCH));
+        let starts: Vec<StateId> = states.step_by(size as usize).collect();
         let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
         let explore_part = |start: &StateId| {
             let part_end = start.saturating_add(size).min(end);
@@ -163,13 +173,31 @@ impl<'a, 'o> Search<'a, 'o> {
             Err(Stop::TargetsReached)
         } else if has_fault && options.max_states_after_finding.is_some_and(|most| states > most) {
             Err(Stop::AfterFinding)
-        } else if options.max_transitions.is_some_and(|most| transitions > most) {
+        } else if options
+            .max_transitions
+            .is_some_and(|most| transitions > most || self.is_hopeless(waiting, most))
+        {
             Err(Stop::StateLimit)
         } else if self.model.codec.members() > options.max_members.unwrap_or(MAX_HELD_MEMBERS) {
             Err(Stop::MemberLimit)
         } else {
             Ok(())
         }
+    }
+
+    /// Whether the waiting states have far more than `most` transitions. The newest is tried too,
+    /// since the last states of a search often have few.
+    fn is_hopeless(&self, waiting: u64, most: u64) -> bool {
+        let Exploration { states, transitions, .. } = *self.total;
+        let is_too_many = |each: u64| waiting.saturating_mul(each) / HOPELESS_FACTOR > most;
+        let from_newest = || {
+            let harvests = self.explore(self.store.len() - 1..self.store.len(), None);
+            harvests.iter().flat_map(|(_, it)| &it.counts).map(|it| it.transitions).sum()
+        };
+        self.options.foresees
+            && transitions > EARLY_TRANSITIONS
+            && is_too_many(transitions / (states - waiting).max(1))
+            && is_too_many(from_newest())
     }
 
     pub fn into_witnesses(self) -> Vec<(Sighting, Trace, Option<Problem>)> {

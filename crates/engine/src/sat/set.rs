@@ -9,6 +9,9 @@ use super::number::Number;
 use super::symbol::Symbol;
 use crate::{MAX_LISTED, Value};
 
+/// The most members of a product that is listed. Each takes some hundreds of bytes.
+const MAX_PRODUCT: usize = 65_536;
+
 /// Sorted by `lead`, so that a look-up need only try members that could be equal.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Set(Rc<[Member]>);
@@ -61,10 +64,6 @@ impl Set {
     pub fn capacity(&self) -> usize {
         self.0.len()
     }
-}
-
-fn listable(members: usize) -> Encoded<()> {
-    if members > MAX_LISTED { Err(TooLarge) } else { Ok(()) }
 }
 
 /// The members that may equal `value`, or have it as their key.
@@ -240,7 +239,9 @@ impl Circuit {
             for (end, given) in self.look_up(second, pair.right())? {
                 ends.push((pair.left(), end, self.and(present, given)));
             }
-            listable(ends.len())?;
+            if ends.len() > MAX_LISTED {
+                return Err(TooLarge);
+            }
         }
         self.set(
             ends.into_iter().map(|(start, end, on)| (Symbol::pair(start.clone(), end.clone()), on)),
@@ -260,7 +261,9 @@ impl Circuit {
     }
 
     pub fn product(&mut self, sets: &[Set]) -> Encoded<Set> {
-        listable(sets.iter().map(Set::capacity).fold(1, usize::saturating_mul))?;
+        if sets.iter().map(Set::capacity).fold(1, usize::saturating_mul) > MAX_PRODUCT {
+            return Err(TooLarge);
+        }
         let mut rows = vec![(Vec::new(), Bit::TRUE)];
         for set in sets {
             self.spend(rows.len().saturating_mul(set.capacity()))?;

@@ -155,3 +155,28 @@ fn errors_and_bounds_are_put_in_words() {
          unbounded sequences up to length 3"
     );
 }
+
+#[test]
+fn a_range_past_the_budget_still_gives_an_early_answer() {
+    assert_true(
+        r"\exists x : 1 \upto 1000000000 @ x * x = 90000000000
+        \lnot (\forall x : 1 \upto 100000 @ \forall y : 1 \upto 100000 @ x * x + y * y \neq 25)",
+    );
+    assert_fault(Fault::TooLarge, r"\exists x : 1 \upto 1000000000 @ x * x = 4000000000000");
+}
+
+#[test]
+fn a_range_within_the_budget_is_gone_through_to_its_end() {
+    let line = r"\exists x : 1 \upto 1300000 @ x * x = 1690000000000";
+    assert_eq!(truth(line), Ok(true));
+}
+
+#[test]
+fn dense_relations_are_followed_within_the_budget_and_refused_past_it() {
+    assert_true(
+        r"\# (((1 \upto 60) \cross (31 \upto 90)) \plus) = 3600
+        \# (((1 \upto 60) \cross (31 \upto 90))^{3}) = 3600
+        \{1 \mapsto 2, 2 \mapsto 1, 3 \mapsto 9\} \comp ((1 \upto 2) \cross \{red\}) = \{(1, red), (2, red)\}",
+    );
+    assert_fault(Fault::TooLarge, r"\# (((1 \upto 900) \cross (1 \upto 900)) \plus) > 0");
+}

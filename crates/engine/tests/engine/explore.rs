@@ -268,3 +268,18 @@ fn a_stepper_lists_transitions_with_or_without_given_inputs() {
     assert_eq!(afters(Binding::default()), [7, 8, 9].map(|n| number("n", n)));
     assert_eq!(afters(number("x?", 2)), [number("n", 9)]);
 }
+
+#[test]
+fn a_search_that_cannot_finish_is_given_up_early_and_one_that_can_is_not() {
+    let options = Options { max_transitions: Some(400_000), foresees: true, ..Options::default() };
+    let growing = |guard: &str| {
+        let add =
+            format!(r"Add \defs [\Delta S; i? : 1 \upto 400 | {guard} \land n' = 400 * n + i?]");
+        search(&counter(r"\nat", &[&add]), &options)
+    };
+    let endless = growing("true");
+    assert_eq!(endless.stopped, Some(Stop::StateLimit));
+    assert!(endless.transitions < 300_000, "{}", endless.transitions);
+    let capped = growing(r"n \leq 400");
+    assert_eq!((capped.stopped, capped.states), (None, 160_401));
+}
