@@ -112,3 +112,35 @@ fn the_missing_scenarios_complete_the_coverage() {
     let run = scratch.run("tests bank --scenarios more.feature --missing --format gherkin");
     assert!(!run.exits(0).says("and miss 0.").stdout.contains("Scenario"));
 }
+
+#[test]
+fn a_path_is_found_among_many_operations() {
+    let operation =
+        |name: String, predicate: &str| format!(r"\also {name} \defs [\Delta S | {predicate}]");
+    let resets = |count| {
+        (0..count)
+            .map(|at| operation(format!("Reset{at}"), r"total' = 0 \land key' = key"))
+            .join("")
+    };
+    let useful = [
+        operation("Add".into(), r"key = 1 \land total' = total + 1 \land key' = key"),
+        operation("Unlock".into(), r"key' = 1 \land total' = total"),
+    ];
+    // First the nearest operations are enough, and then they are not.
+    for operations in [useful.concat() + &resets(100), resets(30) + &useful.concat()] {
+        let scratch = Scratch::new();
+        scratch.write(
+            "counter.tex",
+            format!(
+                r"\begin{{zed}} S \defs [total, key : 0 \upto 9] \also Init \defs [S' | total' = key' = 0]
+                  {operations} \also Read \defs [\Xi S] \end{{zed}}"
+            ),
+        );
+        let run = scratch.run(
+            "tests counter.tex --operation Read --no-default-tactics --from-init --max-states 1 \
+             --tactic dnf:total=2 --format json",
+        );
+        let path = &run.json()["objectives"][0]["case"]["path"];
+        assert_eq!(path.as_array().map(Vec::len), Some(3), "{path}");
+    }
+}

@@ -18,8 +18,9 @@ use rustc_hash::FxHashSet;
 pub(crate) use conflict::conflict_in;
 pub use conflict::{Conflict, conflicts};
 pub use constants::with_open_constants;
+pub(crate) use influence::Influence;
 pub use path::{MAX_PATH_STATES, MAX_SOLVED_STEPS, Path, path_from_init};
-pub(crate) use unroll::{Goal, unroll};
+pub(crate) use unroll::{Goal, unroll, unroll_with};
 
 /// What to look for. The default is one valid state.
 #[derive(Debug, Clone)]

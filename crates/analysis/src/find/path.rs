@@ -5,7 +5,7 @@ use gherkinz_engine::{Trace, World};
 use gherkinz_z::{Conjunct, Machine, Operation, Role, Term};
 
 use super::unroll::solve_for_run;
-use super::{Goal, Request, equations, find};
+use super::{Goal, Influence, Request, equations, find};
 
 /// The most states searched one by one.
 pub const MAX_PATH_STATES: u64 = 200_000;
@@ -42,7 +42,8 @@ pub fn path_from_init(machine: &Machine, world: &World, request: &Request) -> Pa
         Some(operation) => Goal::Step(std::slice::from_ref(operation), &condition),
         None => Goal::State(&condition),
     };
-    match solve_for_run(machine, world, goal, MAX_SOLVED_STEPS, request.budget) {
+    let helpful = Influence::new(machine).helpful(goal, usize::MAX);
+    match solve_for_run(machine, world, goal, &helpful, MAX_SOLVED_STEPS, request.budget) {
         Path::Found(trace) => Path::Found(trace),
         solved if is_finished && (!is_cut || solved == Path::Unreachable) => Path::Unreachable,
         _ => Path::Undecided,

@@ -8,8 +8,7 @@ use gherkinz_z::{Conjunct, Machine, Name, Op, Operation, Role, Schema, Term, Typ
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::influence::helpful;
-use super::{Path, trace_of};
+use super::{Influence, Path, trace_of};
 
 /// A declared set that takes longer than this to list is taken to have a member.
 const EMPTINESS_STEPS: u64 = 1_000;
@@ -31,7 +30,20 @@ pub fn unroll(
     depth: usize,
     budget: Budget,
 ) -> Option<Trace> {
-    match solve_for_run(machine, world, goal, depth, budget) {
+    let helpful = Influence::new(machine).helpful(goal, usize::MAX);
+    unroll_with(machine, world, goal, &helpful, depth, budget)
+}
+
+/// The same, by way of only these operations.
+pub fn unroll_with(
+    machine: &Machine,
+    world: &World,
+    goal: Goal,
+    helpful: &[&Operation],
+    depth: usize,
+    budget: Budget,
+) -> Option<Trace> {
+    match solve_for_run(machine, world, goal, helpful, depth, budget) {
         Path::Found(trace) => Some(trace),
         Path::Unreachable | Path::Undecided => None,
     }
@@ -42,25 +54,21 @@ pub(super) fn solve_for_run(
     machine: &Machine,
     world: &World,
     goal: Goal,
+    helpful: &[&Operation],
     depth: usize,
     budget: Budget,
 ) -> Path {
     let budget = Budget { conflicts: budget.conflicts / (depth as u32).max(1), ..budget };
-    let (helpful, last, condition) = match goal {
-        Goal::State(condition) => {
-            (helpful(machine, &[], condition), None, machine.priming()(condition))
-        }
-        Goal::Step(last, condition) => {
-            (helpful(machine, last, condition), Some(last.iter().collect_vec()), condition.clone())
-        }
+    let (last, condition) = &match goal {
+        Goal::State(condition) => (helpful.to_vec(), machine.priming()(condition)),
+        Goal::Step(last, condition) => (last.iter().collect_vec(), condition.clone()),
     };
-    let last = last.as_ref().unwrap_or(&helpful);
     // The steps before the last are the same for every length, so each is written out once.
     let mut so_far = Query { budget, method: Method::Sat, ..Query::new(Vec::new(), Vec::new()) };
     let mut steps: Vec<Step> = Vec::new();
     for length in 0..=depth {
         if let Some(number) = length.checked_sub(1) {
-            let step = Step::new(machine, &helpful, number);
+            let step = Step::new(machine, helpful, number);
             step.add_to(&mut so_far, world);
             steps.push(step);
         } else if let Goal::Step(..) = goal {
@@ -68,7 +76,7 @@ pub(super) fn solve_for_run(
         }
         let (end, mut query) = (Step::new(machine, last, length), so_far.clone());
         end.add_to(&mut query, world);
-        query.conjuncts.push(end.renamed(&condition, last.first().copied()));
+        query.conjuncts.push(end.renamed(condition, last.first().copied()));
         let answer = solve(world, &query);
         if let Some(solution) = answer.solutions.first() {
             let mut steps = steps.iter().chain([&end]).skip(1).map(|step| step.read(solution));

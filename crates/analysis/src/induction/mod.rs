@@ -1,5 +1,6 @@
 //! Reasons from every valid state, reachable or not, so that the number of states does not matter.
 
+mod guesses;
 mod types;
 
 use gherkinz_engine::{Budget, Completeness, Query, Trace, World};
@@ -10,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 pub use types::{TypeStop, contradictory_types, stopped_by_types};
 
+pub(crate) use self::guesses::preserved;
 use crate::find::{Goal, decide, trace_of, unroll};
 
 /// More predicates than this are first tried together, as mostly none of them is broken.

@@ -2,45 +2,20 @@
 //!
 //! They show that an objective is unreachable where the states are too many to list.
 
-use gherkinz_engine::{Binding, Budget, Query, World, holds};
+use gherkinz_engine::{Binding, Budget, World, holds};
 use gherkinz_z::{Machine, Op, Schema, Term, Type, Variable};
 use itertools::Itertools;
 
-use crate::find::decide;
+use crate::induction::preserved;
 
 /// Sets are compared in pairs, so only this many are.
 const MAX_SETS: usize = 24;
 
 /// Predicates that hold in every reachable state. `seen` are some of those states.
 pub fn proved(machine: &Machine, world: &World, seen: &[&Binding], budget: Budget) -> Vec<Term> {
-    let is_true = |fact: &Term, state: &Binding| holds(fact, world, state) == Ok(true);
     let mut facts = guesses(machine, world, seen);
-    facts.retain(|fact| seen.iter().all(|state| is_true(fact, state)));
-    let cases = machine.operations.iter().flat_map(|operation| &operation.cases);
-    let steps = [(&machine.init, false)].into_iter().chain(cases.map(|case| (case, true)));
-    let (steps, primed) = (steps.collect_vec(), machine.priming());
-    // Dropping a fact weakens what the earlier steps were checked under.
-    let (mut at, mut passed) = (0, 0);
-    while passed < steps.len() && !facts.is_empty() {
-        let (schema, is_step) = steps[at];
-        let after = |fact: &Term| if is_step { primed(fact) } else { fact.clone() };
-        let assumed = facts.iter().filter(|_| is_step).cloned();
-        let broken = Term::and(facts.iter().map(after)).negated();
-        let conjuncts = schema.terms().chain(assumed).chain([broken]).collect();
-        let answer =
-            decide(world, Query { budget, ..Query::new(schema.variables.clone(), conjuncts) });
-        match answer.solutions.first() {
-            Some(values) => {
-                facts.retain(|fact| is_true(&after(fact), values));
-                passed = 0;
-            }
-            None if answer.is_refutation() => {
-                (at, passed) = ((at + 1) % steps.len(), passed + 1);
-            }
-            None => return Vec::new(),
-        }
-    }
-    facts
+    facts.retain(|fact| seen.iter().all(|state| holds(fact, world, state) == Ok(true)));
+    preserved(machine, world, facts, budget)
 }
 
 fn guesses(machine: &Machine, world: &World, seen: &[&Binding]) -> Vec<Term> {

@@ -17,12 +17,17 @@ use self::states::States;
 use super::branch::Space;
 use super::expected::Oracle;
 use super::{Case, Standing, Tests};
-use crate::find::{Goal, MAX_SOLVED_STEPS, decide, unroll};
+use crate::find::{Goal, Influence, MAX_SOLVED_STEPS, decide, unroll_with};
 
 /// How many states are searched one by one, unless the user says otherwise.
 pub const DEFAULT_MAX_STATES: usize = 5_000;
 /// Most objectives are met within this many, so the others are listed only when needed.
 const NEAR_STATES: usize = 250;
+/// A run that up to this many operations bear on is solved for with them all.
+const FEW_OPERATIONS: usize = 24;
+/// Otherwise it is tried with so many of the nearest, so that the cost of an objective does not
+/// grow with the model.
+const NEAREST_OPERATIONS: [usize; 2] = [8, 64];
 /// Each of the many runs that are solved for gets this share of the budget.
 const RUN_BUDGET_DIVISOR: u32 = 100;
 
@@ -45,7 +50,8 @@ pub fn start_from_init(spaces: &[Space], suite: &mut [Tests], max_states: usize,
     let oracles = subjects.iter().map(|subject| Oracle::new(machine, world, subject, budget));
     let oracles = machine.operations.iter().map(|it| it.name).zip(oracles).collect();
     let facts = facts.unwrap_or_default();
-    let guide = Guide { near, all: OnceLock::new(), max_states, facts, oracles, budget };
+    let (all, influence) = (OnceLock::new(), Influence::new(machine));
+    let guide = Guide { near, all, max_states, facts, influence, oracles, budget };
     for (space, tests) in spaces.iter().zip(suite) {
         let leaves =
             tests.leaves().filter_map(|(at, it)| Some((at, tests.case_of(it)?))).collect_vec();
@@ -68,6 +74,7 @@ struct Guide<'a> {
     max_states: usize,
     /// True in every reachable state.
     facts: Vec<Term>,
+    influence: Influence<'a>,
     oracles: FxHashMap<Name, Oracle<'a>>,
     budget: Budget,
 }
@@ -112,10 +119,18 @@ impl Guide<'_> {
         let length = listed.as_ref().map_or(MAX_SOLVED_STEPS, |(length, _)| *length);
         let solved = states.first_gap.filter(|gap| listed.is_none() || *gap < length);
         let solved = solved.and_then(|_| {
-            let mut path = self.solved(space, demands, length)?;
-            let inputs = path.steps.pop()?.inputs;
-            is_sure = false;
-            self.case(space, path, &inputs, is_valid)
+            let last = [meeting(space.operation, demands)?];
+            let goal = Goal::Step(&last, &Term::bool(true));
+            let budget =
+                Budget { conflicts: self.budget.conflicts / RUN_BUDGET_DIVISOR, ..self.budget };
+            // A listed path is good enough not to pay for the widest search.
+            let tries = if listed.is_some() { 1 } else { NEAREST_OPERATIONS.len() };
+            self.operations_to_try(goal).iter().take(tries).find_map(|helpful| {
+                let mut path = unroll_with(machine, world, goal, helpful, length, budget)?;
+                let inputs = path.steps.pop()?.inputs;
+                is_sure = false;
+                self.case(space, path, &inputs, is_valid)
+            })
         });
         let otherwise =
             if is_sure && states.is_finished { Reach::Unreachable } else { Reach::Undecided };
@@ -129,16 +144,11 @@ impl Guide<'_> {
         !self.facts.is_empty() && decide(space.world, query).is_unsatisfiable()
     }
 
-    /// A run of at most `depth` calls, of which the last meets the demands.
-    fn solved(&self, space: &Space, demands: Vec<Term>, depth: usize) -> Option<Trace> {
-        let template = space.operation.cases.first()?;
-        let conjunct = |term| Conjunct::new(term, Role::Written, template.name);
-        let case =
-            Schema { conjuncts: demands.into_iter().map(conjunct).collect(), ..template.clone() };
-        let last = [Operation { cases: vec![case], ..space.operation.clone() }];
-        let budget =
-            Budget { conflicts: self.budget.conflicts / RUN_BUDGET_DIVISOR, ..self.budget };
-        unroll(space.machine, space.world, Goal::Step(&last, &Term::bool(true)), depth, budget)
+    fn operations_to_try(&self, goal: Goal) -> Vec<Vec<&Operation>> {
+        match self.influence.helpful(goal, FEW_OPERATIONS + 1) {
+            all if all.len() <= FEW_OPERATIONS => vec![all],
+            _ => NEAREST_OPERATIONS.map(|most| self.influence.helpful(goal, most)).into(),
+        }
     }
 
     /// The path's length and the case at its end, if each call of the path has one state after it.
@@ -161,4 +171,13 @@ impl Guide<'_> {
         let case = self.oracles[&space.operation.name].case(&state.with(inputs), is_valid).ok()?;
         Some((path.steps.len(), Case { reach: Some(Reach::Path(path)), ..case }))
     }
+}
+
+/// An operation with the same variables, whose calls are those that meet the demands.
+fn meeting(operation: &Operation, demands: Vec<Term>) -> Option<Operation> {
+    let template = operation.cases.first()?;
+    let conjunct = |term| Conjunct::new(term, Role::Written, template.name);
+    let case =
+        Schema { conjuncts: demands.into_iter().map(conjunct).collect(), ..template.clone() };
+    Some(Operation { cases: vec![case], ..operation.clone() })
 }
