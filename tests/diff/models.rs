@@ -296,3 +296,26 @@ fn a_model_with_many_operations_gets_its_shortest_runs_too() {
     assert!(text(&of("Top")["witness"]).contains("gets there in 5 calls"));
     assert_eq!(of("Beyond")["reachable"], false);
 }
+
+#[test]
+fn renamed_variables_are_compared_where_they_agree_however_many_states_there_are() {
+    let old = machine(
+        "[ID]",
+        r"left, right : 0 \upto 99999",
+        r"left' = 0 \land right' = 0",
+        r"Left \defs [\Delta S | right \leq 50000 \land left' = left + 1 \land right' = right] \also
+          Right \defs [\Delta S | left \leq 50000 \land right' = right + 1 \land left' = left]",
+    );
+    let report = specifications(&old, &[("left", "port"), ("right", "starboard")]);
+    assert!(changes(&report).iter().all(|change| change["kind"] == "variable"), "{report:#}");
+    assert_eq!(report["refinement"]["new_refines_old"]["holds"], true);
+
+    let scratch = Scratch::new();
+    let new = replaced(
+        &old,
+        &[("left", "port"), ("right", "starboard"), (r"port \leq 50000", r"port \leq 2")],
+    );
+    scratch.write("old.tex", &old).write("new.tex", new);
+    let report = scratch.run("diff old.tex new.tex --format json").json();
+    assert_eq!(report["refinement"]["old_refines_new"]["holds"], false);
+}

@@ -81,7 +81,8 @@ impl Session<'_> {
         let end = |end| evaluate(end, self.world, self.state().unwrap_or(&empty)).ok()?.as_int();
         case.conjuncts.iter().find_map(|conjunct| {
             let (member, set) = conjunct.term.as_binary(Op::In)?;
-            let (low, high) = set.as_binary(Op::Upto).filter(|_| *member == input.term())?;
+            let (low, high) =
+                set.as_binary(Op::Upto).filter(|_| member.as_var() == Some(input.name))?;
             Some((end(low)?, end(high)?)).filter(|(low, high)| low <= high)
         })
     }

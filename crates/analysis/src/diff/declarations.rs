@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use gherkinz_engine::holds;
 use gherkinz_z::{Name, Notation, Schema, Term, Type, Variable, print_type};
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::align::Aligned;
 use super::formula::total;
-use super::search::solution;
+use super::search::{solution, without};
 use super::slot::{Slot, partners};
 use super::{Change, Detail, Kind, Side, Version};
 
@@ -68,11 +70,9 @@ impl List<'_> {
             };
             self.renamed(old.name, new.name);
             for (one, other, verb) in [(new, old, "now has"), (old, new, "no longer has")] {
-                let only = one
-                    .branches
-                    .iter()
-                    .filter(|it| other.branches.iter().all(|b| b.name != it.name));
-                let only = only.map(|branch| branch.name.shown()).join(", ");
+                let [one, other] =
+                    [one, other].map(|ty| ty.branches.iter().map(|it| it.name).collect_vec());
+                let only = without(one, &other).into_iter().map(Name::shown).join(", ");
                 if !only.is_empty() {
                     self.add(Kind::Type, format!("The type {} {verb} {only}.", new.name.shown()));
                 }
@@ -81,11 +81,13 @@ impl List<'_> {
     }
 
     fn constants(&mut self, versions: &[Version; 2]) {
+        let types = versions.map(|version| {
+            let constants = version.machine.constants.variables.iter();
+            constants.map(|it| (it.name, &it.ty)).collect::<FxHashMap<_, _>>()
+        });
         let value = |side: Side, name: Name| {
             let world = &self.aligned.settled[side].world;
-            let constant =
-                versions[side].machine.constants.variables.iter().find(|it| it.name == name)?;
-            let value = world.literal(world.constants.get(name)?, &constant.ty);
+            let value = world.literal(world.constants.get(name)?, types[side].get(&name)?);
             let unit = versions[side].wording.map(|wording| wording.unit(name, None));
             Some(
                 unit.zip(value.as_int())
@@ -145,18 +147,27 @@ impl List<'_> {
             Side::BOTH.iter().flat_map(|&side| aligned.variables(side)).unique().collect_vec();
         let valid = Side::BOTH.map(|side| aligned.state_schema(side).predicate());
         let goal = |side, schema: &Schema| Term::and(total(aligned.terms(side, [schema])));
+        let state_with = |goals: &[Term]| {
+            let terms = [&total(valid.clone()), goals].concat();
+            solution(aligned, &unknowns, &terms, &terms)
+        };
         let implies = |one: &Term, other: &Term| {
-            let terms = [total(valid.clone()), vec![one.clone(), other.negated()]].concat();
-            one == other || matches!(solution(aligned, &unknowns, &terms, &terms), Ok(None))
+            matches!(state_with(&[one.clone(), other.negated()]), Ok(None))
+        };
+        let has_equal = |own: &Term, others: &[Term]| {
+            // One state that meets it tells it from most of the others.
+            let state = state_with(std::slice::from_ref(own)).ok().flatten();
+            let differs =
+                |it: &Term| state.iter().any(|state| holds(it, &aligned.world, state) == Ok(false));
+            others.iter().any(|it| !differs(it) && implies(own, it) && implies(it, own))
         };
         for (side, verb) in [(Side::New, "must now be"), (Side::Old, "need no longer be")] {
             let others = aligned.machine(side.other()).reachable.iter();
             let others = others.map(|schema| goal(side.other(), schema)).collect_vec();
+            let written: FxHashSet<&Term> = others.iter().collect();
             for schema in &aligned.machine(side).reachable {
                 let own = goal(side, schema);
-                if !others.contains(&own)
-                    && !others.iter().any(|it| implies(&own, it) && implies(it, &own))
-                {
+                if !written.contains(&own) && !has_equal(&own, &others) {
                     let state = schema.predicate().shown();
                     self.add(Kind::Goal, format!("A state with {state} {verb} reachable."));
                 }

@@ -16,6 +16,7 @@ mod refinement;
 mod search;
 mod settle;
 mod slot;
+mod twins;
 mod types;
 
 use std::ops::Index;

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::align::{Aligned, conjunct};
-use super::search::{About, BUDGET, Difference, Run, same_status, without};
-use super::{Reach, Side, Subject};
+use super::search::{About, BUDGET, Difference, Run, same_status, solution, without};
+use super::{Reach, Side, Subject, twins};
 use crate::find::{Goal, unroll};
 
 /// The longest run that is solved for, whatever the number of states.
@@ -53,7 +53,12 @@ fn of_side(aligned: &Aligned, side: Side, differences: Vec<&mut Difference>) {
     if steps.is_empty() {
         return;
     }
-    search(aligned, &in_step(aligned, side), side, &mut steps);
+    let together = in_step(aligned, side);
+    if !has_all(side.other()) {
+        rule_out(aligned, &twins::equations(aligned, &together), &mut steps);
+    }
+    let open = steps.iter_mut().map(|it| &mut **it).filter(|it| !matches!(it.run, Run::None));
+    search(aligned, &together, side, &mut open.collect_vec());
     // A version may get there by steps that the other lacks, which settles reachability only.
     steps.retain(|it| !matches!(it.run, Run::Found(_)));
     let (lone, shared): (Vec<_>, Vec<_>) =
@@ -64,6 +69,16 @@ fn of_side(aligned: &Aligned, side: Side, differences: Vec<&mut Difference>) {
         search(aligned, &alone(aligned, side), side, &mut steps);
         steps.iter_mut().zip(runs).for_each(|(step, run)| step.run = run);
     }
+}
+
+/// Marks the differences that cannot come about where the facts hold.
+fn rule_out(aligned: &Aligned, facts: &[Term], differences: &mut [&mut Difference]) {
+    differences.par_iter_mut().filter(|_| !facts.is_empty()).for_each(|it| {
+        let terms = [facts, &it.terms].concat();
+        if matches!(solution(aligned, &it.unknowns, &terms, &[]), Ok(None)) {
+            (it.run, it.reach) = (Run::None, Reach::Unreachable);
+        }
+    });
 }
 
 /// One version, with no properties and no `Scope`. Each operation is named by its pair's place.

@@ -181,7 +181,11 @@ impl Search<'_> {
     fn steps(&self, actions: &[Option<Action>; 2]) -> Vec<Result<Difference, Undecided>> {
         let Some(action) = &actions[self.side] else { return Vec::new() };
         let other = actions[self.side.other()].as_ref();
-        let cases = action.widened.cases.iter();
+        let terms = |case: &Schema| case.terms().collect_vec();
+        let alike = other.filter(|other| same_status([action, other]).is_none());
+        let shared: FxHashSet<_> =
+            alike.iter().flat_map(|it| &it.widened.cases).map(terms).collect();
+        let cases = action.widened.cases.iter().filter(|case| !shared.contains(&terms(case)));
         cases
             .flat_map(|case| self.case(action, case, other))
             .filter_map(Result::transpose)

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use gherkinz_engine::Value;
 use gherkinz_z::{Branch, Kind, Machine, Name, Op, Term, Type, TypeDefinition, Variable};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Side;
 
@@ -84,7 +84,7 @@ impl Types {
             let Type::Named(name) = own else { return None };
             let (own, merged) = self.definition(side, *name)?;
             let name = self.branches(&Type::Named(*merged)).get(index as usize)?.name;
-            (0..).zip(&own.branches).find(|(_, branch)| branch.name == name)
+            place_of(name, &own.branches, index).map(|at| (at, &own.branches[at as usize]))
         };
         Some(match value {
             Value::Bool(_) | Value::Int(_) => value.clone(),
@@ -119,10 +119,8 @@ impl Types {
 
     fn renumbered(&self, side: Side, term: &Term) -> Term {
         let term = term.map_children(|child| self.renumbered(side, child));
-        let index = |name: Name, own: u32| {
-            let at = self.branches(term.ty()).iter().position(|branch| branch.name == name);
-            at.map_or(own, |at| at as u32)
-        };
+        let index =
+            |name: Name, own: u32| place_of(name, self.branches(term.ty()), own).unwrap_or(own);
         let kind = match (term.kind(), term.ty().element()) {
             (&Kind::Atom { index: own, name }, _) => Kind::Atom { index: index(name, own), name },
             (&Kind::Op(Op::Construct { index: own, name }, ref argument), _) => {
@@ -137,13 +135,23 @@ impl Types {
     fn carrier(&self, side: Side, name: Name) -> Term {
         let ty = Type::Named(name);
         let own = self.own(side, name).map_or(&[][..], |own| &own.branches);
-        let lacking = (0..).zip(self.branches(&ty));
-        let lacking = lacking.filter(|(_, branch)| own.iter().all(|it| it.name != branch.name));
-        let lacking = lacking.map(|(at, branch)| Term::atom(name, at, branch.name)).collect_vec();
-        match lacking.is_empty() {
-            true => Term::carrier(ty),
-            false => Term::op(Op::Minus, [Term::carrier(ty.clone()), Term::set_of(ty, lacking)]),
+        if own.len() == self.branches(&ty).len() {
+            return Term::carrier(ty);
         }
+        let own: FxHashSet<Name> = own.iter().map(|branch| branch.name).collect();
+        let lacking = (0..).zip(self.branches(&ty)).filter(|(_, it)| !own.contains(&it.name));
+        let lacking = lacking.map(|(at, branch)| Term::atom(name, at, branch.name)).collect_vec();
+        Term::op(Op::Minus, [Term::carrier(ty.clone()), Term::set_of(ty, lacking)])
+    }
+}
+
+/// Most branches have the same place in both versions, so `likely` is tried first.
+fn place_of(name: Name, branches: &[Branch], likely: u32) -> Option<u32> {
+    let is_there = branches.get(likely as usize).is_some_and(|branch| branch.name == name);
+    if is_there {
+        Some(likely)
+    } else {
+        branches.iter().position(|it| it.name == name).map(|at| at as u32)
     }
 }
 

@@ -1,8 +1,11 @@
 //! The output that tells a refusal from a success.
 
+use std::sync::Arc;
+
 use gherkinz_diagnostic::{Diagnostic, Span};
-use gherkinz_z::{Branch, Name, Term, Type, TypeDefinition, Variable};
+use gherkinz_z::{Branch, Name, Operation, Term, Type, TypeDefinition, Variable};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::label::{Key, Label, listing, value_key};
 use super::lower::Lowered;
@@ -18,7 +21,7 @@ pub struct Outcomes {
     pub succeeds: Term,
     pub refused: Option<Term>,
     /// Each constant but success, with the key of the reason that it stands for.
-    reasons: Vec<(Key, Term)>,
+    reasons: Arc<[(Key, Term)]>,
 }
 
 impl Outcomes {
@@ -49,25 +52,31 @@ impl Outcomes {
         Some(Self::new(variable, success, reasons.into_iter().map(reason_key).zip(atoms).collect()))
     }
 
-    /// The output of a specification's operation whose type has a constant for success.
-    pub fn among(outputs: &[Variable], types: &Types) -> Option<Self> {
-        outputs.iter().find_map(|variable| {
-            let Type::Named(ty) = variable.ty else { return None };
-            let constants =
-                types.branches(ty).iter().zip(0..).filter(|(branch, _)| branch.argument.is_none());
-            let keyed = constants.map(|(branch, index)| {
-                (reason_key(branch.name.as_str()), Term::atom(ty, index, branch.name))
-            });
-            let (successes, reasons): (Vec<_>, _) = keyed.partition(|(key, _)| {
-                matches!(key.as_str(), "success" | "ok" | "okay" | "outcomesuccess")
-            });
-            Some(Self::new(variable.clone(), successes.into_iter().next()?.1, reasons))
-        })
+    /// For each of a specification's operations, the output whose type has a constant for success.
+    pub fn of_each(operations: &[Operation], types: &Types) -> Vec<Option<Self>> {
+        let mut known = FxHashMap::default();
+        let mut of =
+            |output| known.entry(output).or_insert_with(|| Self::of(output, types)).clone();
+        operations.iter().map(|operation| operation.outputs.iter().find_map(&mut of)).collect()
+    }
+
+    fn of(variable: &Variable, types: &Types) -> Option<Self> {
+        let Type::Named(ty) = variable.ty else { return None };
+        let constants =
+            types.branches(ty).iter().zip(0..).filter(|(branch, _)| branch.argument.is_none());
+        let keyed = constants.map(|(branch, index)| {
+            (reason_key(branch.name.as_str()), Term::atom(ty, index, branch.name))
+        });
+        let (successes, reasons): (Vec<_>, _) = keyed.partition(|(key, _)| {
+            matches!(key.as_str(), "success" | "ok" | "okay" | "outcomesuccess")
+        });
+        Some(Self::new(variable.clone(), successes.into_iter().next()?.1, reasons))
     }
 
     fn new(variable: Variable, success: Term, reasons: Vec<(Key, Term)>) -> Self {
         let succeeds = Term::equal(variable.term(), success.clone());
-        let mut outcomes = Self { variable, success, succeeds, refused: None, reasons };
+        let mut outcomes =
+            Self { variable, success, succeeds, refused: None, reasons: reasons.into() };
         outcomes.refused = outcomes.constant("refused").cloned();
         outcomes
     }

@@ -111,8 +111,7 @@ impl<'a> Resolved<'a> {
         }
         let units = Units::infer(plots, &typing.sorts, &variables, specification.units);
         matching::keep_ranges_of_inputs(plots, &variables);
-        let operations = specification.machine.operations.iter();
-        let outcomes = operations.map(|one| Outcomes::among(&one.outputs, &types)).collect();
+        let outcomes = Outcomes::of_each(&specification.machine.operations, &types);
         let specification = Some(specification);
         Self {
             specification,

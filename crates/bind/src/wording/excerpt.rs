@@ -1,97 +1,159 @@
-//! The part of a machine that a scenario can be speaking of.
+//! Binds a scenario against only the part of a machine that it can be speaking of.
 //!
-//! Binding takes time for each operation, and a report may have a scenario for each.
+//! Binding takes time for each operation, constant and word, and a report may have a scenario for
+//! each of them.
 
-use std::collections::BTreeMap;
-
-use gherkinz_scenario::english::{inflection, name_parts, singular};
-use gherkinz_z::{Machine, Operation};
+use gherkinz_diagnostic::{Severity, Sources};
+use gherkinz_scenario::{Vocabulary, read_feature};
+use gherkinz_z::{Conjunct, Kind, Machine, Name, Op, Operation, Term, Type, Variable};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::phrases::Phrases;
 use crate::resolve::Label;
+use crate::{Model, Options, Unit, bind};
 
-/// Words that a name can have although the steps for it do not.
-const IMPLIED: &str = "do the value of by";
-/// Of operations that are alike in some way, this many show whether one is alone.
-const ALIKE: usize = 2;
+/// Up to this many constants, or branches of a type, are all kept.
+const SHORT: usize = 64;
+/// Of things that are alike in some way, this many show whether there is one, a pair or more.
+const ALIKE: usize = 3;
 
 #[derive(Debug)]
 pub struct Excerpts {
-    /// With no operations.
+    whole: Machine,
+    /// What is in every excerpt.
     frame: Machine,
-    operations: Vec<Operation>,
-    /// The places of the operations that bear on how a phrase is read, by its key.
-    places: BTreeMap<&'static str, Vec<usize>>,
+    parts: Phrases<Part>,
+    /// The axioms `c ∈ S` of each constant.
+    declarations: FxHashMap<Name, Vec<Conjunct>>,
+    /// The place of each branch of a long type.
+    indexes: FxHashMap<(Type, Name), u32>,
+}
+
+/// A place in the whole machine.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Operation(usize),
+    Constant(usize),
+    Branch(usize, usize),
 }
 
 impl Excerpts {
     pub fn new(machine: &Machine) -> Self {
-        let mut frame = machine.clone();
-        let operations = std::mem::take(&mut frame.operations);
-        let mut places: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        let mut counts = FxHashMap::default();
-        for (at, operation) in operations.iter().enumerate() {
-            let name = Label::new(operation.name.base());
-            places.entry(name.key.as_str()).or_default().push(at);
-            let verb = name.words().next().unwrap_or_default();
-            let starts = ["", verb].map(|start| (Label::new(start), None));
-            let nouns = operation.inputs.iter().chain(&operation.outputs).flat_map(|port| {
-                let (noun, kind) =
-                    (Label::new(port.name.base()), (&port.ty, port.name.is_output()));
-                [noun].into_iter().chain(noun.endings()).map(move |noun| (noun, Some(kind)))
-            });
-            for (phrase, kind) in starts.into_iter().chain(nouns) {
-                let count = counts.entry((phrase.key, kind)).or_insert(0);
-                *count += 1;
-                if *count <= ALIKE {
-                    places.entry(phrase.key.as_str()).or_default().push(at);
-                }
-            }
+        let mut whole = machine.clone();
+        // Binding does not look at them.
+        whole.operations.iter_mut().for_each(|operation| operation.cases = Vec::new());
+        let (invariant, scope, always, reachable, operations) = Default::default();
+        let mut frame =
+            Machine { invariant, scope, always, reachable, operations, ..whole.clone() };
+        if frame.constants.variables.len() > SHORT {
+            (frame.constants.variables, frame.constants.conjuncts) = Default::default();
         }
-        Self { frame, operations, places }
+        let mut indexes = FxHashMap::default();
+        for ty in frame.types.iter_mut().filter(|ty| ty.branches.len() > SHORT) {
+            let branches = std::mem::take(&mut ty.branches).into_iter();
+            indexes.extend(branches.map(|it| (Type::Named(ty.name), it.name)).zip(0..));
+        }
+        let declared = |it: &Conjunct| Some((it.term.as_binary(Op::In)?.0.as_var()?, it.clone()));
+        let declarations = whole.constants.conjuncts.iter().filter_map(declared).into_group_map();
+        let parts = parts(&whole);
+        Self { whole, frame, parts, declarations: declarations.into_iter().collect(), indexes }
     }
 
-    /// The machine with only the operations that bear on how this text is read. They have no
-    /// cases, which binding does not look at.
-    pub fn for_text(&self, text: &str) -> Machine {
-        let words = words(text);
-        let (mut found, mut starts) = (Vec::new(), vec![String::new()]);
-        let mut seen = rustc_hash::FxHashSet::default();
-        while let Some(start) = starts.pop() {
-            found.extend(self.places.get(start.as_str()).into_iter().flatten().copied());
-            // Two values do not make one number.
-            let ends_in_number = start.ends_with(char::is_numeric);
-            for word in
-                words.iter().filter(|it| !(ends_in_number && it.starts_with(char::is_numeric)))
-            {
-                let longer = start.clone() + word;
-                let next = self.places.range(longer.as_str()..).next();
-                if next.is_some_and(|(key, _)| key.starts_with(&longer))
-                    && seen.insert(longer.clone())
-                {
-                    starts.push(longer);
+    /// The scenarios and declarations of a feature file's body. `None` if it has an error.
+    pub fn read(&self, gherkin: &str, units: &[(Name, Unit)]) -> Option<Model> {
+        let mut sources = Sources::default();
+        let file = sources.add("", format!("Feature:\n{gherkin}"));
+        let (feature, diagnostics) = read_feature(&sources, file);
+        let machine = self.excerpt(gherkin);
+        let options = Options { specification: Some(&machine), units, ..Options::default() };
+        let bound = bind(feature.as_slice(), &Vocabulary::default(), options);
+        if diagnostics.iter().chain(&bound.diagnostics).any(|it| it.severity > Severity::Warning) {
+            return None;
+        }
+        let Model { mut scenarios, mut declarations, .. } = bound.model;
+        let stated = scenarios.iter_mut().flat_map(|scenario| {
+            let calls = scenario.script.calls.iter_mut();
+            let calls = calls.flat_map(|call| call.conditions.iter_mut().chain(&mut call.expected));
+            scenario.script.given.iter_mut().chain(calls)
+        });
+        for condition in stated.chain(declarations.iter_mut().map(|it| &mut it.condition)) {
+            condition.term = self.in_whole(&condition.term);
+        }
+        Some(Model { scenarios, declarations, ..Model::default() })
+    }
+
+    pub fn state(&self) -> &[Variable] {
+        &self.whole.state.variables
+    }
+
+    fn excerpt(&self, text: &str) -> Machine {
+        let (whole, mut excerpt) = (&self.whole, self.frame.clone());
+        for part in self.parts.within(text) {
+            match part {
+                Part::Operation(at) => excerpt.operations.push(whole.operations[at].clone()),
+                Part::Constant(at) => {
+                    let constant = &whole.constants.variables[at];
+                    let declarations = self.declarations.get(&constant.name).into_iter().flatten();
+                    excerpt.constants.conjuncts.extend(declarations.cloned());
+                    excerpt.constants.variables.push(constant.clone());
+                }
+                Part::Branch(ty, at) => {
+                    excerpt.types[ty].branches.push(whole.types[ty].branches[at].clone());
                 }
             }
         }
-        let signature = |at: usize| {
-            let Operation { name, inputs, outputs, span, cases: _ } = &self.operations[at];
-            let (inputs, outputs) = (inputs.clone(), outputs.clone());
-            Operation { name: *name, inputs, outputs, span: *span, cases: Vec::new() }
+        excerpt
+    }
+
+    /// An excerpt numbers the branches that it has.
+    fn in_whole(&self, term: &Term) -> Term {
+        let term = term.map_children(|child| self.in_whole(child));
+        let index = |name| self.indexes.get(&(term.ty().clone(), name)).copied();
+        let kind = match *term.kind() {
+            Kind::Atom { name, .. } if let Some(index) = index(name) => Kind::Atom { index, name },
+            Kind::Op(Op::Construct { name, .. }, ref argument) if let Some(index) = index(name) => {
+                Kind::Op(Op::Construct { index, name }, argument.clone())
+            }
+            _ => return term,
         };
-        let operations = found.into_iter().sorted_unstable().dedup().map(signature).collect();
-        Machine { operations, ..self.frame.clone() }
+        Term::new(kind, term.ty().clone())
     }
 }
 
-/// What the key of a phrase in the text can be made of.
-fn words(text: &str) -> Vec<String> {
-    let names = text.split(|c: char| !c.is_alphanumeric() && c != '_').chain(IMPLIED.split(' '));
-    let forms = names.unique().flat_map(|name| {
-        let parts = name_parts(name);
-        let whole: String = parts.iter().map(|part| singular(part)).collect();
-        let stems = |part: String| [singular(&inflection(&part).0), singular(&part)];
-        parts.into_iter().flat_map(stems).chain([whole])
-    });
-    forms.unique().collect()
+/// What is not in the frame, under the phrases whose reading it bears on.
+fn parts(machine: &Machine) -> Phrases<Part> {
+    let (mut phrases, mut counts) = (Phrases::default(), FxHashMap::default());
+    let mut add = |part, name: Name, shared: Vec<(Label, Option<(Type, bool)>)>| {
+        phrases.add(Label::new(name.base()), part);
+        for (phrase, kind) in shared {
+            let count = counts.entry((phrase.key, kind)).or_insert(0);
+            *count += 1;
+            if *count <= ALIKE {
+                phrases.add(phrase, part);
+            }
+        }
+    };
+    let endings = |name: Name, ty: &Type| {
+        let (whole, kind) = (Label::new(name.base()), Some((ty.clone(), name.is_output())));
+        [whole].into_iter().chain(whole.endings()).map(|it| (it, kind.clone())).collect_vec()
+    };
+    let nothing = Label::new("");
+    for (at, Operation { name, inputs, outputs, .. }) in machine.operations.iter().enumerate() {
+        let verb = Label::of(Label::new(name.base()).words().take(1));
+        let nouns = inputs.iter().chain(outputs).flat_map(|port| endings(port.name, &port.ty));
+        add(Part::Operation(at), *name, nouns.chain([(nothing, None), (verb, None)]).collect());
+    }
+    let constants = &machine.constants.variables;
+    for (at, it) in constants.iter().enumerate().filter(|_| constants.len() > SHORT) {
+        add(Part::Constant(at), it.name, endings(it.name, &it.ty));
+    }
+    for (place, ty) in machine.types.iter().enumerate().filter(|it| it.1.branches.len() > SHORT) {
+        for (at, branch) in ty.branches.iter().enumerate() {
+            let mut shared = endings(branch.name, &Type::Named(ty.name));
+            shared.push((nothing, Some((Type::Named(ty.name), false))));
+            add(Part::Branch(place, at), branch.name, shared);
+        }
+    }
+    phrases
 }

@@ -3,6 +3,7 @@
 mod assignment;
 mod excerpt;
 mod expression;
+mod phrases;
 mod phrasing;
 mod read_back;
 mod reading;
@@ -125,10 +126,10 @@ impl Wording {
         Self { excerpts: Some(Arc::new(Excerpts::new(machine))), ..self }
     }
 
-    /// As much of the machine that it is checked on as binding this Gherkin needs. The operations
-    /// have no cases.
-    pub fn excerpt(&self, gherkin: &str) -> Option<Machine> {
-        Some(self.excerpts.as_ref()?.for_text(gherkin))
+    /// The scenarios and declarations that some `Scenario:` blocks are, on the machine that it is
+    /// checked on. `None` if they have an error. Takes no longer if there are many operations.
+    pub fn read(&self, gherkin: &str, units: &[(Name, Unit)]) -> Option<Model> {
+        self.excerpts.as_ref()?.read(gherkin, units)
     }
 
     /// Gives each value in the team's `Then` steps, where there are any, and not `nothing changes`,

@@ -3,28 +3,19 @@
 //! English has many forms, and an unlucky name or a team's phrase may fall into the wrong one when
 //! it stands alone. So the real reader has the last word.
 
-use gherkinz_diagnostic::Sources;
 use gherkinz_engine::replay::Condition;
 use gherkinz_engine::{Binding, Fault, Trace, World, holds};
-use gherkinz_scenario::{Vocabulary, read_feature};
 use gherkinz_z::{Kind, Name, Term, Type};
 
 use super::excerpt::Excerpts;
 use super::spelling;
 use super::steps::Steps;
-use crate::{Options, bind};
 
 /// Whether the steps, read alone against the machine, make the trace's calls, are true of its
 /// values, and speak of each value that the rest does not settle.
 pub fn reads_back(steps: &Steps, trace: &Trace, excerpts: &Excerpts, world: &World) -> bool {
-    let text = format!("Feature:\n{}", steps.to_gherkin(""));
-    let machine = &excerpts.for_text(&text);
-    let mut sources = Sources::default();
-    let file = sources.add("", text);
-    let (feature, _) = read_feature(&sources, file);
-    let options = Options { specification: Some(machine), ..Options::default() };
-    let bound = bind(feature.as_slice(), &Vocabulary::default(), options);
-    let [scenario] = &bound.model.scenarios[..] else { return false };
+    let model = excerpts.read(&steps.to_gherkin(""), &[]).unwrap_or_default();
+    let [scenario] = &model.scenarios[..] else { return false };
     let (given, calls) = (&scenario.script.given, &scenario.script.calls);
 
     let says = |conditions: &[Condition], values: &Binding, required: &Binding| {
@@ -36,8 +27,7 @@ pub fn reads_back(steps: &Steps, trace: &Trace, excerpts: &Excerpts, world: &Wor
         let is_spoken = |name| terms.iter().any(|term| term.mentions(&|other| other == name));
         terms.iter().all(is_true) && required.iter().all(|(name, _)| is_spoken(name))
     };
-    let is_state = |name| machine.state.variables.iter().any(|variable| variable.name == name);
-    let start = trace.start.renamed(|name| is_state(name).then_some(name));
+    let start = trace.start.of(excerpts.state());
     let befores = std::iter::once(&trace.start).chain(trace.steps.iter().map(|step| &step.after));
     calls.len() == trace.steps.len()
         && (steps.given.is_empty() || says(given, &trace.start, &start))
@@ -46,7 +36,7 @@ pub fn reads_back(steps: &Steps, trace: &Trace, excerpts: &Excerpts, world: &Wor
             let values = before.with(&step.inputs).with(&after).with(&step.outputs);
             let is_changed = |name| before.get(name) != step.after.get(name);
             let changed = step.after.renamed(|name| is_changed(name).then(|| name.primed()));
-            let expected: Vec<_> = call.all_expected(&machine.state.variables).collect();
+            let expected: Vec<_> = call.all_expected(excerpts.state()).collect();
             call.operation == step.operation
                 && says(&call.conditions, &values, &step.inputs)
                 && says(&expected, &values, &changed.with(&step.outputs))

@@ -49,8 +49,8 @@ pub struct Teller<'a> {
 impl Teller<'_> {
     fn steps(&self, trace: &Trace) -> Steps {
         let Wording { loose, constants, state, .. } = self.wording;
-        let fixed = self.world.constants.with(&trace.start);
-        let constants = constants.values(&fixed).filter(|(entry, _)| loose.contains(&entry.name()));
+        let fixed = |name: &Name| trace.start.get(*name).or(self.world.constants.get(*name));
+        let constants = loose.iter().filter_map(|name| constants.get(*name).zip(fixed(name)));
         let given = constants.chain(state.values(&trace.start));
         let given = given.map(|(entry, value)| self.assignment(entry, entry.name(), value));
         let mut steps = Steps { given: given.collect(), ..Steps::default() };

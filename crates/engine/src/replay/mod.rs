@@ -63,7 +63,7 @@ pub struct Replayer<'a> {
 
 impl<'a> Replayer<'a> {
     /// A constant that has no value in `world` takes every value that the axioms allow.
-    pub fn new(machine: &'a Machine, world: &'a World) -> Self {
+    pub fn new(machine: &'a Machine, world: &World) -> Self {
         Self { machine, layout: Layout::new(machine, world) }
     }
 

@@ -50,22 +50,6 @@ pub struct Drafted {
     pub draft: Draft,
 }
 
-impl Parsed {
-    /// Binds the scenarios to a machine's names. Gives them with their warnings.
-    pub(crate) fn bind_to(
-        &self,
-        machine: &Machine,
-        units: &[(Name, Unit)],
-    ) -> anyhow::Result<(Model, Vec<Diagnostic>)> {
-        let Bound { model, diagnostics, .. } =
-            self.bind(Options { specification: Some(machine), units, ..Options::default() });
-        if has_errors(&diagnostics) {
-            return Err(Rejected::new(&self.sources, diagnostics).into());
-        }
-        Ok((model, diagnostics))
-    }
-}
-
 impl Loaded {
     /// Loads feature files in any order, or one `.tex` file, without touching the disk.
     pub fn from_documents(documents: Vec<Document>, settings: &Settings) -> anyhow::Result<Self> {
@@ -123,7 +107,13 @@ impl Loaded {
 
     /// Binds scenarios to this machine's names and units. Gives them with their warnings.
     pub(crate) fn bind(&self, scenarios: &Parsed) -> anyhow::Result<(Model, Vec<Diagnostic>)> {
-        scenarios.bind_to(self.machine(), &self.units())
+        let (specification, units) = (Some(self.machine()), &self.units());
+        let Bound { model, diagnostics, .. } =
+            scenarios.bind(Options { specification, units, ..Options::default() });
+        if has_errors(&diagnostics) {
+            return Err(Rejected::new(&scenarios.sources, diagnostics).into());
+        }
+        Ok((model, diagnostics))
     }
 
     /// The operation that a user means, in any case and with any spacing.

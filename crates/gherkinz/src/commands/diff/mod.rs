@@ -12,6 +12,8 @@ use anyhow::{bail, ensure};
 use gherkinz_analysis::diff::{Comparison, Side, Version, compare};
 use gherkinz_bind::Unit;
 use gherkinz_bind::wording::Wording;
+use gherkinz_engine::World;
+use gherkinz_engine::replay::Replayer;
 use gherkinz_z::{Conjunct, Name};
 
 use super::Status;
@@ -122,6 +124,7 @@ struct Compared<'a> {
     /// For a draft: a wording that keeps to the team's own steps, even if they do not read back.
     unchecked: [Option<Wording>; 2],
     units: [Vec<(Name, Unit)>; 2],
+    replayers: [Replayer<'a>; 2],
     found: Comparison,
 }
 
@@ -137,6 +140,8 @@ impl<'a> Compared<'a> {
         }));
         let unchecked = versions.map(|loaded| Some(Wording::of_model(&loaded.drafted()?.model)));
         let units = versions.map(Loaded::units);
-        Self { versions, wordings, unchecked, units, found }
+        let replayers =
+            versions.map(|it| Replayer::new(it.machine(), &World::new(it.machine(), &it.bounds)));
+        Self { versions, wordings, unchecked, units, replayers, found }
     }
 }

@@ -2,7 +2,7 @@
 
 use gherkinz_analysis::diff::{Change, Example, Kind, Side, Subject};
 use gherkinz_analysis::find::{Request, equations, find};
-use gherkinz_analysis::verify::{initial_mismatches, verify};
+use gherkinz_analysis::verify::initial_mismatches;
 use gherkinz_bind::wording::{Steps, in_z};
 use gherkinz_diagnostic::Severity;
 use gherkinz_engine::Trace;
@@ -11,7 +11,6 @@ use gherkinz_z::{Term, Variable};
 use itertools::Itertools;
 
 use super::{Compared, sentence};
-use crate::input::{Document, Parsed, Settings};
 use crate::notation::plain;
 
 /// The most operations that are tried as the call that shows a new state.
@@ -138,26 +137,21 @@ impl Compared<'_> {
 
     fn trial(&self, side: Side, scenario: &str) -> Trial {
         let loaded = self.versions[side];
-        let document = Document::new("witness.feature", format!("Feature:\n{scenario}"));
-        let (Ok(parsed), Some(mut machine)) = (
-            Parsed::new(vec![document], &Settings::default()),
-            self.wordings[side].excerpt(scenario),
-        ) else {
+        let Some(model) = self.wordings[side].read(scenario, &self.units[side]) else {
             return Trial::Unreadable;
         };
-        let units = &self.units[side];
-        let Ok((model, _)) = parsed.bind_to(&machine, units) else { return Trial::Unreadable };
-        let calls = model.scenarios.iter().flat_map(|scenario| &scenario.script.calls);
-        let called = calls.filter_map(|call| loaded.machine().operation(call.operation));
-        machine.operations = called.cloned().collect();
-        let replayed = verify(&machine, &loaded.bounds, &model).scenarios.pop();
-        let mismatches = initial_mismatches(&machine, &loaded.bounds, &model);
-        match (replayed.map(|(_, outcome)| outcome.verdict), mismatches.first()) {
-            (Some(Verdict::Undecided), _) => Trial::Inconclusive,
-            (None, Some(it)) if it.severity == Severity::Undecided => Trial::Inconclusive,
-            (None, None) if model.declarations.is_empty() => Trial::Inconclusive,
-            (Some(Verdict::Pass) | None, None) => Trial::Passes,
-            _ => Trial::Fails,
+        if let Some(scenario) = model.scenarios.last() {
+            return match self.replayers[side].replay(&scenario.script).verdict {
+                Verdict::Undecided => Trial::Inconclusive,
+                Verdict::Pass => Trial::Passes,
+                _ => Trial::Fails,
+            };
+        }
+        match initial_mismatches(loaded.machine(), &loaded.bounds, &model).first() {
+            Some(it) if it.severity == Severity::Undecided => Trial::Inconclusive,
+            Some(_) => Trial::Fails,
+            None if model.declarations.is_empty() => Trial::Inconclusive,
+            None => Trial::Passes,
         }
     }
 }
