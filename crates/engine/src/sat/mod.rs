@@ -17,6 +17,7 @@ mod set;
 mod shape;
 mod split;
 mod symbol;
+mod symmetry;
 mod word;
 
 use gherkinz_z::{Name, Term};

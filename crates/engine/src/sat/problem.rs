@@ -9,6 +9,7 @@ use super::encode::{Encoder, Unknown};
 use super::facts::Facts;
 use super::limits::Limits;
 use super::symbol::Symbol;
+use super::symmetry::Symmetry;
 use crate::{Binding, Query, World};
 
 /// Making a solution smaller may pass over the circuit's gates this many times in all.
@@ -50,7 +51,8 @@ impl Problem {
         let known = world.constants.iter().chain(query.known.iter());
         encoder.globals.extend(known.map(|(name, value)| (name, Symbol::constant(value))));
         let mut all = Unknown::default();
-        let goal = match declare(&mut encoder, query, facts, &mut all)? {
+        let goal = match declare(&mut encoder, Symmetry::new(world, query), query, facts, &mut all)?
+        {
             true => encode_goal(&mut encoder, &query.conjuncts, goal)?,
             false => Bit::FALSE,
         };
@@ -116,6 +118,7 @@ impl Problem {
 /// Gives each unknown its symbol, and says whether each can have a value.
 fn declare(
     encoder: &mut Encoder,
+    mut symmetry: Symmetry,
     query: &Query,
     facts: &[Term],
     all: &mut Unknown,
@@ -133,7 +136,10 @@ fn declare(
         let symbol = match definition {
             // Where the definition is undefined, so is the conjunct that it came from.
             Some(definition) => Some(encoder.isolated(|encoder| encoder.value(&definition))?.0),
-            None => encoder.fresh(&shape, &variable.ty, all)?,
+            None => match symmetry.enough_for(&variable.ty) {
+                Some(atoms) => encoder.fresh_choice(&variable.ty, atoms.into_iter(), all)?,
+                None => encoder.fresh(&shape, &variable.ty, all)?,
+            },
         };
         let Some(symbol) = symbol else {
             all.is_cut_short = false;

@@ -205,3 +205,26 @@ fn narrowing_never_loses_a_solution() {
     }
     assert!(complete > 100, "only {complete} answers were complete");
 }
+
+#[test]
+fn a_few_atoms_of_a_large_type_give_the_same_first_solution_as_all() {
+    let words = format!("W ::= {}", (0..100).map(|at| format!("w{at}")).join(" | "));
+    let constant = r"\begin{axdef} some : \power W \where some = \{w0, w1, w70\} \end{axdef}";
+    for (schema, expected) in [
+        (r"a, b, c : W | a \neq b \land b \neq c \land a \neq c \land a \neq w0", "a=w1 b=w0 c=w2"),
+        (r"a, b : W | a \notin some \land b \in some \setminus \{w0, w1\}", "a=w2 b=w70"),
+        (r"a : W | \forall x : W @ x = w99 \lor x \neq a", "a=w99"),
+        (r"a, b : W | \# \{a, b\} = 2 \land \{a, b\} \subseteq \{w50\}", ""),
+    ] {
+        let machine =
+            machine(&[&words, constant, &format!(r"S \defs [{schema}]"), r"Init \defs [S']"]);
+        let (world, variables) = (&worlds(&machine)[0], &machine.state.variables);
+        for limit in [1, 2] {
+            let query = Query::new(variables.clone(), machine.state.terms().collect());
+            let answer = solve(world, &Query { limit, method: Method::Sat, ..query });
+            assert_ne!(answer.completeness, Completeness::Undecided, "{schema}");
+            let first = answer.solutions.first().map(|it| show(it, variables, world));
+            assert_eq!(first.unwrap_or_default(), expected, "{schema}");
+        }
+    }
+}

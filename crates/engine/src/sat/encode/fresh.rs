@@ -44,7 +44,13 @@ impl Encoder<'_> {
         let demands = unknown.demands.len();
         let symbol = match shape {
             Shape::Number(range) => self.fresh_number(*range, unknown),
-            Shape::Named => self.fresh_choice(ty, unknown)?,
+            Shape::Named => {
+                let count = match (ty, self.world.branches(ty)) {
+                    (Type::Named(name), []) => self.world.bounds.size(*name),
+                    (_, branches) => branches.len() as u32,
+                };
+                self.fresh_choice(ty, 0..count, unknown)?
+            }
             Shape::Tuple(parts) => {
                 let parts = parts.iter().zip(ty.parts());
                 let parts = parts.map(|(part, ty)| self.fresh(part, ty, unknown));
@@ -80,18 +86,20 @@ impl Encoder<'_> {
         Some(Symbol::Number(word.into()))
     }
 
-    fn fresh_choice(&mut self, ty: &Type, unknown: &mut Unknown) -> Encoded<Option<Symbol>> {
+    /// A value of a given set or free type, with one of these indexes, which are in order.
+    pub fn fresh_choice(
+        &mut self,
+        ty: &Type,
+        mut indexes: impl ExactSizeIterator<Item = u32>,
+        unknown: &mut Unknown,
+    ) -> Encoded<Option<Symbol>> {
         let branches = self.world.branches(ty);
-        let count = match ty {
-            Type::Named(name) if branches.is_empty() => self.world.bounds.size(*name),
-            _ => branches.len() as u32,
-        };
-        self.circuit.spend(count as usize)?;
+        self.circuit.spend(indexes.len())?;
         // Each input says that the choice is beyond an index, so exactly one index is chosen.
         let mut reached = Bit::TRUE;
         let mut alternatives = Vec::new();
-        for index in 0..count {
-            let beyond = if index + 1 < count { self.circuit.input() } else { Bit::FALSE };
+        while let Some(index) = indexes.next() {
+            let beyond = if indexes.len() > 0 { self.circuit.input() } else { Bit::FALSE };
             unknown.demands.push(self.circuit.implies(beyond, reached));
             unknown.preferences.push(!beyond);
             let chosen = self.circuit.and(reached, !beyond);
