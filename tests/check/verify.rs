@@ -99,3 +99,14 @@ fn otherwise_means_outside_the_other_scenarios_rules() {
     assert_eq!(verify(5), ["pass", "pass"]);
     assert_eq!(verify(6), ["pass", "conditional"]);
 }
+
+#[test]
+fn the_one_false_step_among_many_about_the_start_is_named() {
+    let scratch = bank();
+    let steps: String = (0..30).map(|at| format!("    * the credit is not {at}\n")).collect();
+    scratch
+        .write("start.feature", format!("Feature: Start\n  @initial\n  Scenario: Many\n{steps}"));
+    let run = scratch.run("verify start.feature --spec bank.tex").exits(1);
+    assert_eq!(run.stdout.matches("`Init` allows").count(), 1, "{}", run.stdout);
+    run.prints("`Init` allows `credit = 2`");
+}

@@ -319,3 +319,16 @@ fn renamed_variables_are_compared_where_they_agree_however_many_states_there_are
     let report = scratch.run("diff old.tex new.tex --format json").json();
     assert_eq!(report["refinement"]["old_refines_new"]["holds"], false);
 }
+
+#[test]
+fn only_the_changed_rows_of_a_table_differ() {
+    let row = |key: i32| format!(r"[\Delta S; k? : \nat | k? = {key} \land n' = {}]", key % 7);
+    let rows = (0..40).map(row).collect::<Vec<_>>().join(r" \lor ");
+    let old = machine("[ID]", r"n : 0 \upto 9", "n' = 0", &format!(r"Pick \defs {rows}"));
+    let edits = [(r"k? = 8 \land n' = 1", r"k? = 8 \land n' = 9"), ("k? = 30", "k? = 50")];
+    let report = specifications(&old, &edits);
+    assert_eq!(
+        kinds(&report["changes"]),
+        ["Pick now-allows", "Pick no-longer-allows", "Pick now-gives"]
+    );
+}

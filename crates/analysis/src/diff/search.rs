@@ -3,10 +3,10 @@
 use std::hash::Hash;
 
 use gherkinz_engine::{Binding, Budget, Query, Trace};
-use gherkinz_z::{Name, Op, Role, Schema, Term, Variable};
+use gherkinz_z::{Kind, Name, Op, Role, Schema, Term, Variable};
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::action::Action;
 use super::align::Aligned;
@@ -205,7 +205,13 @@ impl Search<'_> {
 
         let status = same_status([action, other]);
         let lacking = |case: &Schema| without(case.terms().chain(status.clone()).collect(), &own);
-        let lacking = other.widened.cases.iter().map(lacking).collect_vec();
+        // Of the rows of a table, only those for the same call can answer it.
+        let keys: FxHashMap<_, _> = fixed(case).collect();
+        let is_rival = |case: &&Schema| {
+            fixed(case).all(|(name, value)| keys.get(&name).is_none_or(|own| *own == value))
+        };
+        let rivals = other.widened.cases.iter().filter(is_rival).collect_vec();
+        let lacking = rivals.iter().copied().map(lacking).collect_vec();
         if lacking.iter().any(Vec::is_empty) {
             return Vec::new();
         }
@@ -222,9 +228,7 @@ impl Search<'_> {
 
         let answers = |status: Term| {
             let with_status = |case: &Schema| case.terms().chain([status.clone()]).collect_vec();
-            Term::or(
-                other.widened.cases.iter().map(|case| for_some(&all_results, &with_status(case))),
-            )
+            Term::or(rivals.iter().map(|case| for_some(&all_results, &with_status(case))))
         };
         let narrow = Term::and(action.narrow.iter().chain(&other.narrow).cloned());
         let ways = |term: &Term| {
@@ -254,6 +258,18 @@ impl Search<'_> {
         parts.extend((!is_covered).then_some(whole));
         parts
     }
+}
+
+/// The inputs and variables before the step that a case equates with a number or a word.
+fn fixed(case: &Schema) -> impl Iterator<Item = (Name, i64)> {
+    let sides = case.conjuncts.iter().flat_map(|it| it.term.equation_sides());
+    sides.filter_map(|(variable, value)| {
+        let name = variable.as_var().filter(|name| !name.is_result())?;
+        match *value.kind() {
+            Kind::Atom { index, .. } => Some((name, index.into())),
+            _ => Some((name, value.as_int()?)),
+        }
+    })
 }
 
 /// What ties an operation's inputs to a call of the other version: units, and the declarations of

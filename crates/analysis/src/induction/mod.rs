@@ -232,7 +232,10 @@ fn breaking(terms: &[Term], places: &[usize]) -> Vec<Term> {
 }
 
 /// The places, in order, that remain after halving the list for as long as that clears many at once.
-fn doubtful(places: &[usize], are_cleared: &mut impl FnMut(&[usize]) -> bool) -> Vec<usize> {
+pub(crate) fn doubtful<T: Copy>(
+    places: &[T],
+    are_cleared: &mut impl FnMut(&[T]) -> bool,
+) -> Vec<T> {
     if places.len() <= MAX_TRIED_APART {
         return places.to_vec();
     }

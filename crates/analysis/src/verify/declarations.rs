@@ -7,6 +7,7 @@ use gherkinz_z::{Conjunct, Machine, Name, Role, Schema, Term, Variable};
 use itertools::Itertools;
 
 use crate::find::equations;
+use crate::induction::doubtful;
 
 /// The machine with the features' properties in place of its own; `None` if they declare none.
 pub fn with_properties(machine: &Machine, model: &Model) -> Option<Machine> {
@@ -38,11 +39,13 @@ pub fn with_properties(machine: &Machine, model: &Model) -> Option<Machine> {
 pub fn initial_mismatches(machine: &Machine, bounds: &Bounds, model: &Model) -> Vec<Diagnostic> {
     let world = World::new(machine, bounds);
     let unknowns = [&machine.constants.variables[..], &machine.init.variables].concat();
+    let start_against = |term: &Term| {
+        let start = machine.constants.terms().chain(machine.init.terms());
+        solve(&world, &Query::new(unknowns.clone(), start.chain([term.negated()]).collect()))
+    };
     let mismatch = |declaration: &Declaration| {
         let (term, span) = (&declaration.condition.term, declaration.condition.span);
-        let start = machine.constants.terms().chain(machine.init.terms());
-        let query = Query::new(unknowns.clone(), start.chain([term.negated()]).collect());
-        let answer = solve(&world, &query);
+        let answer = start_against(term);
         let stated = term.shown();
         let diagnostic =
             match answer.solutions.first().or(answer.undefined.as_ref().map(|it| &it.1)) {
@@ -63,5 +66,8 @@ pub fn initial_mismatches(machine: &Machine, bounds: &Bounds, model: &Model) -> 
         Some(diagnostic.at(span, "declared here").at(machine.init.span, ""))
     };
     let initial = model.declarations.iter().filter(|it| it.kind == DeclarationKind::Initial);
-    initial.filter_map(mismatch).collect()
+    let suspects = doubtful(&initial.collect_vec(), &mut |some| {
+        start_against(&Term::and(some.iter().map(|it| it.condition.term.clone()))).is_refutation()
+    });
+    suspects.into_iter().filter_map(mismatch).collect()
 }

@@ -23,7 +23,8 @@ pub fn is_inferred(loaded: &Loaded, conjunct: &Conjunct) -> bool {
 
 /// The tags of the scenarios behind a change, in either version.
 pub fn tags(versions: [&Loaded; 2], change: &Change) -> BTreeSet<String> {
-    let origins = Side::BOTH.into_iter().flat_map(|side| {
+    let drafts = Side::BOTH.into_iter().filter(|side| versions[*side].drafted().is_some());
+    let origins = drafts.flat_map(|side| {
         let conjuncts = match change.operation {
             Some(_) => involved(versions[side].machine(), change, side),
             None => edited(versions, change, side),

@@ -39,7 +39,8 @@ pub struct Args {
     /// Leave out the calls that the specification does not allow
     #[arg(long)]
     valid_only: bool,
-    /// Start each case from the initial state, with a shortest sequence of calls
+    /// Start each case from the initial state, with a short sequence of calls: a shortest, unless
+    /// over 24 operations bear on it
     #[arg(long)]
     from_init: bool,
     /// How many states --from-init searches one by one
