@@ -1,6 +1,6 @@
 //! From observations to the cases of every operation.
 
-use gherkinz_bind::Signature;
+use gherkinz_bind::{Divide, Number, Signature};
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_z::{Name, Term};
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use crate::budget::Budget;
 use crate::case::{self, Case};
 use crate::effect;
 use crate::evidence::Observation;
-use crate::guard::{Clues, Rule, Separator};
+use crate::guard::{Clues, Rule, Separator, stated_limits};
 use crate::setting::Setting;
 
 /// What was learnt about one operation.
@@ -20,6 +20,7 @@ pub struct Learnt<'s> {
     pub signature: &'s Signature,
     pub observations: Vec<Observation<'s>>,
     pub behaviours: Vec<Behaviour>,
+    stated_limits: Vec<(Divide, Number)>,
     pub rules: Vec<Rule>,
     pub cases: Vec<Case>,
     /// Whether a search stopped for want of budget.
@@ -45,6 +46,7 @@ pub fn learn<'s>(setting: &Setting<'s>, walks: Vec<Vec<Observation<'s>>>) -> Les
         Ok(Learnt {
             name: signature.name,
             signature,
+            stated_limits: stated_limits(signature, &observations),
             observations,
             behaviours,
             rules: Vec::new(),
@@ -107,7 +109,8 @@ fn by_operation<'s>(
 
 impl Learnt<'_> {
     pub fn separator<'a>(&'a self, clues: &'a Clues, budget: &'a Budget) -> Separator<'a, 'a> {
-        Separator { all: &self.observations, behaviours: &self.behaviours, clues, budget }
+        let Learnt { observations: all, behaviours, stated_limits, .. } = self;
+        Separator { all, behaviours, clues, stated_limits, budget }
     }
 
     fn separate(&mut self, clues: &Clues) -> Result<(), Diagnostic> {

@@ -43,8 +43,9 @@ pub fn draft(model: &Model) -> Result<Draft, Vec<Diagnostic>> {
         errors.sort_by_key(Diagnostic::span);
         return Err(errors);
     }
-    let schema::Builder { specification, sections, origins, mut assumptions, warnings, .. } =
+    let schema::Builder { specification, sections, origins, notes, .. } =
         schema::build(&setting, &lesson.operations);
+    let schema::Notes { mut assumptions, warnings } = notes;
     let machine = elaborate(&specification)?;
     assumptions.extend(confirm::confirm(&setting, &lesson.operations, &machine)?);
     // Freeing the evidence of a large model takes as long as some phases do.

@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use gherkinz_bind::{
-    Declaration, DeclarationKind, Model, Noun, Signature, Unit, content_words, same_stem,
+    Declaration, DeclarationKind, FeatureSummary, Model, Noun, Signature, Unit, content_words,
+    same_stem,
 };
 use gherkinz_diagnostic::{Diagnostic, FileId};
 use gherkinz_engine::{Binding, Bounds, Query, Value, World, evaluate, solve};
@@ -21,6 +22,8 @@ pub struct Setting<'m> {
     pub model: &'m Model,
     pub world: World,
     nouns: FxHashMap<Name, &'m Noun>,
+    /// The words of each noun that carry its meaning.
+    words: FxHashMap<Name, Vec<String>>,
     /// Each state variable, by its primed name.
     before: FxHashMap<Name, Term>,
     /// What a state variable is taken to be where a scenario leaves it out and it matters.
@@ -44,7 +47,7 @@ impl<'m> Setting<'m> {
                 })?;
             world.constants.insert(constant.noun.variable.name, value);
         }
-        let nouns = (model.operations.iter())
+        let nouns: FxHashMap<Name, &Noun> = (model.operations.iter())
             .flat_map(|operation| operation.inputs.iter().chain(&operation.outputs))
             .chain(&model.state)
             .chain(model.constants.iter().map(|constant| &constant.noun))
@@ -55,6 +58,7 @@ impl<'m> Setting<'m> {
         let mut setting = Setting {
             model,
             world,
+            words: nouns.iter().map(|(name, noun)| (*name, content_words(&noun.phrase))).collect(),
             nouns,
             before,
             defaults: FxHashMap::default(),
@@ -88,6 +92,11 @@ impl<'m> Setting<'m> {
         self.model.declarations.iter().filter(move |declaration| declaration.kind == kind)
     }
 
+    pub fn feature(&self, file: FileId) -> Option<&'m FeatureSummary> {
+        let features = &self.model.features;
+        features.get(features.binary_search_by_key(&file, |feature| feature.file).ok()?)
+    }
+
     pub fn signature(&self, operation: Name) -> Option<&'m Signature> {
         self.model.operations.iter().find(|signature| signature.name == operation)
     }
@@ -119,9 +128,17 @@ impl<'m> Setting<'m> {
         head(one).is_some() && head(one) == head(other) && self.same_unit(one, other)
     }
 
+    pub fn words(&self, name: Name) -> &[String] {
+        self.words.get(&name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn words_of(&self, place: &Term) -> &[String] {
+        place::root(place).map_or(&[], |name| self.words(name))
+    }
+
     /// Whether one quantity is named after the other: a code and the secret code.
     pub fn share_a_word(&self, one: &Term, other: &Term) -> bool {
-        let [mine, theirs] = [one, other].map(|term| content_words(&self.phrase(term)));
+        let [mine, theirs] = [one, other].map(|term| self.words_of(term));
         mine.iter().any(|word| theirs.iter().any(|other| same_stem(word, other)))
     }
 

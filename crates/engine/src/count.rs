@@ -16,7 +16,7 @@ pub struct Count {
 impl Count {
     pub fn within<'t>(terms: impl Iterator<Item = &'t Term>) -> Vec<Count> {
         let mut counts = Vec::new();
-        for term in terms {
+        for term in terms.filter(|term| term.has_count()) {
             term.any(&mut |term| {
                 if let Some((_, [left, right])) = term.as_op()
                     && (term.ty(), left.ty()) == (&Type::Bool, &Type::Int)

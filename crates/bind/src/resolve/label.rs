@@ -23,6 +23,8 @@ impl Label {
             // The same few phrases come up in every step, and taking one apart is slow.
             static KNOWN: RefCell<FxHashMap<String, Label>> = RefCell::default();
         }
+        // Comparing empty strings stalls some processors, and a space has the same label.
+        let text = if text.is_empty() { " " } else { text };
         KNOWN.with_borrow_mut(|known| {
             known.get(text).copied().unwrap_or_else(|| {
                 let parts = name_parts(text);

@@ -49,6 +49,9 @@ pub struct Line<'a> {
     pub in_background: bool,
 }
 
+/// The steps that have been parsed, by their text.
+type Sentences = FxHashMap<String, Arc<Sentence>>;
+
 /// A number in which the tellings of one story may differ.
 #[derive(Debug, Clone)]
 pub struct Figure {
@@ -111,7 +114,7 @@ impl<'a> Story<'a> {
         let left_out: Vec<_> =
             self.tellings.extract_if(.., |one| faulty.contains(&one.order)).collect();
         if let Some(first) = self.tellings.first().filter(|_| !left_out.is_empty()) {
-            self.sentences = parse(first, &mut FxHashMap::default());
+            self.sentences = parse(first, &mut Sentences::default());
         }
         left_out
     }
@@ -122,7 +125,7 @@ impl<'a> Story<'a> {
             feature: self.feature,
             declares: self.declares,
             operations: self.operations.clone(),
-            sentences: parse(telling, &mut FxHashMap::default()),
+            sentences: parse(telling, &mut Sentences::default()),
             tellings: vec![telling.clone()],
         };
         self.tellings.iter().map(one).collect()
@@ -146,10 +149,9 @@ pub fn stories<'a>(features: &'a [Feature], vocabulary: &Vocabulary) -> Vec<Stor
     // A title names an operation only in a model that has titles such as `Successfully deposit`.
     let mut titles = features.iter().flat_map(|feature| &feature.scenarios).map(|one| &one.title);
     let titles_matter = titles.any(|title| first_words(title).next().is_some_and(has_adverb));
-    let of_feature = |(place, feature): (usize, &'a Feature)| {
+    let of_feature = |parsed: &mut Sentences, (place, feature): (usize, &'a Feature)| {
         let mut stories: Vec<Story> = Vec::new();
         let (mut by_shape, mut shape) = (FxHashMap::default(), Shape::default());
-        let mut parsed = FxHashMap::default();
         for (at, scenario) in
             feature.scenarios.iter().enumerate().filter(|(_, one)| !is_pending(one))
         {
@@ -166,12 +168,17 @@ pub fn stories<'a>(features: &'a [Feature], vocabulary: &Vocabulary) -> Vec<Stor
                 by_shape.insert(shape.clone(), stories.len());
             }
             let operations = scenario.operation_tags().collect();
-            let (sentences, tellings) = (parse(&telling, &mut parsed), vec![telling]);
+            let (sentences, tellings) = (parse(&telling, parsed), vec![telling]);
             stories.push(Story { feature, declares, operations, sentences, tellings });
         }
         stories
     };
-    features.par_iter().enumerate().flat_map_iter(of_feature).collect()
+    features
+        .par_iter()
+        .enumerate()
+        .map_init(Sentences::default, of_feature)
+        .flatten_iter()
+        .collect()
 }
 
 /// A title with no steps under it is work still to do.
@@ -179,7 +186,7 @@ pub fn is_pending(scenario: &Scenario) -> bool {
     scenario.steps.is_empty() && !scenario.damaged
 }
 
-fn parse(telling: &Telling, parsed: &mut FxHashMap<String, Arc<Sentence>>) -> Vec<Arc<Sentence>> {
+fn parse(telling: &Telling, parsed: &mut Sentences) -> Vec<Arc<Sentence>> {
     let sentence = |line: &Line| {
         let entry = parsed.entry(line.step().text.clone());
         entry.or_insert_with_key(|text| Arc::new(sentence::parse(text))).clone()
@@ -264,7 +271,7 @@ impl Shape {
             first_words(&scenario.title).for_each(|word| text.extend([word, " "]));
         }
         scenario.operation_tags().for_each(|name| text.extend(["\n", name]));
-        let mut figures = Vec::new();
+        let mut figures = Vec::with_capacity(lines.len());
         for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.in_background) {
             let step = line.step();
             text.push_str(match step.keyword {

@@ -43,7 +43,8 @@ pub struct Problem {
     pub columns: Vec<Column>,
     /// The cost of a formula that does not read the result's own earlier value.
     pub forgetting: Cost,
-    /// Ten to the power of the decimals that a product of two quantities has too many.
+    /// Ten to the power of the decimals that a product of two quantities has too many, and 60 if
+    /// one is so much an hour.
     pub scales: Vec<i128>,
 }
 

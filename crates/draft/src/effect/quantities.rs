@@ -114,6 +114,14 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
         .flat_map(|decimals| [decimals, decimals + 2])
         .chain([2])
         .filter(|power| (1..=18).contains(power));
+    let is_hourly = |column: &Column| {
+        setting
+            .unit(&column.term)
+            .name
+            .as_deref()
+            .is_some_and(|name| name.ends_with("/h") || name == "mph")
+    };
+    let minutes = columns.iter().any(is_hourly).then_some(60);
     let has_own = columns.first().is_some_and(|column| column.own && column.cost == 0);
     let percentages = columns.iter().filter_map(|column| {
         Some((column.term.clone(), setting.hundred_percent(&column.term)?.into()))
@@ -126,7 +134,7 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
         percentages: percentages.collect(),
         results: distinct.into_iter().map(result).collect(),
         forgetting: if has_own { FORGETTING } else { 0 },
-        scales: scales.distinct().map(|power| 10_i128.pow(power)).collect(),
+        scales: scales.distinct().map(|power| 10_i128.pow(power)).chain(minutes).collect(),
         columns,
     }
 }

@@ -1,7 +1,9 @@
 //! Hints that a guard is the one meant: related quantities, the scenario's own words, and the
 //! guards of other operations.
 
-use gherkinz_bind::{Divide, Model, Number, Part, content_words, is_among, limits_in, same_stem};
+use gherkinz_bind::{
+    Divide, Model, Number, Part, Signature, content_words, is_among, limits_in, same_stem,
+};
 use gherkinz_engine::Value;
 use gherkinz_z::{Name, Op, Term};
 use itertools::Itertools;
@@ -21,7 +23,10 @@ const OTHER_WORD_THAN_A_SUCCESS: Cost = 28;
 /// "The system should be running" seldom means that it was not running before.
 const STILL_SO: Cost = 30;
 const MENTIONED: Cost = 14;
+/// Numbers that stand for something, and so match or do not, but are not more or less.
+pub const CODES: &str = "pin code passcode password combination checksum token otp";
 const MOST_HEADINGS: usize = 16;
+const MOST_LIMITS: usize = 16;
 
 #[derive(Default)]
 pub struct Clues {
@@ -122,33 +127,40 @@ impl Description {
         Description { words: runs.flat_map(content_words).collect() }
     }
 
+    pub fn speaks_of_a_code(&self) -> bool {
+        self.words.iter().any(|word| is_among(word, CODES))
+    }
+
     /// How much cheaper a test on these variables is, for their being spoken of.
     pub fn discount(&self, term: &Term, setting: &Setting<'_>) -> Cost {
         let spoken = |word: &String| self.words.iter().any(|said| same_stem(said, word));
-        let shares = term.free_names().into_iter().filter_map(|name| {
-            let words = content_words(&setting.noun(name)?.phrase);
-            let found = if spoken(&words.concat()) {
+        let shares = term.free_names().into_iter().map(|name| {
+            let words = setting.words(name);
+            let found = if words.len() > 1 && spoken(&words.concat()) {
                 words.len()
             } else {
                 words.iter().filter(|word| spoken(word)).count()
             };
-            Some(MENTIONED * found as Cost / words.len().max(1) as Cost)
+            MENTIONED * found as Cost / words.len().max(1) as Cost
         });
         shares.max().unwrap_or(0)
     }
 }
 
 /// The limits that the examples' titles, descriptions and error messages put a number on.
-pub fn stated_limits(examples: &[&Observation<'_>]) -> Vec<(Divide, Number)> {
-    let distinct = examples.iter().distinct_by(|example| example.heading.span);
-    let headings = distinct.take(2 * MOST_HEADINGS).flat_map(|example| example.heading.texts());
-    let signature = examples[0].setting().signature(examples[0].call.operation);
-    let refusals = signature.into_iter().flat_map(|signature| &signature.refusal_phrasings);
-    let messages = refusals.flat_map(|(_, phrasing)| &phrasing.0).filter_map(|part| match part {
+pub fn stated_limits(signature: &Signature, examples: &[Observation<'_>]) -> Vec<(Divide, Number)> {
+    let headings = examples.iter().map(|example| example.heading);
+    let headings = headings.dedup_by(|one, other| one.span == other.span).flat_map(|it| it.texts());
+    let refusals = signature.refusal_phrasings.iter().flat_map(|(_, phrasing)| &phrasing.0);
+    let messages = refusals.filter_map(|part| match part {
         Part::Text(text) => Some(text),
         Part::Slot(_) => None,
     });
-    headings.chain(messages).flat_map(|text| limits_in(text)).collect()
+    let files = examples.iter().map(|example| example.heading.span.file).dedup();
+    let features = files.filter_map(|file| examples[0].setting().feature(file));
+    let features = features.flat_map(|feature| [&feature.title, &feature.description]);
+    let limits = messages.chain(headings).chain(features).flat_map(|text| limits_in(text));
+    limits.distinct_by(|(divide, it)| (*divide, it.digits, it.decimals)).take(MOST_LIMITS).collect()
 }
 
 /// Whether an example's title says that its value lies right at a boundary: `Just fast enough`.

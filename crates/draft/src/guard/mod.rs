@@ -9,13 +9,14 @@ mod clues;
 mod cover;
 mod quantities;
 
+use gherkinz_bind::{Divide, Number};
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_z::Term;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
 pub use candidates::{Test, tests};
-pub use clues::Clues;
+pub use clues::{Clues, stated_limits};
 
 use crate::alike::Alike;
 use crate::behaviour::{self, Behaviour};
@@ -72,6 +73,7 @@ pub struct Separator<'a, 's> {
     pub all: &'a [Observation<'s>],
     pub behaviours: &'a [Behaviour],
     pub clues: &'a Clues,
+    pub stated_limits: &'a [(Divide, Number)],
     pub budget: &'a Budget,
 }
 

@@ -3,6 +3,7 @@
 use gherkinz_engine::Value;
 use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::init::Start;
@@ -21,6 +22,8 @@ pub struct Extents {
     seen: FxHashMap<Name, (i64, i64)>,
     /// The longest listing of each collection.
     lengths: FxHashMap<Name, usize>,
+    /// The stated rules, which are covered last.
+    rules: Vec<Term>,
 }
 
 /// ℕ, or ℤ if the numbers go below zero.
@@ -28,30 +31,35 @@ pub fn numbers_from(low: i64) -> Term {
     if low < 0 { Term::carrier(Type::Int) } else { Term::op(Op::Nat, []) }
 }
 
-fn observations<'a, 's>(operations: &'a [Learnt<'s>]) -> impl Iterator<Item = &'a Observation<'s>> {
-    operations.iter().flat_map(|operation| &operation.observations)
-}
-
 impl Extents {
     /// Covers the values in the examples.
     pub fn seen_in(operations: &[Learnt<'_>]) -> Self {
-        let mut extents = Extents::default();
-        for observation in observations(operations) {
-            observation.before.facts().for_each(|fact| extents.see(&fact.place, &fact.value));
-            observation.targets().for_each(|target| {
-                observation.after(target).iter().for_each(|value| extents.see(target, value))
-            });
+        let observations = operations.par_iter().flat_map(|operation| &operation.observations);
+        observations.fold(Extents::default, Extents::with).reduce(Extents::default, Extents::joined)
+    }
+
+    fn with(mut self, observation: &Observation<'_>) -> Self {
+        observation.before.facts().for_each(|fact| self.see(&fact.place, &fact.value));
+        for target in observation.targets() {
+            observation.after(target).iter().for_each(|value| self.see(target, value));
         }
-        extents
+        let stated =
+            context::terms(&observation.context).chain(context::terms(&observation.constraints));
+        self.rules.extend(stated.filter(|term| context::is_rule(term)).cloned());
+        self
+    }
+
+    fn joined(mut self, other: Self) -> Self {
+        for (name, (low, high)) in other.seen {
+            [low, high].into_iter().for_each(|end| self.widen(name, &Value::Int(end)));
+        }
+        other.lengths.into_iter().for_each(|(name, length)| self.lengthen(name, length));
+        self.rules.extend(other.rules);
+        self
     }
 
     /// Covers the start, the declared sets, the constants and the stated rules too.
-    pub fn completed(
-        self,
-        setting: &Setting<'_>,
-        operations: &[Learnt<'_>],
-        start: &[Start],
-    ) -> Self {
+    pub fn completed(self, setting: &Setting<'_>, start: &[Start]) -> Self {
         let mut extents = self;
         for (variable, value) in start.iter().filter_map(|line| line.term.as_binary(Op::Eq)) {
             setting.constant(value).iter().for_each(|value| extents.see(variable, value));
@@ -67,12 +75,10 @@ impl Extents {
         }
         setting.world.constants.iter().for_each(|(name, value)| extents.widen(name, value));
 
-        let stated = observations(operations).flat_map(|observation| {
-            context::terms(&observation.context).chain(context::terms(&observation.constraints))
-        });
         let declared =
             setting.model.declarations.iter().map(|declaration| &declaration.condition.term);
-        let rules = stated.chain(declared).distinct().filter(|term| context::is_rule(term));
+        let stated = std::mem::take(&mut extents.rules);
+        let rules = stated.iter().chain(declared.filter(|term| context::is_rule(term))).distinct();
         // An input may be compared with state that another rule pushes up, so inputs come last.
         for rule in rules.sorted_by_key(|rule| rule.mentions(&Name::is_input)) {
             let (names, ends) = extents.reach_of(rule, setting);
@@ -107,10 +113,14 @@ impl Extents {
         if let Some(name) = place::root(place).filter(|_| place::classify(place).is_some()) {
             self.widen(name, value);
             if let Some(members) = value.as_set() {
-                let longest = self.lengths.entry(name).or_default();
-                *longest = members.len().max(*longest);
+                self.lengthen(name, members.len());
             }
         }
+    }
+
+    fn lengthen(&mut self, name: Name, length: usize) {
+        let longest = self.lengths.entry(name).or_default();
+        *longest = length.max(*longest);
     }
 
     fn widen(&mut self, name: Name, value: &Value) {

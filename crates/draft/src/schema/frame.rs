@@ -4,7 +4,7 @@ use gherkinz_bind::Noun;
 use gherkinz_z::{Name, Term, Type};
 
 use super::predicates::{Predicate, Subject};
-use super::{Basis, Builder, body};
+use super::{Basis, body};
 use crate::behaviour::Behaviour;
 use crate::evidence::Clause;
 use crate::setting::Setting;
@@ -27,16 +27,15 @@ impl Silence {
     }
 }
 
-impl Builder<'_> {
+impl Subject<'_, '_> {
     pub(super) fn frame(
         &mut self,
         Silence { name, variable, after, frame }: &Silence,
         constraints: &[&Clause],
-        subject: &Subject<'_, '_>,
     ) -> Option<Predicate> {
-        let effect = subject.behaviour.effect(variable);
+        let effect = self.behaviour.effect(variable);
         let stated =
-            effect.and_then(|_| subject.members.iter().find_map(|member| member.change(variable)));
+            effect.and_then(|_| self.members.iter().find_map(|member| member.change(variable)));
         if let Some(stated) = stated {
             return Some(Predicate::new(frame.clone(), Basis::Stated, [stated.span]));
         }
@@ -47,22 +46,22 @@ impl Builder<'_> {
                     .effect(variable)
                     .is_some_and(|effect| effect.inferred && effect.formula != *variable)
         };
-        let is_doubtful = subject.behaviour.refusal.is_none()
+        let is_doubtful = self.behaviour.refusal.is_none()
             && effect.is_none()
             && *variable.ty() == Type::Int
             && !name.is_output()
-            && subject.behaviours.iter().any(computes);
+            && self.behaviours.iter().any(computes);
         if !is_doubtful {
             return Some(Predicate::new(frame, Basis::Frame, []));
         }
-        let operation = Some(subject.signature.name);
+        let operation = Some(self.signature.name);
         let text = format!(
             "In {}, {}: its scenarios are silent, though another case changes it.",
-            subject.name,
-            self.worded(&frame, operation)
+            self.name,
+            self.builder.worded(&frame, operation)
         );
-        let confirmation = self.step("Then", &frame, operation);
-        let assumption = self.assume(text, confirmation, Some(subject.members[0].call.span));
+        let confirmation = self.builder.step("Then", &frame, operation);
+        let assumption = self.notes.assume(text, confirmation, Some(self.members[0].call.span));
         Some(Predicate::new(frame, Basis::Assumed(assumption), []))
     }
 }

@@ -201,7 +201,7 @@ impl Builder<'_> {
             };
             let basis = reason.map_or(Basis::Stated, |reason| {
                 let text = format!("At the start {}, {reason}.", self.worded(&term, None));
-                Basis::Assumed(self.assume(
+                Basis::Assumed(self.notes.assume(
                     text,
                     self.declaration_step("initial", &term, None),
                     steps.first().copied(),

@@ -5,6 +5,7 @@ mod definedness;
 mod extent;
 mod frame;
 mod init;
+mod notes;
 mod operation;
 mod predicates;
 mod state;
@@ -12,8 +13,8 @@ mod state;
 use std::sync::Arc;
 
 use gherkinz_bind::wording::Wording;
-use gherkinz_bind::{Assumption, Heading, capitalised};
-use gherkinz_diagnostic::{Diagnostic, Span};
+use gherkinz_bind::{Heading, capitalised};
+use gherkinz_diagnostic::Span;
 use gherkinz_z::tree::{Declaration, Formula, Line, Paragraph, Specification};
 use gherkinz_z::{Name, Op, OriginId, Term, Variable, is_reserved, quote};
 use itertools::Itertools;
@@ -22,6 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use body::assignments;
 pub use definedness::guards as definedness;
 pub use extent::round_up;
+pub use notes::Notes;
 
 use crate::learn::Learnt;
 use crate::setting::Setting;
@@ -36,14 +38,13 @@ pub struct Builder<'a> {
     ranges: FxHashMap<Name, (Term, usize)>,
     /// The constant that names each list of examples.
     tables: FxHashMap<Term, Term>,
-    frames: Arc<[frame::Silence]>,
+    frames: Vec<frame::Silence>,
     /// Most lines of a large model are the same few frames, which then share their memory.
     quoted: FxHashMap<Term, Formula>,
     pub specification: Specification,
     pub sections: Vec<Section>,
     pub origins: Vec<Origin>,
-    pub assumptions: Vec<Assumption>,
-    pub warnings: Vec<Diagnostic>,
+    pub notes: Notes,
 }
 
 /// Why a line is there.
@@ -88,20 +89,19 @@ pub fn build<'a>(setting: &'a Setting<'a>, operations: &[Learnt<'_>]) -> Builder
         specification: Specification::default(),
         sections: Vec::new(),
         origins: Vec::new(),
-        assumptions: model.assumptions.clone(),
-        warnings: Vec::new(),
+        notes: Notes { assumptions: model.assumptions.clone(), warnings: Vec::new() },
     };
     builder.state = builder.fresh("State");
     let (start, seen) =
         rayon::join(|| init::start(setting), || extent::Extents::seen_in(operations));
-    let extents = seen.completed(setting, operations, &start);
+    let extents = seen.completed(setting, &start);
     builder.types();
     builder.constants(&extents);
     let scope = builder.state_schema(&extents);
     builder.init(&start);
     builder.properties();
     builder.scope(scope);
-    operations.iter().for_each(|operation| builder.operation(operation, &extents));
+    builder.operations(operations, &extents);
     builder
 }
 
@@ -147,18 +147,6 @@ impl Builder<'_> {
             Some(section) => section.blocks.push(block),
             None => self.sections.push(Section { kind, blocks: vec![block] }),
         }
-    }
-
-    fn assume(&mut self, text: String, confirmation: String, span: Option<Span>) -> usize {
-        self.assumptions.push(Assumption { text, confirmation, span });
-        self.assumptions.len() - 1
-    }
-
-    /// An assumption that is also worth a warning, because the draft is weaker than it looks.
-    fn doubt(&mut self, text: String, span: Span, hint: &str) -> usize {
-        let assumption = self.assume(format!("{}.", capitalised(&text)), String::new(), Some(span));
-        self.warnings.push(Diagnostic::warning(text).at(span, "one of the examples").hint(hint));
-        assumption
     }
 
     /// The step that would state a predicate.

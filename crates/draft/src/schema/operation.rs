@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use gherkinz_bind::Signature;
+use gherkinz_bind::{Heading, Signature};
 use gherkinz_z::tree::{Declaration, Paragraph};
 use gherkinz_z::{Name, Op, Term, Type, Variable, quote};
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::extent::{Extents, numbers_from};
 use super::predicates::{Predicate, Subject};
-use super::{Basis, Builder, Site, capitalised, distinct};
+use super::{Basis, Builder, Notes, Site, capitalised, distinct};
 use crate::case::{self, Case};
 use crate::learn::Learnt;
 use crate::{SectionKind, context, place};
@@ -17,42 +18,86 @@ use crate::{SectionKind, context, place};
 /// A longer list of values gets a name, so that it is read once and the schema stays short.
 const LONGEST_INLINE_LIST: usize = 8;
 
+/// A case whose lines have no origins yet. They count its assumptions from 0.
+struct Written {
+    name: Name,
+    scenarios: Arc<[Arc<Heading>]>,
+    predicates: Vec<Predicate>,
+    changes_state: bool,
+    has_tables: bool,
+    notes: Notes,
+}
+
 impl Builder<'_> {
-    pub(super) fn operation(&mut self, learnt: &Learnt<'_>, extents: &Extents) {
-        let signature = learnt.signature;
-        let kind = SectionKind::Operation(learnt.name);
-        let names = learnt.cases.iter().map(|case| self.case_name(learnt, case)).collect_vec();
-        for (case, &name) in learnt.cases.iter().zip(&names) {
-            let members = case.members.iter().map(|&at| &learnt.observations[at]).collect_vec();
-            let site = Site {
-                schema: Some(name),
-                operation: Some(learnt.name),
-                scenarios: distinct(members.iter().map(|member| member.heading)),
-            };
-            let behaviour = &learnt.behaviours[case.behaviour];
-            let (predicates, changes_state) = self.predicates(&Subject {
-                name,
-                case,
-                behaviour,
-                members,
-                signature,
-                behaviours: &learnt.behaviours,
-            });
-            let (mut paragraphs, mut lines) = (Vec::new(), Vec::new());
-            for Predicate { mut term, basis, steps, speakers } in predicates {
-                if case.exact || !behaviour.tabled.is_empty() {
-                    term = self.with_named_tables(&term, &site, basis, &mut paragraphs);
-                }
-                let site =
-                    Site { scenarios: speakers.unwrap_or_else(|| site.scenarios.clone()), ..site };
-                lines.push(self.line(&site, term, basis, steps));
-            }
-            let mut declarations =
-                vec![self.include_state(if changes_state { "\\Delta" } else { "\\Xi" }, "")];
-            declarations.extend(self.parameters(signature, &site, extents));
-            paragraphs.push(Paragraph::schema(name, declarations, lines));
-            self.push(kind, paragraphs, site.scenarios);
+    pub(super) fn operations(&mut self, operations: &[Learnt<'_>], extents: &Extents) {
+        let names = operations.iter().map(|learnt| {
+            learnt.cases.iter().map(|case| self.case_name(learnt, case)).collect_vec()
+        });
+        let names = names.collect_vec();
+        let written = operations.par_iter().zip(&names).map(|(learnt, names)| {
+            let cases = learnt.cases.par_iter().zip(names);
+            cases.map(|(case, &name)| self.write(learnt, case, name)).collect()
+        });
+        let written: Vec<Vec<Written>> = written.collect();
+        for ((learnt, names), cases) in operations.iter().zip(names).zip(written) {
+            cases.into_iter().for_each(|case| self.case(learnt, case, extents));
+            self.operation(learnt, names);
         }
+    }
+
+    fn write(&self, learnt: &Learnt<'_>, case: &Case, name: Name) -> Written {
+        let members = case.members.iter().map(|&at| &learnt.observations[at]).collect_vec();
+        let behaviour = &learnt.behaviours[case.behaviour];
+        let mut subject = Subject {
+            builder: self,
+            notes: Notes::default(),
+            name,
+            case,
+            behaviour,
+            members: &members,
+            signature: learnt.signature,
+            behaviours: &learnt.behaviours,
+        };
+        let (predicates, changes_state) = subject.predicates();
+        Written {
+            name,
+            scenarios: distinct(members.iter().map(|member| member.heading)),
+            predicates,
+            changes_state,
+            has_tables: case.exact || !behaviour.tabled.is_empty(),
+            notes: subject.notes,
+        }
+    }
+
+    fn case(&mut self, learnt: &Learnt<'_>, case: Written, extents: &Extents) {
+        let site = Site {
+            schema: Some(case.name),
+            operation: Some(learnt.name),
+            scenarios: case.scenarios,
+        };
+        let offset = self.notes.append(case.notes);
+        let (mut paragraphs, mut lines) = (Vec::new(), Vec::with_capacity(case.predicates.len()));
+        for Predicate { mut term, mut basis, steps, speakers } in case.predicates {
+            if let Basis::Assumed(at) = &mut basis {
+                *at += offset;
+            }
+            if case.has_tables {
+                term = self.with_named_tables(&term, &site, basis, &mut paragraphs);
+            }
+            let site =
+                Site { scenarios: speakers.unwrap_or_else(|| site.scenarios.clone()), ..site };
+            lines.push(self.line(&site, term, basis, steps));
+        }
+        let mut declarations =
+            vec![self.include_state(if case.changes_state { "\\Delta" } else { "\\Xi" }, "")];
+        declarations.extend(self.parameters(learnt.signature, &site, extents));
+        paragraphs.push(Paragraph::schema(case.name, declarations, lines));
+        self.push(SectionKind::Operation(learnt.name), paragraphs, site.scenarios);
+    }
+
+    /// What follows the cases: their disjunction, and what is assumed of them all.
+    fn operation(&mut self, learnt: &Learnt<'_>, names: Vec<Name>) {
+        let kind = SectionKind::Operation(learnt.name);
         if names.len() > 1 {
             self.push(kind, vec![Paragraph::disjunction(learnt.name, names)], Arc::default());
         }
@@ -61,7 +106,7 @@ impl Builder<'_> {
                 "the search for rules of {} ran out of budget, so a simpler rule may have been missed",
                 learnt.name
             );
-            self.doubt(text, learnt.observations[0].span(), "state the rule in a step");
+            self.notes.doubt(text, learnt.observations[0].span(), "state the rule in a step");
         }
         if let Some(step) =
             learnt.observations.iter().find_map(|observation| observation.bystanders.first())
@@ -70,7 +115,7 @@ impl Builder<'_> {
                 "For {}, facts about individuals that the call does not name are examples, and not conditions.",
                 learnt.name
             );
-            self.assume(text, String::new(), Some(*step));
+            self.notes.assume(text, String::new(), Some(*step));
         }
     }
 

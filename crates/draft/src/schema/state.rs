@@ -61,7 +61,7 @@ impl Builder<'_> {
                 "{}, which covers the examples. A model checker needs finite inputs.",
                 capitalised(&self.worded(&range, operation))
             );
-            let assumption = self.assume(
+            let assumption = self.notes.assume(
                 text,
                 self.declaration_step("types", &range, operation),
                 Some(input.first_mention),
@@ -117,7 +117,7 @@ impl Builder<'_> {
                     "{kind}A model checker searches only where {}.",
                     self.worded(&limit, None)
                 );
-                let assumption = self.assume(
+                let assumption = self.notes.assume(
                     text,
                     self.declaration_step("types", &limit, None),
                     Some(noun.first_mention),

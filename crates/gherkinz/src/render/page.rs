@@ -52,8 +52,8 @@ pub struct Block {
 
 pub struct Citation {
     pub title: String,
-    file: String,
-    tags: Vec<String>,
+    /// Its file and tags.
+    pub source: String,
 }
 
 impl<'a> Page<'a> {
@@ -193,17 +193,11 @@ impl Block {
 
 impl Citation {
     pub fn new(parsed: &Parsed, heading: &Heading) -> Self {
+        let tags = heading.tags.iter().flat_map(|tag| [", @", tag]);
         Self {
             title: title_or(&heading.title, "Untitled scenario"),
-            file: parsed.citation(heading.span.file).to_owned(),
-            tags: heading.tags.clone(),
+            source: [parsed.citation(heading.span.file)].into_iter().chain(tags).collect(),
         }
-    }
-
-    /// Its file and tags.
-    pub fn source(&self) -> String {
-        let tags = self.tags.iter().map(|tag| format!("@{tag}"));
-        std::iter::once(self.file.clone()).chain(tags).join(", ")
     }
 }
 
@@ -219,8 +213,7 @@ fn left_out(loaded: &Loaded, scenarios: &[Arc<Heading>]) -> Vec<Citation> {
         loaded.parsed.diagnostics.iter().filter(|found| found.severity > Severity::Warning);
     let files = errors.filter_map(|error| Some(error.span()?.file)).dedup().map(|file| Citation {
         title: "Text that is not valid Gherkin".to_owned(),
-        file: loaded.parsed.citation(file).to_owned(),
-        tags: Vec::new(),
+        source: loaded.parsed.citation(file).to_owned(),
     });
     scenarios.chain(files).collect()
 }
@@ -230,5 +223,7 @@ fn title_or(title: &str, blank: &str) -> String {
 }
 
 fn one_line(title: &str) -> String {
-    clipped(&title.split_whitespace().join(" "))
+    let is_spaced =
+        title.split(' ').all(|word| !word.is_empty() && !word.contains(char::is_whitespace));
+    if is_spaced { clipped(title) } else { clipped(&title.split_whitespace().join(" ")) }
 }

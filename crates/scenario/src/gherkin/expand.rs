@@ -17,13 +17,14 @@ pub fn feature(
     blocks: &[Block<'_>],
     dialect: &Dialect,
     room: &Room,
+    parser: &mut Parser,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Feature> {
     let head = blocks.first()?;
     let mut expander = Expander {
         dialect,
         diagnostics,
-        parser: Parser::default(),
+        parser,
         feature: Inherited::default(),
         rule: None,
         scenarios: Vec::with_capacity(blocks.len()),
@@ -46,7 +47,7 @@ pub fn feature(
 struct Expander<'r> {
     dialect: &'r Dialect,
     diagnostics: &'r mut Vec<Diagnostic>,
-    parser: Parser,
+    parser: &'r mut Parser,
     feature: Inherited,
     rule: Option<Inherited>,
     scenarios: Vec<Scenario>,

@@ -19,6 +19,7 @@ mod tag_filter;
 use gherkinz_diagnostic::{Diagnostic, FileId, Sources};
 use rayon::prelude::*;
 
+use self::parse::Parser;
 use self::size::{MAX_LINES, Room};
 pub use self::tag_filter::TagFilter;
 use crate::Feature;
@@ -28,25 +29,33 @@ const MAX_MESSAGES: usize = 10_000;
 
 /// Reads as much of a feature file as it can. A file with no `Feature:` in it gives `None`.
 pub fn read_feature(sources: &Sources, file: FileId) -> (Option<Feature>, Vec<Diagnostic>) {
-    read_within(sources, file, &Room::default())
+    read_within(sources, file, &Room::default(), &mut Parser::default())
 }
 
 /// Reads the files of one model, which share one limit of size.
 pub fn read_features(sources: &Sources, files: &[FileId]) -> (Vec<Feature>, Vec<Diagnostic>) {
     let room = Room::default();
-    let read = |&file| (!room.is_exceeded()).then(|| read_within(sources, file, &room));
-    let (features, diagnostics): (Vec<_>, Vec<_>) = files.par_iter().filter_map(read).unzip();
+    let read = |parser: &mut Parser, &file| {
+        (!room.is_exceeded()).then(|| read_within(sources, file, &room, parser))
+    };
+    let (features, diagnostics): (Vec<_>, Vec<_>) =
+        files.par_iter().map_init(Parser::default, read).flatten_iter().unzip();
     if !room.is_exceeded() {
         return (features.into_iter().flatten().collect(), diagnostics.concat());
     }
     drop(features);
     // Read in turn, the same line passes the limit in every run.
-    let room = Room::default();
-    let mut faults = files.iter().map(|&file| read_within(sources, file, &room).1);
+    let (room, parser) = (Room::default(), &mut Parser::default());
+    let mut faults = files.iter().map(|&file| read_within(sources, file, &room, parser).1);
     (Vec::new(), faults.find(|_| room.is_exceeded()).unwrap_or_default())
 }
 
-fn read_within(sources: &Sources, file: FileId, room: &Room) -> (Option<Feature>, Vec<Diagnostic>) {
+fn read_within(
+    sources: &Sources,
+    file: FileId,
+    room: &Room,
+    parser: &mut Parser,
+) -> (Option<Feature>, Vec<Diagnostic>) {
     let text = &sources.get(file).text;
     let dialect = match dialect::Dialect::of_file(file, text) {
         Ok(dialect) => dialect,
@@ -58,7 +67,7 @@ fn read_within(sources: &Sources, file: FileId, room: &Room) -> (Option<Feature>
     }
     let mut diagnostics = Vec::new();
     let blocks = layout::blocks(&lines, &dialect, &mut diagnostics);
-    let feature = expand::feature(&blocks, &dialect, room, &mut diagnostics);
+    let feature = expand::feature(&blocks, &dialect, room, parser, &mut diagnostics);
     let is_given_up = diagnostics.len() > MAX_MESSAGES;
     diagnostics.sort_by_key(Diagnostic::span);
     diagnostics.dedup();

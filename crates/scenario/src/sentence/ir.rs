@@ -263,7 +263,9 @@ impl Clause {
 
     /// What follows a preposition; the direct object for an empty one.
     pub fn after(&self, preposition: &str) -> Option<&Expression> {
-        self.complements.iter().find(|part| part.preposition == preposition)?.value.as_ref()
+        // Most are empty, and `==` on empty strings stalls some processors.
+        let is_it = |part: &&Complement| part.preposition.bytes().eq(preposition.bytes());
+        self.complements.iter().find(is_it)?.value.as_ref()
     }
 
     pub fn phrases(&self) -> Vec<&Phrase> {

@@ -1,20 +1,40 @@
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::LazyLock;
 
-use ustr::Ustr;
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
 
 /// An interned Z name with its decoration, as LaTeX spells it: `credit'`, `amount?`, `max\_size`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Name(Ustr);
+#[derive(Clone, Copy)]
+pub struct Name(&'static Spelling);
+
+struct Spelling {
+    text: Box<str>,
+    /// Of the text and not of its address, so that maps have the same order in every run.
+    hash: u64,
+    /// The first bytes, which settle most comparisons.
+    start: u64,
+}
+
+static NAMES: LazyLock<DashMap<&str, Name, FxBuildHasher>> = LazyLock::new(DashMap::default);
 
 impl Name {
     pub fn new(text: &str) -> Self {
-        Self(Ustr::from(text))
+        if let Some(known) = NAMES.get(text) {
+            return *known;
+        }
+        let start =
+            text.bytes().chain([0; 8]).take(8).fold(0, |all, next| all << 8 | u64::from(next));
+        let spelling = Spelling { text: text.into(), hash: FxBuildHasher.hash_one(text), start };
+        let name = Self(Box::leak(Box::new(spelling)));
+        *NAMES.entry(name.as_str()).or_insert(name)
     }
 
     #[inline]
     pub fn as_str(self) -> &'static str {
-        self.0.as_str()
+        &self.0.text
     }
 
     #[must_use]
@@ -76,15 +96,30 @@ impl Name {
     }
 }
 
-/// By spelling. Names are short, so a loop is quicker than a call to compare memory.
+impl PartialEq for Name {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.hash);
+    }
+}
+
+/// By spelling.
 impl Ord for Name {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         if self == other {
-            Ordering::Equal
-        } else {
-            self.as_str().bytes().cmp(other.as_str().bytes())
+            return Ordering::Equal;
         }
+        self.0.start.cmp(&other.0.start).then_with(|| self.as_str().cmp(other.as_str()))
     }
 }
 

@@ -17,7 +17,8 @@ struct Measured {
     ty: Type,
     hash: u64,
     size: u32,
-    depth: u32,
+    depth: u16,
+    has_count: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -127,11 +128,13 @@ impl Arrow {
 
 impl Term {
     pub fn new(kind: Kind, ty: Type) -> Term {
-        let (size, depth) = kind.children().fold((1u32, 1), |(size, depth), child| {
-            (size.saturating_add(child.0.size), depth.max(child.0.depth + 1))
+        let (size, depth) = kind.children().fold((1u32, 1u16), |(size, depth), child| {
+            (size.saturating_add(child.0.size), depth.max(child.0.depth.saturating_add(1)))
         });
         let hash = FxBuildHasher.hash_one(&kind);
-        Term(Arc::new(Measured { kind, ty, hash, size, depth }))
+        let has_count =
+            matches!(kind, Kind::Op(Op::Card, _)) || kind.children().any(|child| child.0.has_count);
+        Term(Arc::new(Measured { kind, ty, hash, size, depth, has_count }))
     }
 
     pub fn kind(&self) -> &Kind {
@@ -149,6 +152,11 @@ impl Term {
 
     pub fn depth(&self) -> usize {
         self.0.depth as usize
+    }
+
+    /// Whether it has the size of a set in it.
+    pub fn has_count(&self) -> bool {
+        self.0.has_count
     }
 
     /// The truth value, if this is the literal `true` or `false`.

@@ -146,7 +146,8 @@ impl Reader {
                 }
             }
         }
-        let finish = Lexeme { rule: Rule::Finish, text: "".into(), range: end..end, runs_on: false };
+        let finish =
+            Lexeme { rule: Rule::Finish, text: "".into(), range: end..end, runs_on: false };
         tokens.push(self.token(&finish));
         tokens
     }

@@ -175,7 +175,13 @@ impl Reader<'_, '_> {
                     )?;
                 }
             }
-            object = value.as_phrase().filter(|_| role.is_empty());
+            object = match value {
+                // `sets the low limit to 50 and the high limit to 120`
+                Expression::List(parts) if role == "to" => {
+                    parts.last().and_then(Expression::as_phrase)
+                }
+                _ => value.as_phrase().filter(|_| role.is_empty()),
+            };
         }
         if action.verb.is_among(ENTERING) {
             name_field(&mut action);

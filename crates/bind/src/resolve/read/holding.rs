@@ -8,9 +8,9 @@ use super::individual::ACTORS;
 use super::phrase::implied;
 use super::{Read, Reader, formless, words_of};
 use crate::resolve::claim::Expr;
-use crate::resolve::label::Label;
+use crate::resolve::label::{Key, Label};
 use crate::resolve::lexicon::Shape;
-use crate::resolve::plot::Stage;
+use crate::resolve::plot::{Stage, Turn};
 
 /// Nouns for what is said of a thing, which are no things themselves.
 const ATTRIBUTES: &str = "string word input sentence expression name title id code status state \
@@ -308,13 +308,20 @@ impl Reader<'_, '_> {
             || name.is_plural()
                 && self
                     .named_value(thing)
-                    .is_some_and(|one| one.as_value().is_some_and(|it| it.is_individual));
+                    .and_then(|one| one.as_value())
+                    .is_some_and(|it| it.is_individual || self.was_passed(it.key));
         if self.individual(set).is_some() || !(is_set || is_named && is_no_text) {
             return formless(&thing.range);
         }
         let Some(member) = self.entity(thing) else { return formless(&thing.range) };
         let set = self.place(set, self.time())?;
         Ok(self.member_of(member, set))
+    }
+
+    /// Whether one of the scenario's calls so far was given this word.
+    fn was_passed(&self, word: Key) -> bool {
+        let mut arguments = self.plot.calls.iter().flat_map(Turn::arguments);
+        arguments.any(|argument| argument.value.as_value().is_some_and(|it| it.key == word))
     }
 
     pub(super) fn held_place(

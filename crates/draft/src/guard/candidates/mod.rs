@@ -1,16 +1,18 @@
 //! Proposes comparisons that some of a group's observations pass and none of its opponents do.
 
+mod codes;
 mod spare;
 mod thresholds;
 
+use std::cell::RefCell;
 use std::ops::{Range, RangeInclusive};
+use std::rc::Rc;
 
-use gherkinz_bind::{Divide, Number};
 use gherkinz_z::{Name, Op, Term, Type};
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::clues::{Description, stated_limits};
+use super::clues::Description;
 use super::quantities::{counts, unlimited};
 use super::{Group, Separator};
 use crate::alike::Alike;
@@ -43,18 +45,20 @@ pub struct Test {
     pub passes: Vec<bool>,
 }
 
-/// A term with its value at each member of the group, then at each opponent.
+/// At each member of the group, then at each opponent.
+type Values = Rc<[Option<i128>]>;
+
 #[derive(Clone)]
 struct Column {
     term: Term,
-    values: Vec<Option<i128>>,
+    values: Values,
     cost: Cost,
 }
 
 impl Column {
     /// Whether each of the two is the larger in some example, so that their gap may be what counts.
     fn crosses(&self, other: &Column) -> bool {
-        let pairs = || self.values.iter().zip(&other.values).filter_map(|(a, b)| a.zip(*b));
+        let pairs = || self.values.iter().zip(&*other.values).filter_map(|(a, b)| a.zip(*b));
         pairs().any(|(a, b)| a > b) && pairs().any(|(a, b)| a < b)
     }
 }
@@ -68,7 +72,7 @@ struct Proposer<'a, 's> {
     /// Whether the group's behaviour changes more than its first opponent's does.
     is_exception: bool,
     description: Description,
-    stated: Vec<(Divide, Number)>,
+    measured: RefCell<FxHashMap<Term, (Values, bool)>>,
     tests: Vec<Test>,
 }
 
@@ -88,11 +92,13 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
         members: members.len(),
         refused,
         description,
-        stated: stated_limits(&rows),
         rows,
+        measured: RefCell::default(),
         tests: Vec::new(),
     };
-    let quantities = proposer.quantities();
+    let (codes, quantities): (Vec<_>, Vec<_>) =
+        proposer.quantities().into_iter().partition(|quantity| proposer.is_code(&quantity.term));
+    proposer.match_codes(&codes);
     let (fixed, varying): (Vec<_>, Vec<_>) =
         quantities.iter().partition(|quantity| separator.clues.is_fixed(&quantity.term));
     proposer.borrow(&quantities);
@@ -142,14 +148,36 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
 impl Proposer<'_, '_> {
     fn column(&self, term: Term, cost: Cost) -> Column {
         self.separator.budget.spend(10 * self.rows.len());
-        let mut left_out = false;
-        let values = self.rows.iter().map(|row| {
-            let assumed = || row.before.assumed_value(&term)?.as_int().inspect(|_| left_out = true);
-            row.number(&term).or_else(assumed).map(i128::from)
-        });
-        let values = values.collect();
+        let (values, left_out) = self.values(&term);
         let discount = self.description.discount(&term, self.rows[0].setting());
         Column { term, values, cost: cost + if left_out { LEFT_OUT } else { 0 } - discount / 2 }
+    }
+
+    /// Also says whether some example leaves the term open, so that a value is assumed there.
+    fn values(&self, term: &Term) -> (Values, bool) {
+        if let Some(known) = self.measured.borrow().get(term) {
+            return known.clone();
+        }
+        let from_parts = term.as_op().and_then(|(op, parts)| {
+            let ([one, other], Op::Add | Op::Sub) = (parts, op) else { return None };
+            let [(one, false), (other, false)] = [one, other].map(|part| self.values(part)) else {
+                return None;
+            };
+            let sign = if op == Op::Add { 1 } else { -1 };
+            let sums = one.iter().zip(&*other).map(|(a, b)| Some(Some((*a)? + sign * (*b)?)));
+            sums.collect::<Option<Values>>()
+        });
+        let mut left_out = false;
+        let values = from_parts.unwrap_or_else(|| {
+            let values = self.rows.iter().map(|row| {
+                let assumed =
+                    || row.before.assumed_value(term)?.as_int().inspect(|_| left_out = true);
+                row.number(term).or_else(assumed).map(i128::from)
+            });
+            values.collect()
+        });
+        self.measured.borrow_mut().insert(term.clone(), (values.clone(), left_out));
+        (values, left_out)
     }
 
     fn quantities(&self) -> Vec<Column> {

@@ -2,7 +2,7 @@
 //!
 //! It was named for a reason, so a formula that it limits is likelier than a made-up threshold.
 
-use gherkinz_bind::{content_words, is_among};
+use gherkinz_bind::is_among;
 use gherkinz_z::{Op, Term};
 use itertools::Itertools;
 
@@ -84,7 +84,7 @@ impl Proposer<'_, '_> {
         // So many products fit by chance that the number has to be called a limit.
         let is_limit = |word: &String| is_among(word, LIMIT_WORDS);
         let mut pairs = Vec::new();
-        if !content_words(&setting.phrase(limit)).iter().any(is_limit) {
+        if !setting.words_of(limit).iter().any(is_limit) {
             return pairs;
         }
         let terms = others.iter().map(|other| &other.term);

@@ -13,8 +13,8 @@ use crate::{effect, place};
 /// A title's number loses to a constant, which the team would want to see by its name.
 const STATED: Cost = 24;
 const THRESHOLD: Cost = 32;
-const OF_STATE: Cost = 3;
 const EXACT_VALUE: Cost = 58;
+const OF_STATE: Cost = 3;
 
 impl Proposer<'_, '_> {
     /// 1 if the operation counts a quantity up by one, and -1 if it counts it down.
@@ -49,7 +49,7 @@ impl Proposer<'_, '_> {
                 continue;
             };
             let is_edge = |value: i128| {
-                let mut examples = self.rows.iter().zip(&column.values);
+                let mut examples = self.rows.iter().zip(&*column.values);
                 examples
                     .any(|(row, own)| *own == Some(sign * value) && is_about_an_edge(row, value))
             };
@@ -94,10 +94,9 @@ impl Proposer<'_, '_> {
     }
 
     fn limits_on(&self, column: &Column) -> Vec<(Divide, i128)> {
-        let first = &effect::summands(&column.term)[0].0;
-        let unit = self.rows[0].setting().unit(unlimited(first));
-        let limits = self.stated.iter();
-        limits.filter_map(|(divide, limit)| Some((*divide, unit.count(limit)?.into()))).collect()
+        let unit = || self.rows[0].setting().unit(unlimited(&effect::summands(&column.term)[0].0));
+        let limits = self.separator.stated_limits.iter();
+        limits.filter_map(|(divide, limit)| Some((*divide, unit().count(limit)?.into()))).collect()
     }
 
     pub fn multiples(&mut self, column: &Column) {
@@ -119,11 +118,11 @@ impl Proposer<'_, '_> {
         }
     }
 
-    fn against(&mut self, column: &Column, op: Op, value: i128, cost: Cost) {
+    pub fn against(&mut self, column: &Column, op: Op, value: i128, cost: Cost) {
         if let Ok(number) = i64::try_from(value) {
             let literal = Column {
                 term: Term::int(number),
-                values: vec![Some(value); self.rows.len()],
+                values: std::iter::repeat_n(Some(value), self.rows.len()).collect(),
                 cost: 0,
             };
             self.compare(column, op, &literal, cost, false);
