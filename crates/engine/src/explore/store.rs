@@ -56,6 +56,7 @@ impl Store {
         }
     }
 
+    #[inline]
     pub fn find(&self, packed: &[u64]) -> Option<StateId> {
         let Seen::Table(table) = &self.seen else { return None };
         table

@@ -47,15 +47,19 @@ pub(super) struct Memo<'a> {
 
 impl Memo<'_> {
     #[inline]
-    pub fn reply(&mut self, number: usize, question: &Question, arguments: &[Word]) -> Costed {
-        match self.replies[number].find(hash(arguments), |(key, _)| key.iter().eq(arguments)) {
-            Some((_, reply)) => reply.clone(),
-            None => self.learn(number, question, arguments),
-        }
+    pub fn recall(
+        &self,
+        number: usize,
+        arguments: impl Iterator<Item = Word> + Clone,
+    ) -> Option<&Costed> {
+        // A question always has the same number of arguments.
+        let is_same = |key: &[Word]| key.iter().zip(arguments.clone()).all(|(a, b)| *a == b);
+        let found = self.replies[number].find(hash(arguments.clone()), |(key, _)| is_same(key));
+        found.map(|(_, reply)| reply)
     }
 
-    #[inline(never)]
-    fn learn(&mut self, number: usize, question: &Question, arguments: &[Word]) -> Costed {
+    #[cold]
+    pub fn learn(&mut self, number: usize, question: &Question, arguments: &[Word]) -> Costed {
         let nothing = Binding::default();
         let mut evaluator = Evaluator::new(self.world, &nothing, self.steps);
         let (reply, members) = match self.ask(&mut evaluator, question, arguments) {
@@ -73,7 +77,9 @@ impl Memo<'_> {
             .map(|it| it.try_into().unwrap_or(u32::MAX));
         let reply = (reply, Cost { steps, members });
         let entry = (arguments.into(), reply.clone());
-        self.replies[number].insert_unique(hash(arguments), entry, |(key, _)| hash(key));
+        self.replies[number].insert_unique(hash(arguments.iter().copied()), entry, |(key, _)| {
+            hash(key.iter().copied())
+        });
         reply
     }
 
@@ -117,8 +123,8 @@ impl Memo<'_> {
 
 /// Word by word, which for so few is much quicker than hashing their bytes.
 #[inline]
-fn hash(words: &[Word]) -> u64 {
+fn hash(words: impl Iterator<Item = Word>) -> u64 {
     let mut hasher = FxHasher::default();
-    words.iter().for_each(|word| hasher.write_i64(*word));
+    words.for_each(|word| hasher.write_i64(word));
     hasher.finish()
 }

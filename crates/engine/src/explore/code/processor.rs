@@ -32,7 +32,6 @@ pub(in crate::explore) struct Processor<'a> {
     memo: Memo<'a>,
     /// For each call, the offers that its loop is going through.
     offers: Vec<Arc<[Word]>>,
-    arguments: Vec<Word>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,7 +62,6 @@ impl<'a> Processor<'a> {
             cut: Vec::new(),
             memo: Memo { world, codec, steps, replies, remembered: 0 },
             offers: vec![Arc::default(); code.calls.len()],
-            arguments: Vec::new(),
         }
     }
 
@@ -197,24 +195,33 @@ impl<'a> Processor<'a> {
     #[inline(never)]
     fn call(&mut self, number: usize) -> Result<Word, Ending> {
         let call = &self.code.calls[number];
-        let question = &self.code.questions[call.question];
-        self.arguments.clear();
-        self.arguments.extend(call.arguments.iter().map(|at| self.registers[usize::from(*at)]));
-        let (reply, cost) = self.memo.reply(call.question, question, &self.arguments);
+        let question = || &self.code.questions[call.question];
+        let arguments = call.arguments.iter().map(|at| self.registers[usize::from(*at)]);
+        let learnt;
+        let (reply, cost) = match self.memo.recall(call.question, arguments.clone()) {
+            Some(known) => known,
+            None => {
+                learnt = self.memo.learn(call.question, question(), &Vec::from_iter(arguments));
+                &learnt
+            }
+        };
         self.call_steps += u64::from(cost.steps) + u64::from(cost.members);
         self.bulk += u64::from(cost.members / MEMBERS_PER_WORK);
-        if self.call_steps / CALL_ALLOWANCE > self.memo.steps {
+        if self.call_steps > self.memo.steps.saturating_mul(CALL_ALLOWANCE) {
             return Err(Ending::OutOfSteps);
         }
         match reply {
-            Reply::Value(word) => Ok(word),
+            Reply::Value(word) => Ok(*word),
             Reply::Offers(words, cut) => {
-                if let (true, Subject::Offers(choice)) = (cut, &question.subject)
+                if let (true, Subject::Offers(choice)) = (cut, &question().subject)
                     && !self.cut.contains(&choice.names[0])
                 {
                     self.cut.push(choice.names[0]);
                 }
-                self.offers[number] = words;
+                // A loop mostly has the offers that it had last time, and counting references is slow.
+                if !Arc::ptr_eq(&self.offers[number], words) {
+                    self.offers[number] = Arc::clone(words);
+                }
                 Ok(0)
             }
             Reply::Undefined => Err(Ending::Undefined),
