@@ -382,7 +382,7 @@ impl Parser<'_> {
     fn select(&mut self, binding: Formula) -> Parsed<Node> {
         self.advance();
         if self.eat(r"\theta") {
-            return Ok(Node::SelectTheta(binding, self.theta()?));
+            return Ok(Node::SelectTheta(binding, self.theta()?.into()));
         }
         Ok(Node::Select(binding, self.variable_name()?))
     }

@@ -40,8 +40,8 @@ pub enum Node {
     Theta(SchemaReference),
     /// `binding.field`
     Select(Formula, Symbol),
-    /// `binding.\theta S`
-    SelectTheta(Formula, SchemaReference),
+    /// `binding.\theta S`. It is rare, and unboxed it would make every node a third larger.
+    SelectTheta(Formula, Box<SchemaReference>),
     /// Only `\mu` and comprehensions may lack a body.
     Bind(Quantifier, SchemaText, Option<Formula>),
     Let(Vec<(Symbol, Formula)>, Formula),

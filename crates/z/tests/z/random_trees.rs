@@ -99,7 +99,7 @@ fn formula() -> BoxedStrategy<Formula> {
             2 => (brackets, vec(one(), 0..3)).prop_map(|(kind, all)| Node::Display(kind, all)),
             1 => vec((word(), one()), 1..3).prop_map(Node::Binding),
             1 => (one(), word()).prop_map(|(binding, field)| Node::Select(binding, field)),
-            1 => (one(), schema()).prop_map(|(binding, fields)| Node::SelectTheta(binding, fields)),
+            1 => (one(), schema()).prop_map(|(binding, fields)| Node::SelectTheta(binding, fields.into())),
             2 => (quantifier, text(one()), one()).prop_map(|(q, text, body)| Node::Bind(q, text, Some(body))),
             1 => (select(&[Mu, Comprehension][..]), text(one())).prop_map(|(q, text)| Node::Bind(q, text, None)),
             1 => (vec((word(), one()), 1..3), one()).prop_map(|(all, body)| Node::Let(all, body)),

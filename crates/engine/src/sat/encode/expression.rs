@@ -221,6 +221,7 @@ impl Encoder<'_> {
         for count in self.list_numbers(times.low, times.high)? {
             let step = if count < 0 { &backward } else { &forward };
             let mut power = if count == 0 { self.identity(relation)? } else { step.clone() };
+            self.circuit.foresee(count.unsigned_abs().try_into().map_err(|_| TooLarge)?)?;
             for _ in 1..count.unsigned_abs() {
                 self.circuit.spend(1)?;
                 power = self.circuit.compose(&power, step)?;
