@@ -214,3 +214,22 @@ fn markdown_and_text_show_titles_as_text() {
     let text = scratch.run("generate a.feature --format text").exits(0).prints(HOSTILE[0]).stdout;
     assert!(!text.contains(['\u{1b}', '\u{202e}']));
 }
+
+/// Files whose scenarios differ only in their numbers are read once, which must not show.
+#[test]
+fn files_with_the_same_wording_keep_their_own_names_numbers_and_errors() {
+    let scratch = Scratch::new();
+    let write = |title: &str, when: &str, [before, after]: [u32; 2]| {
+        let steps =
+            format!("Given the level is {before}\n{when}\nThen the level should be {after}");
+        scratch.write(&format!("{title}.feature"), format!("Feature: {title}\nScenario:\n{steps}"));
+    };
+    write("Rise", "When the tide is high", [3, 4]);
+    write("Fall", "When the tide is high", [9, 8]);
+    let run = scratch.run("generate . --format text").exits(0);
+    run.prints("┌─ Rise").prints("level' = level + 1").prints("┌─ Fall").prints("level - 1");
+
+    write("Rise", "When the tide turns\nAnd 1 2 3 (", [3, 4]);
+    write("Fall", "When the tide turns\nAnd 1 2 3 (", [9, 8]);
+    scratch.run("generate .").exits(2).says("Rise.feature:5").says("Fall.feature:5");
+}

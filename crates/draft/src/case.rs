@@ -30,11 +30,10 @@ pub fn cases(rules: &[Rule], all: &[Observation<'_>]) -> Vec<Case> {
         for earlier in rules[..at].iter().filter(|earlier| {
             earlier.group.behaviour != group.behaviour && !(earlier.exact && rule.exact)
         }) {
-            let theirs = context::terms(&earlier.group.context).cloned().collect_vec();
-            if context::overlap(&own, &theirs, setting) {
-                let open = theirs
-                    .into_iter()
+            if context::overlap(&group.context, &earlier.group.context, setting) {
+                let open = context::terms(&earlier.group.context)
                     .filter(|term| context::decides(&own, term, setting) != Some(true))
+                    .cloned()
                     .collect_vec();
                 if open.is_empty() && earlier.tests.is_empty() {
                     shadowed_by = Some(earlier.group.members[0]);

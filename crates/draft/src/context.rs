@@ -73,10 +73,12 @@ pub fn decides(context: &[Term], predicate: &Term, setting: &Setting<'_>) -> Opt
 }
 
 /// Whether some situation might lie in both contexts.
-pub fn overlap(one: &[Term], other: &[Term], setting: &Setting<'_>) -> bool {
-    let clashes = |term: &Term| one.iter().any(|mine| are_different_words(mine, term));
-    !other.iter().any(clashes)
-        && other.iter().all(|term| decides(one, term, setting) != Some(false))
+pub fn overlap(one: &[Clause], other: &[Clause], setting: &Setting<'_>) -> bool {
+    if terms(one).any(|mine| terms(other).any(|theirs| are_different_words(mine, theirs))) {
+        return false;
+    }
+    let one = terms(one).cloned().collect_vec();
+    terms(other).all(|term| decides(&one, term, setting) != Some(false))
 }
 
 fn are_different_words(one: &Term, other: &Term) -> bool {

@@ -123,7 +123,7 @@ impl Census {
         if label.words().count() > usage.label.words().count() {
             usage.label = label;
         }
-        usage.mentions += 1;
+        usage.mentions += plot.story.features;
         usage.ways.before |= time == Time::Before;
         usage.ways.after |= time == Time::After;
     }

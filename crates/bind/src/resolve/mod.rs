@@ -87,6 +87,7 @@ pub fn bind(features: &[Feature], vocabulary: &Vocabulary, options: Options<'_>)
                             if shared.contains(&at) { story.apart() } else { vec![story] }
                         },
                     )
+                    .sorted_by_key(|story| story.first().order)
                     .collect();
             }
             Pass::LeaveOut(faulty) => {
@@ -119,7 +120,8 @@ pub fn bind(features: &[Feature], vocabulary: &Vocabulary, options: Options<'_>)
 
 enum Pass {
     Done,
-    /// These stories read a number as part of a name, so their scenarios cannot share one reading.
+    /// The scenarios of these stories cannot share one reading, as a number is part of a name or a
+    /// call is named after its feature.
     Separate(FxHashSet<usize>),
     /// These scenarios have errors.
     LeaveOut(FxHashSet<(usize, usize)>),

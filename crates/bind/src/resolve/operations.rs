@@ -81,7 +81,7 @@ pub fn name_calls(
                 .or(title_verb(story, false).filter(|verb| titled.contains(&verb.key)))
         });
         Naming {
-            label: label.unwrap_or(Label::new(&story.feature.title)),
+            label: label.unwrap_or(Label::new(&story.first().feature.title)),
             in_full: action.map_or(Label::new(""), |action| {
                 with_objects(action.verb, objects(action, lexicon, &|_| false))
             }),

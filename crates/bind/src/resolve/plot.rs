@@ -231,10 +231,14 @@ impl Plot<'_> {
         self.claims().any(|(stage, claim)| claim.line == line && is_after(stage))
     }
 
-    /// Whether every number in which its scenarios may differ was read as a number.
+    /// Whether every number in which its scenarios may differ was read as a number, and no call
+    /// may have to be named after its feature where they have several.
     pub fn suits_all_tellings(&self) -> bool {
         if self.story.tellings.len() == 1 {
             return true;
+        }
+        if self.story.features > 1 && self.calls.iter().any(|turn| turn.action.is_none()) {
+            return false;
         }
         let mut read = FxHashSet::default();
         for (line, expr) in self.exprs() {

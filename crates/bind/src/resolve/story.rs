@@ -17,12 +17,13 @@ use crate::{DeclarationKind, Heading};
 
 #[derive(Debug, Clone)]
 pub struct Story<'a> {
-    pub feature: &'a Feature,
     pub declares: Option<DeclarationKind>,
     /// From its `@operation:` tags.
     pub operations: Vec<&'a str>,
     /// One for each line.
     pub sentences: Vec<Arc<Sentence>>,
+    /// How many features tell it.
+    pub features: usize,
     /// Never empty. The first is the one that is read.
     pub tellings: Vec<Telling<'a>>,
 }
@@ -32,6 +33,7 @@ pub struct Story<'a> {
 pub struct Telling<'a> {
     /// Its feature's place, and its own in that.
     pub order: (usize, usize),
+    pub feature: &'a Feature,
     pub scenario: &'a Scenario,
     pub heading: Arc<Heading>,
     pub lines: Vec<Line<'a>>,
@@ -67,6 +69,17 @@ impl Line<'_> {
 }
 
 impl<'a> Story<'a> {
+    fn new(tellings: Vec<Telling<'a>>, parsed: &mut Sentences) -> Self {
+        let scenario = tellings[0].scenario;
+        Story {
+            declares: scenario.declared_kinds().next(),
+            operations: scenario.operation_tags().collect(),
+            sentences: parse(&tellings[0], parsed),
+            features: tellings.chunk_by(|one, other| one.order.0 == other.order.0).count(),
+            tellings,
+        }
+    }
+
     pub fn first(&self) -> &Telling<'a> {
         &self.tellings[0]
     }
@@ -113,22 +126,17 @@ impl<'a> Story<'a> {
     pub fn leave_out(&mut self, faulty: &FxHashSet<(usize, usize)>) -> Vec<Telling<'a>> {
         let left_out: Vec<_> =
             self.tellings.extract_if(.., |one| faulty.contains(&one.order)).collect();
-        if let Some(first) = self.tellings.first().filter(|_| !left_out.is_empty()) {
-            self.sentences = parse(first, &mut Sentences::default());
+        if !self.tellings.is_empty() && !left_out.is_empty() {
+            *self = Story::new(std::mem::take(&mut self.tellings), &mut Sentences::default());
         }
         left_out
     }
 
-    /// One story for each telling.
+    /// One story for each feature that tells it, or if there is only one, for each telling.
     pub fn apart(&self) -> Vec<Story<'a>> {
-        let one = |telling: &Telling<'a>| Story {
-            feature: self.feature,
-            declares: self.declares,
-            operations: self.operations.clone(),
-            sentences: parse(telling, &mut Sentences::default()),
-            tellings: vec![telling.clone()],
-        };
-        self.tellings.iter().map(one).collect()
+        let (by_feature, parsed) = (self.features > 1, &mut Sentences::default());
+        let parts = self.tellings.chunk_by(|one, other| by_feature && one.order.0 == other.order.0);
+        parts.map(|tellings| Story::new(tellings.to_vec(), parsed)).collect()
     }
 }
 
@@ -149,36 +157,50 @@ pub fn stories<'a>(features: &'a [Feature], vocabulary: &Vocabulary) -> Vec<Stor
     // A title names an operation only in a model that has titles such as `Successfully deposit`.
     let mut titles = features.iter().flat_map(|feature| &feature.scenarios).map(|one| &one.title);
     let titles_matter = titles.any(|title| first_words(title).next().is_some_and(has_adverb));
-    let of_feature = |parsed: &mut Sentences, (place, feature): (usize, &'a Feature)| {
-        let mut stories: Vec<Story> = Vec::new();
-        let (mut by_shape, mut shape) = (FxHashMap::default(), Shape::default());
+    let of_feature = |(place, feature): (usize, &'a Feature)| {
+        let (mut shelf, mut shape) = (Shelf::default(), Shape::default());
         for (at, scenario) in
             feature.scenarios.iter().enumerate().filter(|(_, one)| !is_pending(one))
         {
-            let mut telling = tell(scenario, (place, at), vocabulary);
-            let declares = scenario.declared_kinds().next();
-            if declares.is_none() && can_share(&telling) {
+            let mut telling = tell(feature, scenario, (place, at), vocabulary);
+            let is_shared = scenario.declared_kinds().next().is_none() && can_share(&telling);
+            if is_shared {
                 telling.figures = shape.take_from(&telling, titles_matter);
-                if let Some(home) =
-                    by_shape.get(&shape).and_then(|at| stories.get_mut::<usize>(*at))
-                {
-                    home.tellings.push(telling);
-                    continue;
-                }
-                by_shape.insert(shape.clone(), stories.len());
             }
-            let operations = scenario.operation_tags().collect();
-            let (sentences, tellings) = (parse(&telling, parsed), vec![telling]);
-            stories.push(Story { feature, declares, operations, sentences, tellings });
+            shelf.add(is_shared.then_some(&shape), [telling]);
         }
-        stories
+        shelf
     };
-    features
-        .par_iter()
-        .enumerate()
-        .map_init(Sentences::default, of_feature)
-        .flatten_iter()
-        .collect()
+    let shelves: Vec<Shelf> = features.par_iter().enumerate().map(of_feature).collect();
+    let all = shelves.into_iter().reduce(Shelf::joined).unwrap_or_default();
+    let story = |parsed: &mut Sentences, tellings| Story::new(tellings, parsed);
+    all.stories.into_par_iter().map_init(Sentences::default, story).collect()
+}
+
+/// The tellings of each story, in the order of their first.
+#[derive(Default)]
+struct Shelf<'a> {
+    stories: Vec<Vec<Telling<'a>>>,
+    by_shape: FxHashMap<Shape, usize>,
+}
+
+impl<'a> Shelf<'a> {
+    fn add(&mut self, shape: Option<&Shape>, tellings: impl IntoIterator<Item = Telling<'a>>) {
+        if let Some(&home) = shape.and_then(|shape| self.by_shape.get(shape)) {
+            return self.stories[home].extend(tellings);
+        }
+        self.by_shape.extend(shape.map(|shape| (shape.clone(), self.stories.len())));
+        self.stories.push(Vec::from_iter(tellings));
+    }
+
+    fn joined(mut self, other: Self) -> Self {
+        let shapes: FxHashMap<usize, &Shape> =
+            other.by_shape.iter().map(|(shape, at)| (*at, shape)).collect();
+        for (at, tellings) in other.stories.into_iter().enumerate() {
+            self.add(shapes.get(&at).copied(), tellings);
+        }
+        self
+    }
 }
 
 /// A title with no steps under it is work still to do.
@@ -194,7 +216,12 @@ fn parse(telling: &Telling, parsed: &mut Sentences) -> Vec<Arc<Sentence>> {
     telling.lines.iter().map(sentence).collect()
 }
 
-fn tell<'a>(scenario: &'a Scenario, order: (usize, usize), vocabulary: &Vocabulary) -> Telling<'a> {
+fn tell<'a>(
+    feature: &'a Feature,
+    scenario: &'a Scenario,
+    order: (usize, usize),
+    vocabulary: &Vocabulary,
+) -> Telling<'a> {
     let (mut lines, mut errors) =
         (Vec::with_capacity(scenario.background.len() + scenario.steps.len()), Vec::new());
     for (written, in_background) in steps_of(scenario) {
@@ -220,7 +247,7 @@ fn tell<'a>(scenario: &'a Scenario, order: (usize, usize), vocabulary: &Vocabula
         span: scenario.span,
         row: scenario.row,
     });
-    Telling { order, scenario, heading, lines, figures: Vec::new(), errors }
+    Telling { order, feature, scenario, heading, lines, figures: Vec::new(), errors }
 }
 
 /// The words at the start of a title, which may name the operation.

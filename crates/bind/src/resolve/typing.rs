@@ -68,7 +68,7 @@ pub fn infer(
                         .at(story.span(line, clash.range), "");
                 if let Some(noun) = expr.topic().and_then(|noun| census.get(noun.label.key)) {
                     if noun.first.range().end <= story.line_span(line).range().start
-                        || noun.first.file != story.feature.file
+                        || noun.first.file != story.first().feature.file
                     {
                         error =
                             error.at(noun.first, format!("`{}` is first used here", noun.label));

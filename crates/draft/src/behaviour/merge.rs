@@ -52,11 +52,7 @@ pub fn merge(
     }
     let merged = Behaviour::fit(members, all, budget);
     let (first, second) = (&all[one.members[0]], &all[other.members[0]]);
-    let limit = match context::overlap(
-        &context::sorted(&first.context),
-        &context::sorted(&second.context),
-        first.setting(),
-    ) {
+    let limit = match context::overlap(&first.context, &second.context, first.setting()) {
         true => one.cost() + other.cost() + SEPARATION,
         false => {
             (one.cost() + other.cost()).min(one.cost().max(other.cost()) + SHARING).max(SHARING)

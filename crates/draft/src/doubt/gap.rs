@@ -55,10 +55,9 @@ pub(super) fn uncovered(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
 
 /// Where the reasons for two different results hold together.
 pub(super) fn overlaps(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
-    let context = |rule: &Rule| context::terms(&rule.group.context).cloned().collect_vec();
     let claim = |rule: &Rule| {
-        context(rule)
-            .into_iter()
+        context::terms(&rule.group.context)
+            .cloned()
             .chain((!rule.tests.is_empty()).then(|| Term::or(rule.tests.clone())))
             .collect_vec()
     };
@@ -66,7 +65,7 @@ pub(super) fn overlaps(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
         inquiry.learnt.rules.iter().filter(|rule| !rule.exact).take(MOST_CASES).collect_vec();
     let pairs = rules.into_iter().tuple_combinations().filter(|(first, second)| {
         first.group.behaviour != second.group.behaviour
-            && context::overlap(&context(first), &context(second), inquiry.setting)
+            && context::overlap(&first.group.context, &second.group.context, inquiry.setting)
     });
     let unshown = pairs
         .map(|(first, second)| (first, second, [claim(first), claim(second)].concat()))

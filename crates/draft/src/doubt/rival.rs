@@ -14,12 +14,16 @@ const MARGIN: Cost = 32;
 /// A formula that has survived this many examples needs a closer rival to be doubted.
 const WELL_SHOWN: usize = 4;
 const MOST_RIVALS: usize = 6;
+/// Each answer shows every effect of its case, so more doubts than this would add nothing.
+const MOST_EFFECTS: usize = 32;
 
 pub(super) fn doubts(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
     let cases = inquiry.learnt.cases.iter().filter(|case| !case.exact);
-    let effects = cases
-        .flat_map(|case| inquiry.behaviour(case).effects.iter().map(move |effect| (case, effect)));
-    effects.filter_map(|(case, effect)| doubt(inquiry, case, effect)).collect()
+    let of_case = |case| {
+        let effects = inquiry.behaviour(case).effects.iter();
+        effects.filter_map(move |effect| doubt(inquiry, case, effect)).take(MOST_EFFECTS)
+    };
+    cases.flat_map(of_case).collect()
 }
 
 fn doubt(inquiry: &Inquiry<'_, '_>, case: &Case, effect: &Effect) -> Option<Doubt> {

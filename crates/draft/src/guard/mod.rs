@@ -187,8 +187,7 @@ impl Separator<'_, '_> {
     }
 
     fn overlap(&self, one: &Group, other: &Group) -> bool {
-        let terms = |group: &Group| context::terms(&group.context).cloned().collect_vec();
-        context::overlap(&terms(one), &terms(other), self.all[0].setting())
+        context::overlap(&one.context, &other.context, self.all[0].setting())
     }
 
     fn opponents(&self, group: &Group, open: &[Group]) -> Opponents {

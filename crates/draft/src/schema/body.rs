@@ -17,15 +17,11 @@ pub struct Assignment<'b> {
 }
 
 pub fn assignments(effects: &[Effect]) -> Vec<Assignment<'_>> {
-    let changing = effects.iter().filter(|effect| effect.formula != effect.target).collect_vec();
-    let variables = changing.iter().filter_map(|effect| place::root(&effect.target)).distinct();
-    variables
-        .flat_map(|variable| {
-            let effects = changing
-                .iter()
-                .copied()
-                .filter(|effect| place::root(&effect.target) == Some(variable))
-                .collect_vec();
+    let changing = effects.iter().filter(|effect| effect.formula != effect.target);
+    let by_variable = changing.grouped_by(|effect| place::root(&effect.target)).into_iter();
+    by_variable
+        .filter_map(|effects| Some((place::root(&effects[0].target)?, effects)))
+        .flat_map(|(variable, effects)| {
             if let Some(whole) = effects.iter().find(|effect| effect.target.as_var().is_some()) {
                 return vec![Assignment {
                     variable,

@@ -1,5 +1,5 @@
 Feature: Speed
-  Scenario: Below 120 is accepted
+  Scenario: A normal speed
     Given the speed is 0
     When the driver sets the speed to 90
     Then the speed should be 90

@@ -1,11 +1,11 @@
 //! An operation's conjuncts, ordered so that results are computed before they are tested.
 
-use gherkinz_z::{Conjunct, Name, Op, Operation, Role, Term, Variable};
+use gherkinz_z::{Conjunct, Kind, Name, Op, Operation, Role, Term, Variable, definedness};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::layout::{Layout, equation};
-use crate::Count;
+use crate::{Binding, Count, Value};
 
 pub(super) struct Plan {
     pub inputs: Vec<Variable>,
@@ -24,6 +24,8 @@ pub(super) struct CasePlan {
     /// For each of those after-values, in the state's order, that it equals the value before.
     pub frames: Vec<(Name, Term)>,
     pub steps: Vec<Step>,
+    /// The words that its first tests ask for. A state table has a case for each.
+    words: Vec<(Name, Value)>,
 }
 
 pub(super) enum Step {
@@ -99,7 +101,20 @@ impl CasePlan {
                 _ => Step::Test { term, conjunct },
             }
         }));
-        Self { name: schema.name, place, results, frames, steps }
+        let first_tests = steps.iter().map_while(|step| match step {
+            Step::Test { term, .. } => definedness(term).is_none().then_some(term),
+            Step::Compute { .. } | Step::Choose(_) | Step::Limit { .. } => None,
+        });
+        let words = first_tests.flat_map(Term::equation_sides).filter_map(|(variable, word)| {
+            let Kind::Atom { index, .. } = word.kind() else { return None };
+            Some((variable.as_var()?, Value::Atom(*index)))
+        });
+        Self { name: schema.name, place, results, frames, words: words.collect(), steps }
+    }
+
+    /// A quick test that spares attempting most cases of a large operation.
+    pub fn is_ruled_out(&self, values: &Binding) -> bool {
+        self.words.iter().any(|(name, word)| values.get(*name).is_some_and(|value| value != word))
     }
 
     pub fn changes(&self, after: Name) -> bool {

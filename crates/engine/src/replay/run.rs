@@ -162,10 +162,12 @@ impl<'a> Run<'a> {
         plan: &'a Plan,
     ) -> Result<Vec<Path<'a>>, Stuck> {
         let mut wrong = Vec::new();
-        let attempts = plan.cases.iter().map(|case| self.attempt(path, case, at, &mut wrong));
-        let attempts: Vec<Attempt<'a>> = attempts.collect::<Result<_, _>>()?;
+        let likely = plan.cases.iter().filter(|case| !case.is_ruled_out(&path.values));
+        let attempts = likely.map(|case| self.attempt(path, case, at, &mut wrong));
+        let mut attempts: Vec<Attempt<'a>> = attempts.collect::<Result<_, _>>()?;
         let (mut good, mut applicable) = (Vec::new(), Vec::new());
-        for (place, attempt) in attempts.iter().enumerate().filter(|(_, a)| a.refuted.is_none()) {
+        for attempt in attempts.iter().filter(|attempt| attempt.refuted.is_none()) {
+            let place = attempt.case.place;
             let expected = expectations(call, Some(attempt.case), self.search.context);
             let (met, unmet) = self.expect(&attempt.path, attempt.base, expected)?;
             if met.is_some() || unmet.is_some() {
@@ -193,6 +195,13 @@ impl<'a> Run<'a> {
                 Ok(blocked) => wrong.extend(blocked.map(|path| (FlawKind::Blocked, path))),
                 Err(stuck) => self.doubt = Some(stuck),
             }
+        }
+        if !wrong.is_empty() {
+            // An explanation says why each case does not apply.
+            for case in plan.cases.iter().filter(|case| case.is_ruled_out(&path.values)) {
+                attempts.push(self.attempt(path, case, at, &mut wrong)?);
+            }
+            attempts.sort_by_key(|attempt| attempt.case.place);
         }
         let flaw = |(kind, path)| Flaw { call: at, kind, path, attempts: attempts.clone() };
         self.flaws.extend(wrong.into_iter().map(flaw));
