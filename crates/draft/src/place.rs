@@ -114,3 +114,8 @@ pub fn one_of(columns: Vec<Term>, rows: Vec<Vec<Term>>) -> Term {
         ),
     }
 }
+
+/// Which element of a named type a term is, whatever it is called.
+pub fn identity(term: &Term) -> Option<(&Type, u32)> {
+    if let Kind::Atom { index, .. } = term.kind() { Some((term.ty(), *index)) } else { None }
+}

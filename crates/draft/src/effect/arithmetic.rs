@@ -303,7 +303,10 @@ impl Search<'_> {
             if cost <= self.bound && literals < results.len().max(2) {
                 let signed =
                     chosen.iter().map(|&(at, negative)| (self.summands[at].term.clone(), negative));
-                let sum = sum(signed.chain(part.summands()).collect());
+                // ProB takes no `mod` of a negative number.
+                let lift = modulus.filter(|_| (0..results.len()).any(|row| unlimited(row) < 0));
+                let lift = lift.map(|by| (Term::int(by as i64), false));
+                let sum = sum(signed.chain(part.summands()).chain(lift).collect());
                 let term = modulus.into_iter().fold(limits.around(sum), |term, by| {
                     Term::op(Op::Mod, [term, Term::int(by as i64)])
                 });
@@ -316,7 +319,7 @@ impl Search<'_> {
 
 /// The modulus by which the values give the results, if some wrap once and the others not at all.
 fn wraps_at(results: &[i128], value: impl Fn(usize) -> i128) -> Option<i128> {
-    let excess = results.iter().enumerate().map(|(row, result)| value(row) - result);
+    let excess = results.iter().enumerate().map(|(row, result)| (value(row) - result).abs());
     let (low, high) = excess.clone().minmax().into_option()?;
     let fits = low == 0 && excess.into_iter().all(|by| by == 0 || by == high);
     (fits && results.iter().all(|result| (0..high).contains(result)) && i64::try_from(high).is_ok())

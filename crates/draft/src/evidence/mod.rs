@@ -90,7 +90,7 @@ impl<'s> Observation<'s> {
         for condition in &call.conditions {
             before.learn(condition)?;
         }
-        let naming = Naming::new(&before);
+        let naming = Naming::new(&before, &scenario.1.script.individuals);
         let mut observation = Observation {
             scenario: scenario.0,
             position,

@@ -12,20 +12,22 @@ use crate::setting::Setting;
 /// A general term for each individual that has one. The first for an individual is used.
 pub struct Naming<'s> {
     setting: &'s Setting<'s>,
+    /// The scenario's individuals, under the names that it gives them.
+    cast: &'s [Term],
     individuals: Vec<(Value, Term)>,
     /// Word inputs, which generalise only where they pick a member of a collection.
     words: Vec<(Value, Term)>,
 }
 
 impl<'s> Naming<'s> {
-    pub fn new(known: &Knowledge<'s>) -> Self {
+    pub fn new(known: &Knowledge<'s>, cast: &'s [Term]) -> Self {
         let setting = known.setting;
         let named = || known.facts().filter(|fact| matches!(fact.place.ty(), Type::Named(_)));
         let (individuals, words) = named()
             .filter(|fact| fact.is_input())
             .map(|fact| (fact.value.clone(), fact.place.clone()))
             .partition(|(_, input)| setting.is_given_set(input.ty()));
-        let mut naming = Naming { setting, individuals, words };
+        let mut naming = Naming { setting, cast, individuals, words };
         for fact in named().filter(|fact| !fact.is_input() && setting.is_given_set(fact.place.ty()))
         {
             naming
@@ -74,7 +76,8 @@ impl<'s> Naming<'s> {
         self.general(term).ok_or_else(|| {
             let mut stranger = String::new();
             substitute(term, &self.individuals).any(&mut |part| {
-                stranger = part.shown();
+                let is_same = |named: &&Term| place::identity(named) == place::identity(part);
+                stranger = self.cast.iter().find(is_same).unwrap_or(part).shown();
                 self.setting.is_individual(part)
             });
             Diagnostic::error(format!("nothing says how the operation picks `{stranger}`"))

@@ -7,13 +7,14 @@ use gherkinz_diagnostic::Span;
 use gherkinz_engine::Value;
 use gherkinz_engine::replay::Condition;
 use gherkinz_z::tree::Paragraph;
-use gherkinz_z::{Binder, Kind, Name, Op, Term, Type, Variable};
+use gherkinz_z::{Binder, Name, Op, Term, Variable};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Basis, Builder, Site, distinct};
 use crate::alike::Alike;
 use crate::evidence::Knowledge;
+use crate::place::identity;
 use crate::setting::Setting;
 use crate::{SectionKind, case, place};
 
@@ -135,10 +136,6 @@ fn from_steps(noun: &Noun, steps: &[Step<'_>], source: Source, setting: &Setting
         source,
         step: steps.first().map(|(condition, heading)| (condition.span, Arc::clone(heading))),
     }
-}
-
-fn identity(term: &Term) -> Option<(&Type, u32)> {
-    if let Kind::Atom { index, .. } = term.kind() { Some((term.ty(), *index)) } else { None }
 }
 
 fn atoms_in(term: &Term) -> Vec<Term> {

@@ -35,6 +35,21 @@ impl Reader<'_, '_> {
         Expr::equal(place, Expr::op(if is_queue { Op::SeqOf } else { Op::SetOf }, members))
     }
 
+    /// Whether a listing's order is meant: its noun says so, or it only reorders what was given.
+    pub(super) fn is_ordered(&self, place: &Expr, members: &[Expr]) -> bool {
+        let Some(noun) = place.as_noun() else { return false };
+        let keys = |members: &[Expr]| {
+            members.iter().filter_map(|member| Some(member.as_value()?.key)).collect_vec()
+        };
+        let now = keys(members);
+        let given = self.plot.given.iter().filter_map(|claim| claim.expr.as_equation());
+        let mut earlier = given
+            .filter(|(whole, _)| whole.as_noun().is_some_and(|it| it.label.key == noun.label.key))
+            .map(|(_, listing)| keys(&listing.operands));
+        noun.label.head().is_among("queue stack sequence")
+            || earlier.any(|then| then != now && then.iter().sorted().eq(now.iter().sorted()))
+    }
+
     /// `X is in S`, `the lift is at floor 3`, `the level is at 5`.
     pub(super) fn located(
         &mut self,

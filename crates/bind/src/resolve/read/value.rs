@@ -187,6 +187,9 @@ impl Reader<'_, '_> {
             Expression::List(parts) => {
                 let members: Vec<Expr> =
                     parts.iter().map(|part| self.element(part)).collect::<Read<_>>()?;
+                if self.is_ordered(&place, &members) {
+                    self.shape_as(&place, Shape::Queue);
+                }
                 self.whole(place, members)
             }
             Expression::Phrase(phrase)
