@@ -2,7 +2,7 @@
 
 use gherkinz_z::{Conjunct, Kind, Name, Op, Operation, Role, Term, Variable, definedness};
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::layout::{Layout, equation};
 use crate::{Binding, Count, Value};
@@ -68,7 +68,7 @@ impl Plan {
 impl CasePlan {
     fn new(operation: &Operation, place: usize, layout: &Layout<'_>) -> Self {
         let schema = &operation.cases[place];
-        let mut framed = FxHashSet::default();
+        let mut framed = FxHashSet::with_capacity_and_hasher(layout.state.len(), FxBuildHasher);
         let mut parts = Vec::new();
         for conjunct in schema.conjuncts.iter().filter(|conjunct| conjunct.role != Role::State) {
             split(&conjunct.term, &mut |term| match layout.framed_by(term) {

@@ -3,7 +3,7 @@
 use gherkinz_engine::{Bounds, Completeness, Method, Query, World, evaluate, solve};
 use gherkinz_z::{Kind, Machine, Name, Op, Schema, Term, Type, Variable};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// Stands for a count that is unbounded or too large to search.
 pub const MANY: u64 = 1_000_000_000;
@@ -53,17 +53,24 @@ fn counted(schema: &Schema, world: &World) -> Option<u64> {
 /// An upper bound on the solutions of a schema, once the `given` variables have values.
 fn solutions(schema: &Schema, given: &FxHashSet<Name>, world: &World) -> u64 {
     let conjuncts = schema.conjuncts.iter().flat_map(|conjunct| conjunct.term.each_conjunct());
-    // Most of a large model's equations only say that a variable stays as it is.
-    let (frames, conjuncts): (Vec<&Term>, Vec<&Term>) =
-        conjuncts.partition(|term| term.as_frame().is_some_and(|before| given.contains(&before)));
-    let framed: FxHashSet<Name> =
-        frames.iter().filter_map(|frame| frame.children().next()?.as_var()).collect();
-    let pairs = |op| conjuncts.iter().filter_map(move |conjunct| conjunct.as_binary(op));
-    let equal = by_variable(pairs(Op::Eq).flat_map(|(left, right)| [(left, right), (right, left)]));
-    let is_open = |name: Name| !given.contains(&name) && !framed.contains(&name);
-    let within =
-        by_variable(pairs(Op::In).filter(|(member, _)| member.as_var().is_some_and(is_open)));
-
+    let mut framed = FxHashSet::with_capacity_and_hasher(given.len(), FxBuildHasher);
+    let mut equal: FxHashMap<Name, Vec<&Term>> = FxHashMap::default();
+    let mut memberships = Vec::with_capacity(schema.conjuncts.len());
+    for conjunct in conjuncts {
+        if let Some(membership) = conjunct.as_binary(Op::In) {
+            memberships.push(membership);
+        } else if let Some(before) = conjunct.as_frame().filter(|before| given.contains(before)) {
+            framed.insert(before);
+        } else {
+            let sides = conjunct.equation_sides();
+            for (name, value) in sides.filter_map(|(side, value)| Some((side.as_var()?, value))) {
+                equal.entry(name).or_default().push(value);
+            }
+        }
+    }
+    let is_open = |name: Name| {
+        name.unprimed().map_or_else(|| !given.contains(&name), |before| !framed.contains(&before))
+    };
     let mut open: Vec<&Variable> = schema.variables.iter().filter(|it| is_open(it.name)).collect();
     // Inputs go last, to be taken first, as after-values are most often worked out from them.
     open.sort_by_key(|variable| variable.name.is_input());
@@ -76,23 +83,13 @@ fn solutions(schema: &Schema, given: &FxHashSet<Name>, world: &World) -> u64 {
         });
         if open.len() == names.len() {
             let Some(chosen) = open.pop() else { break };
-            let sets = within.get(&chosen.name).into_iter().flatten();
-            let sizes = sets.filter_map(|set| size(set, world));
+            let sets =
+                memberships.iter().filter(|(member, _)| member.as_var() == Some(chosen.name));
+            let sizes = sets.filter_map(|(_, set)| size(set, world));
             product = product.saturating_mul(sizes.fold(type_size(&chosen.ty, world), u64::min));
         }
     }
     product
-}
-
-/// For each variable that stands alone on the left of a pair, the terms on the right.
-fn by_variable<'t>(
-    pairs: impl Iterator<Item = (&'t Term, &'t Term)>,
-) -> FxHashMap<Name, Vec<&'t Term>> {
-    let mut terms: FxHashMap<Name, Vec<&Term>> = FxHashMap::default();
-    for (name, right) in pairs.filter_map(|(left, right)| Some((left.as_var()?, right))) {
-        terms.entry(name).or_default().push(right);
-    }
-    terms
 }
 
 fn size(set: &Term, world: &World) -> Option<u64> {

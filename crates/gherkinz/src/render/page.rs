@@ -47,6 +47,8 @@ pub struct Section {
 
 pub struct Block {
     pub boxes: Vec<ZBox>,
+    /// The boxes as one text.
+    pub printed: String,
     pub scenarios: Vec<Citation>,
 }
 
@@ -124,15 +126,11 @@ impl Section {
         notation: Notation,
     ) -> Self {
         let is_inferred = |origin| draft.origin(origin).kind == OriginKind::Inferred;
-        let blocks = section.blocks.iter().map(|block| Block {
-            boxes: (draft.specification.paragraphs[block.paragraphs.clone()].iter())
-                .map(|paragraph| ZBox::new(paragraph, notation, is_inferred))
-                .collect(),
-            scenarios: block
-                .scenarios
-                .iter()
-                .map(|from| Citation::new(&loaded.parsed, from))
-                .collect(),
+        let blocks = section.blocks.iter().map(|block| {
+            let paragraphs = draft.specification.paragraphs[block.paragraphs.clone()].iter();
+            let boxes = paragraphs.map(|one| ZBox::new(one, notation, is_inferred)).collect_vec();
+            let scenarios = block.scenarios.iter().map(|from| Citation::new(&loaded.parsed, from));
+            Block { printed: printed(&boxes, notation), boxes, scenarios: scenarios.collect() }
         });
         let nouns = glossary::nouns(model, section.kind).into_iter();
         Self {
@@ -179,15 +177,16 @@ impl Block {
     pub fn lines(&self) -> impl Iterator<Item = &Line> {
         self.boxes.iter().flat_map(ZBox::lines)
     }
+}
 
-    /// Neighbours with no box share one environment, and so stand closer.
-    pub fn latex(&self) -> String {
-        let environments = self.boxes.iter().map(ZBox::latex).join("\n");
-        environments.replace("\\end{zed}\n\\begin{zed}", "\\also")
-    }
-
-    pub fn unicode(&self) -> String {
-        self.boxes.iter().map(ZBox::unicode).join("\n\n")
+fn printed(boxes: &[ZBox], notation: Notation) -> String {
+    match notation {
+        Notation::Latex => {
+            // Neighbours with no box share one environment, and so stand closer.
+            let environments = boxes.iter().map(ZBox::latex).join("\n");
+            environments.replace("\\end{zed}\n\\begin{zed}", "\\also")
+        }
+        Notation::Unicode => boxes.iter().map(ZBox::unicode).join("\n\n"),
     }
 }
 

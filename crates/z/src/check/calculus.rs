@@ -137,12 +137,20 @@ impl Checker {
             }
         }
         let added = self.merge(added.into_iter());
-        let all =
-            if added.is_empty() { first } else { first.iter().cloned().chain(added).collect() };
+        let all = if added.is_empty() { first } else { self.extended(first, added) };
         Normal {
             partial: parts.iter().any(|(part, _)| part.partial),
             ..Normal::new(all, Vec::new())
         }
+    }
+
+    /// Most operations add the same few inputs to the same state, and so can share one list.
+    fn extended(&mut self, first: Rc<[Variable]>, added: Vec<Variable>) -> Rc<[Variable]> {
+        let entry = self.extensions.entry((first.as_ptr().addr(), added));
+        let (_, all) = entry.or_insert_with_key(|(_, added)| {
+            (Rc::clone(&first), first.iter().chain(added).cloned().collect())
+        });
+        Rc::clone(all)
     }
 
     /// The conjunction, multiplied out. A case is named after the cases that it was chosen from,

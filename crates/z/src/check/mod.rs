@@ -90,6 +90,8 @@ pub(crate) enum Meaning {
     Schema(Normal),
 }
 
+type Variables = Rc<[Variable]>;
+
 #[derive(Default)]
 pub(crate) struct Checker {
     pub globals: FxHashMap<Name, Rc<Global>>,
@@ -119,6 +121,8 @@ pub(crate) struct Checker {
     /// The given sets whose elements may be named by number.
     numbered: Vec<Name>,
     written: Written,
+    /// By a list's address and what is added to it: that list, which keeps the address, and the whole.
+    extensions: FxHashMap<(usize, Vec<Variable>), (Variables, Variables)>,
     /// For a variable, the last variable that a line equated it with, and that equation.
     equations: FxHashMap<Term, (Term, Term)>,
 }

@@ -149,7 +149,7 @@ impl Schema {
         let sides = self.conjuncts.iter().flat_map(|conjunct| conjunct.term.equation_sides());
         let frame = |(after, before): (&Term, &Term)| {
             let (after, before) = (after.as_var()?, before.as_var()?);
-            after.is_primed_form_of(before).then_some(after)
+            (after.unprimed() == Some(before)).then_some(after)
         };
         sides.filter_map(frame).collect()
     }

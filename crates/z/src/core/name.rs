@@ -16,6 +16,8 @@ struct Spelling {
     hash: u64,
     /// The first bytes, which settle most comparisons.
     start: u64,
+    /// If it ends in just one prime, as most results do.
+    unprimed: Option<Name>,
 }
 
 static NAMES: LazyLock<DashMap<&str, Name, FxBuildHasher>> = LazyLock::new(DashMap::default);
@@ -27,7 +29,9 @@ impl Name {
         }
         let start =
             text.bytes().chain([0; 8]).take(8).fold(0, |all, next| all << 8 | u64::from(next));
-        let spelling = Spelling { text: text.into(), hash: FxBuildHasher.hash_one(text), start };
+        let unprimed = text.strip_suffix('\'').filter(|rest| !rest.ends_with('\'')).map(Self::new);
+        let spelling =
+            Spelling { text: text.into(), hash: FxBuildHasher.hash_one(text), start, unprimed };
         let name = Self(Box::leak(Box::new(spelling)));
         *NAMES.entry(name.as_str()).or_insert(name)
     }
@@ -49,11 +53,7 @@ impl Name {
 
     /// The name without its last prime, if it ends in one.
     pub fn unprimed(self) -> Option<Self> {
-        self.as_str().strip_suffix('\'').map(Self::new)
-    }
-
-    pub(crate) fn is_primed_form_of(self, before: Name) -> bool {
-        self.as_str().strip_suffix('\'') == Some(before.as_str())
+        self.0.unprimed.or_else(|| self.as_str().strip_suffix('\'').map(Self::new))
     }
 
     /// The name without any of `'`, `?` and `!`.

@@ -192,7 +192,7 @@ impl Term {
     pub fn as_frame(&self) -> Option<Name> {
         let (after, before) = self.as_binary(Op::Eq)?;
         let (after, before) = (after.as_var()?, before.as_var()?);
-        after.is_primed_form_of(before).then_some(before)
+        (after.unprimed() == Some(before)).then_some(before)
     }
 
     /// Whether this set is all of ℕ or ℤ, or is built from them.

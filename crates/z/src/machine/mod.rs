@@ -35,6 +35,7 @@ fn find(specification: &Specification) -> Result<(Machine, Vec<Diagnostic>), Vec
         .map_err(|error| vec![*error])?;
     checker.take_errors()?;
     let mut finder = Finder { checker: &checker, state: &state, mentioned, messages };
+    let operations = finder.operations(init.name);
     let mut machine = Machine {
         types: checker.types.clone(),
         constants: schema(
@@ -43,7 +44,7 @@ fn find(specification: &Specification) -> Result<(Machine, Vec<Diagnostic>), Vec
             checker.axioms.clone(),
             Place(None),
         ),
-        operations: finder.operations(init.name),
+        operations: Vec::new(),
         invariant: finder.property(Name::new("Invariant")),
         scope: finder.property(Name::new("Scope")),
         always: finder.always(),
@@ -51,7 +52,11 @@ fn find(specification: &Specification) -> Result<(Machine, Vec<Diagnostic>), Vec
         state: state.schema.clone(),
         init,
     };
-    let Messages { mut errors, warnings } = finder.messages;
+    let Messages { mut errors, mut warnings } = finder.messages;
+    // With the definitions gone, an operation can take its cases' conjuncts and need not copy them.
+    let places = checker.globals.drain().map(|(name, global)| (name, global.place)).collect();
+    let finished = |found| operations::finish(found, &state, &places, &mut warnings);
+    machine.operations = operations.into_iter().map(finished).collect();
     errors.extend(constants::name_plainly(&mut machine, &checker));
     constants::inline_infinite(&mut machine);
     errors.sort_by_key(Diagnostic::span);
