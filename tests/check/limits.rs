@@ -54,3 +54,29 @@ fn the_report_is_the_same_on_any_number_of_threads() {
     let run = |threads| scratch.run(&format!("check bank.tex --format json --threads {threads}"));
     assert_eq!(run(1).exits(0), run(3));
 }
+
+#[test]
+fn inputs_that_are_sure_to_be_too_many_are_not_all_tried() {
+    let model = with_z(&[
+        "[P]",
+        r"S \defs [f : P \pfun P]",
+        r"Init \defs [S' | f' = \emptyset]",
+        r"Link \defs [\Delta S; p?, q? : P | p? \notin \dom f \land p? \neq q? \land f' = f \cup \{p? \mapsto q?\}]",
+    ]);
+    let report = model.run("check m.tex --size P=2000 --format json").exits(3).json();
+    assert!(report["states"].as_u64().unwrap() <= 1001, "{report:#}");
+}
+
+#[test]
+fn a_long_chain_of_comparisons_is_explored_to_the_end() {
+    let each = |part: fn(usize) -> String, sign| (0..200).map(part).collect::<Vec<_>>().join(sign);
+    let names = each(|at| format!("v{at}"), ", ");
+    let chain = each(|at| format!("v{at}"), r" \leq ");
+    let zeroes = each(|at| format!("v{at}' = 0"), r" \land ");
+    let model = with_z(&[
+        &format!(r"S \defs [{names} : \nat | {chain}]"),
+        &format!(r"Init \defs [S' | {zeroes}]"),
+        r"Wait \defs [\Xi S]",
+    ]);
+    assert_eq!(model.run("check m.tex --format json").exits(0).json()["complete"], true);
+}

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod large;
 mod laws;
 mod paths;
 mod tactics;

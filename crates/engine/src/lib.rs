@@ -11,6 +11,7 @@ pub mod replay;
 mod sat;
 mod scope;
 mod solve;
+mod table;
 mod trace;
 mod transitions;
 mod value;
@@ -24,6 +25,7 @@ pub use evaluate::{
 };
 pub use sat::open_range;
 pub use solve::*;
+pub use table::{Table, keys_of};
 pub use trace::*;
 pub use transitions::*;
 pub use value::*;

@@ -1,6 +1,7 @@
 //! The initial states of a machine, and the steps that it can take from a state.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use gherkinz_z::{Machine, Name, Operation, Role, Schema, Term, Variable};
 use itertools::Itertools;
@@ -8,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::enumerate::is_defined_given;
 use crate::evaluate::Evaluator;
-use crate::{Answer, Binding, Budget, Completeness, EvalError, Prepared, Transition, World};
+use crate::{Answer, Binding, Budget, Completeness, EvalError, Prepared, Table, Transition, World};
 
 /// The solutions of `Init`.
 pub fn initial_states(machine: &Machine, world: &World, limit: usize, budget: Budget) -> Answer {
@@ -25,6 +26,7 @@ pub struct Stepper<'m> {
     pub(crate) operation: &'m Operation,
     state: &'m [Variable],
     pub(crate) cases: Vec<Prepared>,
+    table: OnceLock<Table>,
 }
 
 #[derive(Debug, Clone)]
@@ -42,7 +44,8 @@ pub struct Transitions {
 
 impl<'m> Stepper<'m> {
     pub fn new(machine: &'m Machine, operation: &'m Operation) -> Self {
-        let mut stepper = Self { operation, state: &machine.state.variables, cases: Vec::new() };
+        let (cases, table) = Default::default();
+        let mut stepper = Self { operation, state: &machine.state.variables, cases, table };
         stepper.cases = stepper.plan_cases(&Binding::default());
         stepper
     }
@@ -67,7 +70,9 @@ impl<'m> Stepper<'m> {
             undefined: None,
         };
         let mut indexes = FxHashMap::default();
-        for (case, prepared) in replanned.as_ref().unwrap_or(&self.cases).iter().enumerate() {
+        let table = self.table.get_or_init(|| Table::new(self.cases.iter().map(Prepared::keys)));
+        for case in table.matching(state) {
+            let prepared = &replanned.as_ref().unwrap_or(&self.cases)[case];
             let search =
                 prepared.search(&mut Evaluator::new(world, &known, budget.steps), limit, false);
             let Answer { solutions, completeness, undefined } = search.answer;

@@ -1,10 +1,11 @@
 //! Decides how far to search.
 
 use gherkinz_engine::explore::{self, Exploration, explore};
-use gherkinz_engine::{Budget, Query, World, solve};
+use gherkinz_engine::{Budget, Query, World};
 use gherkinz_z::{Binder, Machine, Op, Schema, Term, Type, Variable};
 
 use super::{Options, refusal};
+use crate::find::solve_any_size;
 
 /// The most valuations of the constants that are checked.
 pub const MAX_WORLDS: usize = 256;
@@ -71,7 +72,7 @@ fn is_vast(machine: &Machine, world: &World) -> bool {
     let large = Term::or(variables.iter().filter_map(|variable| holds_large(variable.term())));
     let conjuncts = machine.state.terms().chain(valid).chain([large]).collect();
     variables.iter().any(is_wide)
-        || !solve(world, &Query::new(variables.clone(), conjuncts)).is_unsatisfiable()
+        || !solve_any_size(world, &Query::new(variables.clone(), conjuncts)).is_unsatisfiable()
 }
 
 /// How many values a type has, if each number counts as one.

@@ -1,6 +1,6 @@
 //! An operation as conditions on the state before and the inputs alone.
 
-use gherkinz_engine::World;
+use gherkinz_engine::{Table, World, keys_of};
 use gherkinz_z::{Conjunct, Kind, Machine, Name, Op, Operation, Role, Term, Variable, definedness};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,6 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::fold::{display, fold};
 use super::tactic::{dnf, ranges};
 
+/// An operation with more cases than this is treated as a table.
+pub const FEW_CASES: usize = 32;
 /// A case is multiplied out into at most this many branches.
 const MAX_BRANCHES: usize = 16;
 /// A result with a longer definition is solved for, since substitution could double it each time.
@@ -23,6 +25,8 @@ pub struct Space<'a> {
     /// The state after, and the outputs.
     pub results: Vec<Variable>,
     pub branches: Vec<Branch>,
+    /// Of the operation's cases.
+    pub table: Table,
     result_names: FxHashSet<Name>,
 }
 
@@ -62,8 +66,10 @@ impl<'a> Space<'a> {
         let results =
             state.iter().map(Variable::primed).chain(operation.outputs.clone()).collect_vec();
         let result_names = results.iter().map(|result| result.name).collect();
+        let table = Table::new(operation.cases.iter().map(|case| keys_of(case.terms())));
+        let branches = Vec::new();
         let mut space =
-            Self { machine, world, operation, variables, results, branches: vec![], result_names };
+            Self { machine, world, operation, variables, results, branches, table, result_names };
         for case in &operation.cases {
             for conjuncts in space.multiplied_out(&case.conjuncts) {
                 space.branches.push(space.branch(case.name, conjuncts));

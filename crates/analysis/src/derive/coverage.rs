@@ -2,14 +2,14 @@
 
 use gherkinz_bind::Scenario;
 use gherkinz_engine::replay::{Call, Condition};
-use gherkinz_engine::{Budget, Query, World, holds};
+use gherkinz_engine::{Binding, Budget, Query, World, holds, keys_of};
 use gherkinz_z::{Kind, Machine, Name, Term, Type, Variable, definedness};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Tests;
-use super::branch::Space;
+use super::branch::{FEW_CASES, Space};
 use crate::find::decide;
 
 /// A scenario's later calls are not looked at, since each is solved with all those before it.
@@ -79,8 +79,12 @@ impl<'a> Run<'a> {
         let Query { unknowns, conjuncts, .. } = &mut self.query;
         unknowns.extend(space.operation.inputs.iter().chain(&space.results).cloned());
         conjuncts.extend(terms(&call.conditions));
-        let taken =
-            Term::and([space.operation.predicate()].into_iter().chain(terms(&call.expected)));
+        let (cases, keys) = (&space.operation.cases, keys_of(conjuncts.iter().cloned()));
+        let possible = match cases.len() {
+            ..=FEW_CASES => space.operation.predicate(),
+            _ => Term::or(space.table.matching(&keys).map(|at| cases[at].predicate())),
+        };
+        let taken = Term::and([possible].into_iter().chain(terms(&call.expected)));
         if !call.expects_refusal {
             conjuncts.extend(taken.conjuncts());
             return;
@@ -102,13 +106,31 @@ impl<'a> Run<'a> {
         conjuncts.iter_mut().for_each(|term| *term = term.rename(&moved));
     }
 
+    /// Whether the example is in an objective. `known` keeps the answers, as parts share parents.
+    fn is_in(
+        &self,
+        tests: &Tests,
+        at: usize,
+        example: &Binding,
+        known: &mut [Option<bool>],
+    ) -> bool {
+        let objective = &tests.objectives[at];
+        let is_in = known[at].unwrap_or_else(|| {
+            objective.parent.is_none_or(|parent| self.is_in(tests, parent, example, known))
+                && objective.conditions.iter().all(|it| holds(it, &self.world, example) == Ok(true))
+        });
+        *known[at].insert(is_in)
+    }
+
     /// The places of the objectives, not yet covered, that the last call is always in.
     fn covered(&self, tests: &Tests) -> Vec<usize> {
         let Some(mut example) = decide(&self.world, self.query.clone()).solutions.pop() else {
             return vec![];
         };
+        let mut known = vec![None; tests.objectives.len()];
         let open =
             tests.objectives.iter().positions(|it| it.covered_by.is_none() && it.parent.is_some());
+        let open = open.filter(|at| self.is_in(tests, *at, &example, &mut known));
         let mut open = open.map(|at| (at, Term::and(tests.conditions(at)))).collect_vec();
         loop {
             open.retain(|(_, condition)| holds(condition, &self.world, &example) == Ok(true));

@@ -8,6 +8,7 @@ mod branch;
 mod coverage;
 mod expected;
 mod fold;
+mod lazy;
 mod reach;
 mod suite;
 mod tactic;

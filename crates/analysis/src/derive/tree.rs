@@ -103,6 +103,9 @@ impl Tree<'_> {
         }
         let (partitions, errors) = choose::defaults(material, self.space, self.wishes);
         self.errors.extend(errors);
+        if partitions.is_empty() {
+            return;
+        }
         let (facts, world) = (self.facts(at), self.space.world);
         let mut seen = FxHashSet::default();
         for Partition { tactic, classes } in partitions {

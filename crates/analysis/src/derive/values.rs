@@ -1,13 +1,13 @@
 //! Prunes a tree, and finds small values for its leaves.
 
-use gherkinz_engine::{Binding, Budget, Query, holds_within};
+use gherkinz_engine::{Answer, Binding, Budget, Completeness, Query, holds_within};
 use gherkinz_z::{Schema, Term};
 use rayon::prelude::*;
 
-use super::branch::Space;
+use super::branch::{FEW_CASES, Space};
 use super::expected::Oracle;
+use super::lazy::decide_lazily;
 use super::{Case, Standing, Tests};
-use crate::find::decide;
 
 /// What became of one objective, and of those below it.
 struct Outcome {
@@ -66,8 +66,7 @@ impl Search<'_> {
         let objective = &self.tree.objectives[at];
         // A root's own conditions are a choice between those of its parts.
         if objective.parent.is_none() {
-            let parts = self.parts[at].par_iter().map(|part| self.settle(*part, None)).collect();
-            return Outcome { at, found: Ok(None), parts };
+            return Outcome { at, found: Ok(None), parts: self.parts_of_root(at) };
         }
         let demands = self.tree.demands(at);
         let own = [&objective.conditions[..], &objective.possible].concat();
@@ -88,6 +87,20 @@ impl Search<'_> {
         let point = self.improved(point, demands, &wanted);
         let found = self.oracle.case(&point, self.tree.is_valid(at));
         Outcome { at, found: found.map(Some).map_err(Standing::Undecided), parts }
+    }
+
+    /// Each part of the invalid inputs has a condition for each case, so with many cases the root
+    /// is solved first, and often answers for them all.
+    fn parts_of_root(&self, root: usize) -> Vec<Outcome> {
+        let has_many = self.tree.objectives[root].conditions.len() > FEW_CASES;
+        let answer = has_many.then(|| self.solve(self.tree.demands(root)));
+        let point = answer.as_ref().and_then(|answer| answer.solutions.first());
+        let is_empty = answer.as_ref().is_some_and(|it| it.completeness == Completeness::Complete);
+        let settle = |&at: &usize| match is_empty {
+            true => Outcome { at, found: Err(Standing::Unsatisfiable), parts: Vec::new() },
+            false => self.settle(at, point),
+        };
+        self.parts[root].par_iter().map(settle).collect()
     }
 
     /// A point that also meets each wish in turn, where the earlier ones allow it.
@@ -119,11 +132,16 @@ impl Search<'_> {
         predicates.iter().all(|predicate| holds(predicate) == Ok(true))
     }
 
-    fn point(&self, demands: Vec<Term>) -> Result<Binding, Standing> {
+    fn solve(&self, demands: Vec<Term>) -> Answer {
         let unknowns = self.space.unknowns(&demands);
-        let conjuncts = self.space.machine.state.terms().chain(demands).collect();
+        let state = &self.space.machine.state;
+        let conjuncts = state.terms().chain(demands).collect();
         let query = Query { budget: self.budget, ..Query::new(unknowns, conjuncts) };
-        let mut answer = decide(self.space.world, query);
+        decide_lazily(self.space.world, query, state.conjuncts.len())
+    }
+
+    fn point(&self, demands: Vec<Term>) -> Result<Binding, Standing> {
+        let mut answer = self.solve(demands);
         if answer.is_unsatisfiable() {
             return Err(Standing::Unsatisfiable);
         }

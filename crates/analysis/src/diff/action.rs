@@ -1,7 +1,9 @@
 //! One version's operation, and the input ranges that only drafting gave it.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
+use gherkinz_engine::{Binding, Table, keys_of};
 use gherkinz_z::{Conjunct, Op, Operation, Role, Schema, Term};
 use itertools::Itertools;
 
@@ -19,6 +21,8 @@ pub struct Action {
     pub narrow: Vec<Term>,
     /// When an output says that a step is a refusal.
     pub refused: Term,
+    /// Of the cases, made when first needed.
+    pub table: OnceLock<Table>,
 }
 
 /// An input's range that drafting chose to cover the examples.
@@ -29,6 +33,14 @@ pub struct Guess {
 }
 
 impl Action {
+    /// The widened cases that these values do not plainly rule out.
+    pub fn cases_for(&self, values: &Binding) -> impl Iterator<Item = &Schema> {
+        let cases = &self.widened.cases;
+        let table =
+            self.table.get_or_init(|| Table::new(cases.iter().map(|it| keys_of(it.terms()))));
+        table.matching(values).map(|at| &cases[at])
+    }
+
     pub fn guesses(&self, is_inferred: &dyn Fn(&Conjunct) -> bool) -> Vec<Guess> {
         let conjuncts = self.operation.cases.iter().flat_map(|case| &case.conjuncts);
         let guess = |it: &Conjunct| {

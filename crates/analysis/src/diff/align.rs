@@ -223,7 +223,8 @@ impl Aligned {
             let refused =
                 refused.map_or(Term::bool(false), |term| self.translator(side, &all)(&term));
             let widened = operation.clone();
-            Some(Action { inputs, outputs, operation, widened, narrow: Vec::new(), refused })
+            let (narrow, table) = Default::default();
+            Some(Action { inputs, outputs, operation, widened, narrow, refused, table })
         });
         match actions {
             [Some(old), Some(new)] => {

@@ -76,7 +76,7 @@ fn steps(
     let action = actions[side].as_ref().ok_or(Undecided)?;
     let is_taken =
         |case: &&Schema| holds(&Term::and(total(case.terms())), &aligned.world, values) == Ok(true);
-    let case = action.widened.cases.iter().find(is_taken).ok_or(Undecided)?;
+    let case = action.cases_for(values).find(is_taken).ok_or(Undecided)?;
     let own = Some(own_step(aligned, side, action, case.name, values));
     let pair = |other| side.pick([own.clone(), Option::clone(&other)], [other, own.clone()]);
     let Some(other) = &actions[side.other()] else {
@@ -110,7 +110,7 @@ fn answer(
     let unknowns = results(aligned, side, action);
     let known = values.without(&unknowns);
     let mut none = Ok(None);
-    for case in &action.widened.cases {
+    for case in action.cases_for(&known) {
         let query = Query::new(unknowns.clone(), total(case.terms().chain([status.clone()])));
         let found = solve(&aligned.world, &Query { known: known.clone(), budget: BUDGET, ..query });
         if let Some(solution) = found.solutions.first() {

@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
-use gherkinz_engine::{Binding, Budget, Query, Trace};
-use gherkinz_z::{Kind, Name, Op, Role, Schema, Term, Variable};
+use gherkinz_engine::{Binding, Budget, Query, Trace, keys_of};
+use gherkinz_z::{Name, Op, Role, Schema, Term, Variable};
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::action::Action;
 use super::align::Aligned;
@@ -206,11 +206,7 @@ impl Search<'_> {
         let status = same_status([action, other]);
         let lacking = |case: &Schema| without(case.terms().chain(status.clone()).collect(), &own);
         // Of the rows of a table, only those for the same call can answer it.
-        let keys: FxHashMap<_, _> = fixed(case).collect();
-        let is_rival = |case: &&Schema| {
-            fixed(case).all(|(name, value)| keys.get(&name).is_none_or(|own| *own == value))
-        };
-        let rivals = other.widened.cases.iter().filter(is_rival).collect_vec();
+        let rivals = other.cases_for(&keys_of(case.terms())).collect_vec();
         let lacking = rivals.iter().copied().map(lacking).collect_vec();
         if lacking.iter().any(Vec::is_empty) {
             return Vec::new();
@@ -258,18 +254,6 @@ impl Search<'_> {
         parts.extend((!is_covered).then_some(whole));
         parts
     }
-}
-
-/// The inputs and variables before the step that a case equates with a number or a word.
-fn fixed(case: &Schema) -> impl Iterator<Item = (Name, i64)> {
-    let sides = case.conjuncts.iter().flat_map(|it| it.term.equation_sides());
-    sides.filter_map(|(variable, value)| {
-        let name = variable.as_var().filter(|name| !name.is_result())?;
-        match *value.kind() {
-            Kind::Atom { index, .. } => Some((name, index.into())),
-            _ => Some((name, value.as_int()?)),
-        }
-    })
 }
 
 /// What ties an operation's inputs to a call of the other version: units, and the declarations of

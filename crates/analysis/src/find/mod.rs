@@ -110,6 +110,15 @@ pub(crate) fn decide(world: &World, query: Query) -> Answer {
     }
 }
 
+/// As [`solve`], but a long query goes to SAT first, since enumeration reads it for each value.
+pub(crate) fn solve_any_size(world: &World, query: &Query) -> Answer {
+    const MAX_ENUMERATED_SIZE: usize = 1_000;
+    match query.conjuncts.iter().map(Term::size).sum() {
+        ..=MAX_ENUMERATED_SIZE => solve(world, query),
+        _ => decide(world, query.clone()),
+    }
+}
+
 /// The range searched, at least, for a number that the machine's predicates leave open.
 pub fn open_range(machine: &Machine, world: &World) -> RangeInclusive<i64> {
     gherkinz_engine::open_range(world, &[machine.state.predicate()])

@@ -3,7 +3,7 @@
 mod guesses;
 mod types;
 
-use gherkinz_engine::{Budget, Completeness, Query, Trace, World};
+use gherkinz_engine::{Budget, Completeness, Query, Trace, World, holds};
 use gherkinz_z::{Machine, Name, Operation, Schema, Term};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -94,10 +94,16 @@ impl Prover<'_> {
     /// those that survived the round before.
     fn invariant(&self, terms: &[Term]) -> Vec<Status> {
         let mut statuses = vec![Status::Proved(Completeness::Complete); terms.len()];
+        let mut rounds = 0;
         loop {
             let (assumed, _) = proved(terms, &statuses);
             let standing = statuses.iter_mut().filter(|status| matches!(status, Status::Proved(_)));
-            standing.zip(self.inductive(&assumed)).for_each(|(status, found)| *status = found);
+            let mut found = self.inductive(&assumed);
+            rounds += 1;
+            if rounds > MAX_TRIED_APART {
+                self.share_failure(&assumed, &mut found);
+            }
+            standing.zip(found).for_each(|(status, found)| *status = found);
             let (survivors, weakest) = proved(terms, &statuses);
             if survivors.len() < assumed.len() {
                 continue;
@@ -107,6 +113,23 @@ impl Prover<'_> {
                 failed => self.or_run(failed, Goal::State(&term.negated())),
             };
             return statuses.into_iter().zip(terms).map(settle).collect();
+        }
+    }
+
+    /// Fails each term that the first failure's trace breaks too. An earlier term guards it, so it
+    /// would otherwise take a round of its own.
+    fn share_failure(&self, terms: &[Term], statuses: &mut [Status]) {
+        let failure = statuses.iter().find_map(|status| match status {
+            Status::Broken(trace) | Status::NotInductive(trace) => {
+                Some((status.clone(), trace.last_state().clone()))
+            }
+            Status::Proved(_) | Status::Undecided => None,
+        });
+        let Some((failure, state)) = failure else { return };
+        for (term, status) in terms.iter().zip(statuses) {
+            if matches!(status, Status::Proved(_)) && holds(term, self.world, &state) == Ok(false) {
+                *status = failure.clone();
+            }
         }
     }
 

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use gherkinz_bind::Model;
 use gherkinz_draft::{Doubt, DoubtKind};
-use gherkinz_engine::{Binding, Budget, Query, Trace, Transition, World, holds, solve};
+use gherkinz_engine::{Binding, Budget, Query, Trace, Transition, World, holds};
 use gherkinz_z::{Machine, Name, Role, Term};
 use itertools::Itertools;
 
+use crate::find::solve_any_size;
 use crate::induction;
 
 const BUDGET: Budget = Budget { steps: 200_000, conflicts: 10_000 };
@@ -44,7 +45,7 @@ pub fn illustrate(
         doubt.inputs.iter().chain(&valid).chain(&doubt.required).cloned().collect(),
     );
     query.budget = BUDGET;
-    let answer = solve(world, &query);
+    let answer = solve_any_size(world, &query);
     let Some(mut values) = answer.solutions.first().cloned() else {
         return if answer.is_unsatisfiable() { Ok(None) } else { Err(Undecided) };
     };
@@ -52,7 +53,7 @@ pub fn illustrate(
     for wish in &doubt.preferred {
         query.conjuncts.push(wish.clone());
         if holds(wish, world, &values) != Ok(true) {
-            match solve(world, &query).solutions.pop() {
+            match solve_any_size(world, &query).solutions.pop() {
                 Some(better) => values = better,
                 None => drop(query.conjuncts.pop()),
             }

@@ -305,3 +305,31 @@ fn an_operation_with_no_inputs_to_take_does_not_stop_the_others() {
     ]);
     assert_eq!(found, ["broken: a=0 b=0 | Step() a=1 b=0"]);
 }
+
+#[test]
+fn one_step_may_break_many_conjuncts() {
+    let broken = (0..30).map(|at| format!(r"a + {at} \neq {}", at + 1)).join(r" \land ");
+    let found = statuses(&[
+        PAIR,
+        FROM_ZERO,
+        r"Step \defs [\Delta State | a' = a + 1 \land b' = b]",
+        &format!(r"Invariant \defs [State | {broken} \land b = 0]"),
+    ]);
+    assert_eq!(found[..30], ["broken: a=0 b=0 | Step() a=1 b=0"; 30]);
+    assert_eq!(found[30], "Proved(Complete)");
+}
+
+#[test]
+fn a_proof_uses_the_constant_that_it_names_among_many() {
+    let constants = (0..200)
+        .map(|at| format!(r"\begin{{axdef}} most{at} : \nat \where most{at} = {at} \end{{axdef}}"));
+    let model = zed(&[
+        PAIR,
+        FROM_ZERO,
+        r"Step \defs [\Delta State | a < most150 \land a' = a + 1 \land b' = b]",
+        r"Invariant \defs [State | a \leq 150]",
+    ]);
+    let (machine, world) = load(&(String::from_iter(constants) + &model), &[]);
+    let proofs = prove(&machine, &world, &Effort::default());
+    assert_eq!(proofs, [Status::Proved(Completeness::Complete)]);
+}

@@ -19,7 +19,7 @@ use gherkinz_scenario::english::name_parts;
 use gherkinz_scenario::sentence::is_plain_name;
 use gherkinz_z::{Machine, Name, Op, Schema, Term, Variable};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::excerpt::Excerpts;
 use self::expression::{Speaker, Voice};
@@ -111,12 +111,10 @@ impl Wording {
             wording.add(wording.operation_words(operation.name, inputs, outputs));
         }
         let axioms = machine.constants.predicate().conjuncts();
-        let is_defined = |name: &Name| {
-            let mut equations = axioms.iter().filter_map(|axiom| axiom.as_binary(Op::Eq));
-            equations
-                .any(|(left, right)| left.as_var() == Some(*name) && right.free_names().is_empty())
-        };
-        let loose = constants.iter().map(|constant| constant.name).filter(|name| !is_defined(name));
+        let equations = axioms.iter().filter_map(|axiom| axiom.as_binary(Op::Eq));
+        let fixing = equations.filter(|(_, right)| right.free_names().is_empty());
+        let defined: FxHashSet<Name> = fixing.filter_map(|(left, _)| left.as_var()).collect();
+        let loose = constants.iter().map(|it| it.name).filter(|name| !defined.contains(name));
         Self { loose: loose.collect(), ..wording }.checked_on(machine)
     }
 

@@ -22,11 +22,11 @@ pub(crate) use run::Next;
 pub(crate) use task::HelperNames;
 
 use self::hazard::{Hazard, hazards};
-use self::plan::{Limits, Plan};
+use self::plan::{Limits, Plan, Step, Then};
 use self::run::Run;
 use self::task::{Purpose, Task};
 use crate::evaluate::{Evaluator, Halt};
-use crate::{Answer, Binding, Budget, Completeness, EvalError, Fault, Value, World};
+use crate::{Answer, Binding, Budget, Completeness, EvalError, Fault, Value, World, keys_of};
 
 /// A query that is planned once, and can then be asked with any known values in any world.
 #[derive(Debug)]
@@ -142,6 +142,32 @@ impl Prepared {
             cut,
             exhausted,
         }
+    }
+
+    /// Values that known variables must have for there to be a solution, or a fault.
+    pub(crate) fn keys(&self) -> Binding {
+        let plain_check = |step: &Step| match step {
+            Step::Check(term) if term.depth() <= 2 => Some(term.clone()),
+            _ => None,
+        };
+        keys_of(self.plan.steps.iter().map_while(plain_check).filter(|_| self.probes().is_empty()))
+    }
+
+    /// Whether its choices alone would use up twice this many steps, mostly on values that get
+    /// past their guards. Nothing is done with the values.
+    pub(crate) fn offers_too_many(&self, world: &World, known: &Binding, budget: u64) -> bool {
+        let steps = &self.plan.steps;
+        let Some(last) = steps.iter().rposition(|step| matches!(step, Step::Choose(_))) else {
+            return false;
+        };
+        let (mut evaluator, mut count) =
+            (Evaluator::new(world, known, budget.saturating_mul(2)), 0);
+        let outcome =
+            Run::default().steps(&mut evaluator, &steps[..=last], &Then::Done, &mut |_| {
+                count += 1;
+                Ok(())
+            });
+        matches!(outcome, Err(Halt::Exhausted)) && count > budget / 10 * 9
     }
 
     /// Plans whose solutions leave a term undefined, with all that is read before it true.

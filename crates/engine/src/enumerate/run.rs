@@ -33,7 +33,7 @@ impl Run {
         evaluator.scoped(|evaluator| self.steps(evaluator, &plan.steps, &plan.then, next))
     }
 
-    fn steps<'a>(
+    pub fn steps<'a>(
         &self,
         evaluator: &mut Evaluator<'a>,
         steps: &[Step],

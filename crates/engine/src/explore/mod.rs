@@ -64,8 +64,9 @@ pub fn explore(machine: &Machine, worlds: &[World], options: &Options) -> Explor
     for (index, world) in worlds.iter().enumerate() {
         let wanted =
             options.max_states.map_or(usize::MAX, |most| (most as usize).saturating_add(1));
-        let model = Model::new(machine, &steppers, world, options);
+        let mut model = Model::new(machine, &steppers, world, options);
         let (initial, packed) = model.initial_states(wanted);
+        model.foresee(&packed);
         total.initial_states_cut |= initial.completeness == Completeness::WithinBounds;
         if initial.completeness == Completeness::Undecided {
             total.stopped = Some(Stop::Budget(machine.init.name));

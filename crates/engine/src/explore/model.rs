@@ -10,7 +10,7 @@ use super::{FEW_SOLUTIONS, Options};
 
 use crate::evaluate::Evaluator;
 use crate::transitions::plan_init;
-use crate::{Answer, Binding, Budget, Stepper, World};
+use crate::{Answer, Binding, Budget, Stepper, World, holds};
 
 /// A case that could only run out of its budget gets this much, to show that it has a solution.
 const HOPELESS_STEPS: u64 = 1_000;
@@ -120,6 +120,23 @@ impl<'a> Model<'a> {
             operations,
             properties,
             always,
+        }
+    }
+
+    /// Cuts short the cases that would run out of budget in the state that is explored first,
+    /// before they make a successor for each value that they try.
+    pub fn foresee(&mut self, initial: &[u64]) {
+        let Some(first) = initial.get(..self.layout.width) else { return };
+        let (state, world, budget) = (self.unpack(first), self.world, self.budget.steps);
+        if self.machine.scope.iter().any(|it| holds(&it.predicate(), world, &state) != Ok(true)) {
+            return;
+        }
+        for Action { stepper, steps, .. } in &mut self.operations {
+            for (case, steps) in stepper.cases.iter().zip(steps) {
+                if *steps == budget && case.offers_too_many(world, &state, budget) {
+                    *steps = budget.min(HOPELESS_STEPS);
+                }
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! A query as a circuit, and the search for small solutions of it.
 
 use gherkinz_z::{Name, Term};
+use itertools::Itertools;
 
 use super::cadical::{Outcome, Solver};
 use super::circuit::{Bit, Circuit, Encoded, Model, TooLarge};
@@ -10,7 +11,7 @@ use super::facts::Facts;
 use super::limits::Limits;
 use super::symbol::Symbol;
 use super::symmetry::Symmetry;
-use crate::{Binding, Query, World};
+use crate::{Binding, Query, Value, World};
 
 /// Making a solution smaller may pass over the circuit's gates this many times in all.
 const SHRINKING_WORK: usize = 4_000_000;
@@ -48,7 +49,7 @@ impl Problem {
     pub fn new(world: &World, query: &Query, facts: &[Term], goal: Goal) -> Encoded<Problem> {
         let limits = Limits::new(world, &query.conjuncts, &query.known);
         let mut encoder = Encoder::new(world, &limits);
-        let known = world.constants.iter().chain(query.known.iter());
+        let known = constants_for(world, query).into_iter().chain(query.known.iter());
         encoder.globals.extend(known.map(|(name, value)| (name, Symbol::constant(value))));
         let mut all = Unknown::default();
         let goal = match declare(&mut encoder, Symmetry::new(world, query), query, facts, &mut all)?
@@ -113,6 +114,17 @@ impl Problem {
         }
         Ok(())
     }
+}
+
+/// The constants, or only those that the query may need if that is quicker to tell.
+fn constants_for<'w>(world: &'w World, query: &Query) -> Vec<(Name, &'w Value)> {
+    if world.constants.iter().size_hint().0 <= query.conjuncts.iter().map(Term::size).sum() {
+        return world.constants.iter().collect();
+    }
+    let branches = world.types.iter().flat_map(|ty| &ty.branches);
+    let terms = query.conjuncts.iter().chain(branches.filter_map(|it| it.argument.as_ref()));
+    let names = terms.flat_map(Term::free_names).unique();
+    names.filter_map(|name| Some((name, world.constants.get(name)?))).collect()
 }
 
 /// Gives each unknown its symbol, and says whether each can have a value.

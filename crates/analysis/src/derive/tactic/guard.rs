@@ -26,13 +26,15 @@ pub fn near_misses(space: &Space, is_valid: bool, search_limits: &[Term]) -> Vec
     let mut groups: Vec<(Name, Vec<Class>)> = Vec::new();
     let mut places = FxHashMap::default();
     let declared = space.declared();
+    let guards: Vec<FxHashSet<Term>> =
+        space.branches.iter().map(|branch| branch.guard_terms().collect()).collect();
     for branch in &space.branches {
         let change = branch.change(space);
         for (at, guard) in
             branch.guards.iter().enumerate().filter(|(_, it)| may_fail(it, change.is_some()))
         {
             let mut class = near_miss(&branch.guards, at);
-            if space.branches.iter().any(|other| stands_in(other, branch, &class, is_valid)) {
+            if is_redundant(&class, branch, space.branches.iter().zip(&guards), is_valid) {
                 continue;
             }
             class.preferred.extend(change.clone());
@@ -81,15 +83,20 @@ fn either(mut classes: Vec<Class>) -> Class {
 }
 
 /// Whether another branch plainly tests this already or, outside the valid inputs, rules it out.
-fn stands_in(other: &Branch, own: &Branch, class: &Class, is_valid: bool) -> bool {
-    let theirs: FxHashSet<&Term> = other.guards.iter().map(|guard| &guard.term).collect();
+fn is_redundant<'b>(
+    class: &Class,
+    own: &Branch,
+    mut others: impl Iterator<Item = (&'b Branch, &'b FxHashSet<Term>)>,
+    is_valid: bool,
+) -> bool {
     if !is_valid {
-        return theirs.is_subset(&class.conditions.iter().collect());
+        let conditions = class.conditions.iter().cloned().collect();
+        return others.any(|(_, guards)| guards.is_subset(&conditions));
     }
-    match other.case == own.case {
+    others.any(|(other, guards)| match other.case == own.case {
         true => {
-            class.summary.iter().flatten().flat_map(Term::claims).all(|it| theirs.contains(&it))
+            class.summary.iter().flatten().flat_map(Term::claims).all(|it| guards.contains(&it))
         }
-        false => class.conditions.iter().chain(&class.preferred).all(|it| theirs.contains(it)),
-    }
+        false => class.conditions.iter().chain(&class.preferred).all(|it| guards.contains(it)),
+    })
 }

@@ -1,0 +1,67 @@
+//! Operations with many guards or cases, or with a guard that is too large to decide.
+
+use itertools::Itertools;
+use pretty_assertions::assert_eq;
+
+use crate::common::{Scratch, list, text};
+use crate::objectives;
+
+fn with_operation(operation: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write(
+        "m.tex",
+        format!(
+            r"\begin{{zed}} S \defs [level : 0 \upto 99] \also Init \defs [S' | level' = 0]
+              \also Pour \defs {operation} \end{{zed}}"
+        ),
+    );
+    scratch
+}
+
+#[test]
+fn an_objective_that_fails_by_itself_is_decided_despite_an_oversized_guard() {
+    let scratch = with_operation(
+        r"[\Delta S | (\forall x : 1 \upto 1000000000 @ (x * x + level) \mod 4 \neq 7)
+           \land level' = (level + 1) \mod 100]",
+    );
+    let report = scratch.run("tests m.tex --format json").json();
+    let is_out_of_range = |it: &&serde_json::Value| text(&it["predicate"]).ends_with("> 99");
+    let leaves = list(&report["objectives"]).iter().filter(is_out_of_range);
+    assert_eq!(leaves.map(|it| text(&it["status"])).collect_vec(), ["unsatisfiable"]);
+}
+
+#[test]
+fn a_case_meets_each_of_many_guards() {
+    let guards = (0..90).filter(|at| *at != 70).map(|at| format!(r"level + 1 \neq {}", at + 1));
+    let scratch = with_operation(&format!(r"[\Xi S | {}]", guards.format(r" \land ")));
+    let leaves = objectives(&scratch, &["m.tex"]);
+    let cases = leaves.iter().filter(|it| it["status"] == "case").map(|it| {
+        let level: u32 = text(&it["case"]["before"]["level"]).parse().unwrap();
+        (level, !list(&it["case"]["results"]).is_empty())
+    });
+    let expected = (0..=90).map(|level| (level, level == 70 || level == 90));
+    assert_eq!(
+        cases.filter(|it| it.0 <= 90).sorted().dedup().collect_vec(),
+        expected.collect_vec()
+    );
+}
+
+#[test]
+fn a_scenario_covers_its_own_row_of_a_table() {
+    let row = |at: u32| format!(r"[\Delta S | level = {at} \land level' = {}]", at * 7 % 40);
+    let scratch = with_operation(&(0..40).map(row).join(r" \lor "));
+    scratch.write(
+        "own.feature",
+        "Feature: Levels\n  @operation:Pour\n  Scenario: Third\n    Given the level is 3\n    \
+         When the clerk pours\n    Then the level should be 21\n",
+    );
+    let leaves = objectives(&scratch, &["m.tex", "--scenarios", "own.feature"]);
+    let rows = leaves.iter().filter(|it| it["tactic"] == "dnf" && it["parent"] == "Pour_VIS");
+    let mut covered = Vec::new();
+    for leaf in rows {
+        let level: u32 = text(&leaf["case"]["before"]["level"]).parse().unwrap();
+        assert_eq!(text(&leaf["case"]["results"][0]["level'"]), (level * 7 % 40).to_string());
+        covered.extend((leaf["covered_by"] == "Third").then_some(level));
+    }
+    assert_eq!(covered, [3]);
+}
