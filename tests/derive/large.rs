@@ -65,3 +65,33 @@ fn a_scenario_covers_its_own_row_of_a_table() {
     }
     assert_eq!(covered, [3]);
 }
+
+#[test]
+fn a_run_that_needs_two_counters_is_found_among_many_operations() {
+    let names = (0..8).map(|at| format!("v{at}")).collect_vec();
+    let raise = |at: usize| {
+        let (own, guard) = (&names[at % 8], &names[7 - at % 7]);
+        let frames = names.iter().filter(|it| *it != own).map(|it| format!(r"\land {it}' = {it}"));
+        format!(
+            r"\also Raise{at} \defs [\Delta S; by? : 1 \upto 3 | {own} + by? \leq 8 \land {guard} \leq 5
+                \land {own}' = {own} + by? {}]",
+            frames.format(" ")
+        )
+    };
+    let scratch = Scratch::new();
+    scratch.write(
+        "m.tex",
+        format!(
+            r"\begin{{zed}} S \defs [{} : 0 \upto 9] \also Init \defs [S' | {}' = 0]
+              {} \also Read \defs [\Xi S] \end{{zed}}",
+            names.join(", "),
+            names.join("' = "),
+            (0..40).map(raise).join("\n")
+        ),
+    );
+    let search =
+        ["--operation", "Read", "--no-default-tactics", "--from-init", "--max-states", "1"];
+    let goal = ["m.tex", "--tactic", r"dnf:v2 = 7 \land v5 = 7"];
+    let leaves = objectives(&scratch, &[&goal[..], &search].concat());
+    assert_eq!(list(&leaves[0]["case"]["path"]).len(), 6);
+}

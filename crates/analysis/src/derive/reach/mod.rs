@@ -26,8 +26,9 @@ const NEAR_STATES: usize = 250;
 /// A run that up to this many operations bear on is solved for with them all.
 const FEW_OPERATIONS: usize = 24;
 /// Otherwise it is tried with so many of the nearest, so that the cost of an objective does not
-/// grow with the model.
-const NEAREST_OPERATIONS: [usize; 2] = [8, 64];
+/// grow with the model. The first try may meet more conflicts, as they cost less than the second.
+const NEAREST_OPERATIONS: [(usize, u32); 2] =
+    [(8, RUN_BUDGET_DIVISOR / 10), (64, RUN_BUDGET_DIVISOR)];
 /// Each of the many runs that are solved for gets this share of the budget.
 const RUN_BUDGET_DIVISOR: u32 = 100;
 
@@ -121,11 +122,10 @@ impl Guide<'_> {
         let solved = solved.and_then(|_| {
             let last = [meeting(space.operation, demands)?];
             let goal = Goal::Step(&last, &Term::bool(true));
-            let budget =
-                Budget { conflicts: self.budget.conflicts / RUN_BUDGET_DIVISOR, ..self.budget };
             // A listed path is good enough not to pay for the widest search.
             let tries = if listed.is_some() { 1 } else { NEAREST_OPERATIONS.len() };
-            self.operations_to_try(goal).iter().take(tries).find_map(|helpful| {
+            self.operations_to_try(goal).iter().take(tries).find_map(|(helpful, divisor)| {
+                let budget = Budget { conflicts: self.budget.conflicts / divisor, ..self.budget };
                 let mut path = unroll_with(machine, world, goal, helpful, length, budget)?;
                 let inputs = path.steps.pop()?.inputs;
                 is_sure = false;
@@ -144,10 +144,13 @@ impl Guide<'_> {
         !self.facts.is_empty() && decide(space.world, query).is_unsatisfiable()
     }
 
-    fn operations_to_try(&self, goal: Goal) -> Vec<Vec<&Operation>> {
+    /// Each list, with what the budget is divided by for it.
+    fn operations_to_try(&self, goal: Goal) -> Vec<(Vec<&Operation>, u32)> {
         match self.influence.helpful(goal, FEW_OPERATIONS + 1) {
-            all if all.len() <= FEW_OPERATIONS => vec![all],
-            _ => NEAREST_OPERATIONS.map(|most| self.influence.helpful(goal, most)).into(),
+            all if all.len() <= FEW_OPERATIONS => vec![(all, RUN_BUDGET_DIVISOR)],
+            _ => NEAREST_OPERATIONS
+                .map(|(most, divisor)| (self.influence.helpful(goal, most), divisor))
+                .into(),
         }
     }
 
