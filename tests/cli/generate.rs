@@ -222,7 +222,7 @@ fn files_with_the_same_wording_keep_their_own_names_numbers_and_errors() {
     let write = |title: &str, when: &str, [before, after]: [u32; 2]| {
         let steps =
             format!("Given the level is {before}\n{when}\nThen the level should be {after}");
-        scratch.write(&format!("{title}.feature"), format!("Feature: {title}\nScenario:\n{steps}"));
+        scratch.write(format!("{title}.feature"), format!("Feature: {title}\nScenario:\n{steps}"));
     };
     write("Rise", "When the tide is high", [3, 4]);
     write("Fall", "When the tide is high", [9, 8]);
