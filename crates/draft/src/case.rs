@@ -1,6 +1,7 @@
 //! Turns a decision list into cases, each with a guard that stands on its own.
 
-use gherkinz_z::{Kind, Op, Term};
+use gherkinz_engine::Table;
+use gherkinz_z::{Interval, Kind, Op, Term};
 use itertools::Itertools;
 
 use crate::alike::Alike;
@@ -20,6 +21,7 @@ pub struct Case {
 pub fn cases(rules: &[Rule], all: &[Observation<'_>]) -> Vec<Case> {
     let setting = all[0].setting();
     let mut cases: Vec<Case> = Vec::new();
+    let table = Table::new(rules.iter().map(|rule| context::keys(&rule.group.context)));
     for (at, rule) in rules.iter().enumerate() {
         let group = &rule.group;
         let own = context::terms(&group.context).cloned().collect_vec();
@@ -27,7 +29,9 @@ pub fn cases(rules: &[Rule], all: &[Observation<'_>]) -> Vec<Case> {
             all[group.members[0]].call.otherwise.then(|| all[group.members[0]].call.span);
         let mut guard = group.context.clone();
         let mut shadowed_by = None;
-        for earlier in rules[..at].iter().filter(|earlier| {
+        let keys = context::keys(&group.context);
+        let earlier = table.matching(&keys).take_while(|other| *other < at);
+        for earlier in earlier.map(|other| &rules[other]).filter(|earlier| {
             earlier.group.behaviour != group.behaviour && !(earlier.exact && rule.exact)
         }) {
             if context::overlap(&group.context, &earlier.group.context, setting) {
@@ -161,22 +165,15 @@ fn inhabited(set: &Term) -> Term {
 
 /// A one-sided comparison with a number: the quantity, whether it is kept low, and the last value.
 pub fn bound(term: &Term) -> Option<(&Term, bool, i128)> {
-    let (op, [quantity, limit]) = term.as_op()? else { return None };
-    let limit = i128::from(limit.as_int()?);
-    match op {
-        Op::Le => Some((quantity, true, limit)),
-        Op::Lt => Some((quantity, true, limit - 1)),
-        Op::Ge => Some((quantity, false, limit)),
-        Op::Gt => Some((quantity, false, limit + 1)),
+    match term.as_interval().filter(|_| term.as_binary(Op::In).is_none())? {
+        (quantity, Interval { low: i128::MIN, high }) => Some((quantity, true, high)),
+        (quantity, Interval { low, high: i128::MAX }) => Some((quantity, false, low)),
         _ => None,
     }
 }
 
 pub fn implies(one: &Term, other: &Term) -> bool {
-    bound(one).zip(bound(other)).is_some_and(|(one, other)| {
-        (one.0, one.1) == (other.0, other.1)
-            && if one.1 { one.2 <= other.2 } else { one.2 >= other.2 }
-    })
+    bound(one).and(bound(other)).is_some() && other.settled_by([one]) == Some(true)
 }
 
 /// Joins cases of one behaviour whose guards differ in one word, or of which one is wider.

@@ -1,7 +1,7 @@
 //! Reasons about contexts: conjunctions of word values, memberships and stated rules.
 
-use gherkinz_engine::Value;
-use gherkinz_z::{Kind, Op, Term, Type};
+use gherkinz_engine::{Keys, Value};
+use gherkinz_z::{Op, Term, Type};
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -20,6 +20,11 @@ pub fn key<'c>(clauses: impl IntoIterator<Item = &'c Clause>) -> Key<'c> {
     let mut key: Key = clauses.into_iter().map(|clause| &clause.term).collect();
     key.sort_unstable();
     key
+}
+
+/// For a table that finds the contexts which may overlap this one.
+pub fn keys(clauses: &[Clause]) -> Keys {
+    Keys::of(terms(clauses))
 }
 
 pub fn sorted<'c>(clauses: impl IntoIterator<Item = &'c Clause>) -> Vec<Term> {
@@ -42,9 +47,11 @@ pub fn decides(context: &[Term], predicate: &Term, setting: &Setting<'_>) -> Opt
     if context.contains(predicate) {
         return Some(true);
     }
-    let negation = predicate.negated();
-    if context.contains(&negation) {
+    if context.iter().any(|term| term.is_negation_of(predicate)) {
         return Some(false);
+    }
+    if let Some(truth) = predicate.settled_by(context) {
+        return Some(truth);
     }
     let names = predicate.free_names();
     let related =
@@ -69,23 +76,19 @@ pub fn decides(context: &[Term], predicate: &Term, setting: &Setting<'_>) -> Opt
     let impossible = |term: Term| {
         setting.witness(related.iter().copied().cloned().chain([term]).collect()).is_none()
     };
-    if impossible(predicate.clone()) { Some(false) } else { impossible(negation).then_some(true) }
+    match impossible(predicate.clone()) {
+        true => Some(false),
+        false => impossible(predicate.negated()).then_some(true),
+    }
 }
 
 /// Whether some situation might lie in both contexts.
 pub fn overlap(one: &[Clause], other: &[Clause], setting: &Setting<'_>) -> bool {
-    if terms(one).any(|mine| terms(other).any(|theirs| are_different_words(mine, theirs))) {
+    if terms(other).any(|theirs| theirs.settled_by(terms(one)) == Some(false)) {
         return false;
     }
     let one = terms(one).cloned().collect_vec();
     terms(other).all(|term| decides(&one, term, setting) != Some(false))
-}
-
-fn are_different_words(one: &Term, other: &Term) -> bool {
-    one.as_binary(Op::Eq).zip(other.as_binary(Op::Eq)).is_some_and(|(one, other)| {
-        let is_word = |term: &Term| matches!(term.kind(), Kind::Atom { .. });
-        one.0 == other.0 && one.1 != other.1 && is_word(one.1) && is_word(other.1)
-    })
 }
 
 /// Whether the predicate holds where the observed call is made.

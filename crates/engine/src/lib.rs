@@ -25,7 +25,7 @@ pub use evaluate::{
 };
 pub use sat::open_range;
 pub use solve::*;
-pub use table::{Table, keys_of};
+pub use table::{Keys, Ranges, Table};
 pub use trace::*;
 pub use transitions::*;
 pub use value::*;

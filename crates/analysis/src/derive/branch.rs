@@ -1,6 +1,6 @@
 //! An operation as conditions on the state before and the inputs alone.
 
-use gherkinz_engine::{Table, World, keys_of};
+use gherkinz_engine::{Keys, Table, World};
 use gherkinz_z::{Conjunct, Kind, Machine, Name, Op, Operation, Role, Term, Variable, definedness};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -66,7 +66,7 @@ impl<'a> Space<'a> {
         let results =
             state.iter().map(Variable::primed).chain(operation.outputs.clone()).collect_vec();
         let result_names = results.iter().map(|result| result.name).collect();
-        let table = Table::new(operation.cases.iter().map(|case| keys_of(case.terms())));
+        let table = Table::new(operation.cases.iter().map(|case| Keys::of(case.terms())));
         let branches = Vec::new();
         let mut space =
             Self { machine, world, operation, variables, results, branches, table, result_names };

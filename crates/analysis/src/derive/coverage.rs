@@ -2,7 +2,7 @@
 
 use gherkinz_bind::Scenario;
 use gherkinz_engine::replay::{Call, Condition};
-use gherkinz_engine::{Binding, Budget, Query, World, holds, keys_of};
+use gherkinz_engine::{Binding, Budget, Keys, Query, World, holds};
 use gherkinz_z::{Kind, Machine, Name, Term, Type, Variable, definedness};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -79,7 +79,7 @@ impl<'a> Run<'a> {
         let Query { unknowns, conjuncts, .. } = &mut self.query;
         unknowns.extend(space.operation.inputs.iter().chain(&space.results).cloned());
         conjuncts.extend(terms(&call.conditions));
-        let (cases, keys) = (&space.operation.cases, keys_of(conjuncts.iter().cloned()));
+        let (cases, keys) = (&space.operation.cases, Keys::of(conjuncts.iter()));
         let possible = match cases.len() {
             ..=FEW_CASES => space.operation.predicate(),
             _ => Term::or(space.table.matching(&keys).map(|at| cases[at].predicate())),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use gherkinz_engine::{Binding, Table, keys_of};
+use gherkinz_engine::{Keys, Ranges, Table};
 use gherkinz_z::{Conjunct, Op, Operation, Role, Schema, Term};
 use itertools::Itertools;
 
@@ -34,10 +34,10 @@ pub struct Guess {
 
 impl Action {
     /// The widened cases that these values do not plainly rule out.
-    pub fn cases_for(&self, values: &Binding) -> impl Iterator<Item = &Schema> {
+    pub fn cases_for<'a>(&'a self, values: &'a impl Ranges) -> impl Iterator<Item = &'a Schema> {
         let cases = &self.widened.cases;
         let table =
-            self.table.get_or_init(|| Table::new(cases.iter().map(|it| keys_of(it.terms()))));
+            self.table.get_or_init(|| Table::new(cases.iter().map(|it| Keys::of(it.terms()))));
         table.matching(values).map(|at| &cases[at])
     }
 

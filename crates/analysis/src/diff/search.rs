@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use gherkinz_engine::{Binding, Budget, Query, Trace, keys_of};
+use gherkinz_engine::{Binding, Budget, Keys, Query, Trace};
 use gherkinz_z::{Name, Op, Role, Schema, Term, Variable};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -206,7 +206,8 @@ impl Search<'_> {
         let status = same_status([action, other]);
         let lacking = |case: &Schema| without(case.terms().chain(status.clone()).collect(), &own);
         // Of the rows of a table, only those for the same call can answer it.
-        let rivals = other.cases_for(&keys_of(case.terms())).collect_vec();
+        let keys = Keys::of(case.terms());
+        let rivals = other.cases_for(&keys).collect_vec();
         let lacking = rivals.iter().copied().map(lacking).collect_vec();
         if lacking.iter().any(Vec::is_empty) {
             return Vec::new();

@@ -26,6 +26,7 @@ pub fn merge(
         one.refusal == other.refusal && one.tabled.is_empty() && other.tabled.is_empty();
     if !comparable
         || !words_may_agree(one, other)
+        || state_different_changes(&all[one.members[0]], &all[other.members[0]])
         || are_contrasted(one, other, all)
         || !reaches(one, other, all)
         || !reaches(other, one, all)
@@ -71,6 +72,12 @@ fn words_may_agree(one: &Behaviour, other: &Behaviour) -> bool {
                 rival.formula == effect.formula || !place::is_literal(&rival.formula)
             })
         })
+}
+
+/// A stated formula is kept as it is written, so no behaviour has two for one place.
+fn state_different_changes(one: &Observation<'_>, other: &Observation<'_>) -> bool {
+    (one.changes.iter())
+        .any(|mine| other.change(&mine.target).is_some_and(|it| it.formula != mine.formula))
 }
 
 /// Whether two examples differ in one number alone, and each reports only what the other does not.

@@ -11,6 +11,7 @@ mod quantities;
 
 use gherkinz_bind::{Divide, Number};
 use gherkinz_diagnostic::Diagnostic;
+use gherkinz_engine::Table;
 use gherkinz_z::Term;
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -93,7 +94,12 @@ impl Separator<'_, '_> {
         let mut rules = Vec::new();
         let mut partial_tests = 0;
         while !open.is_empty() {
-            let opponents = open.iter().map(|group| self.opponents(group, &open)).collect_vec();
+            let table = Table::new(open.iter().map(|group| context::keys(&group.context)));
+            let opponents = open.iter().map(|group| {
+                let keys = context::keys(&group.context);
+                self.opponents(group, table.matching(&keys).map(|at| &open[at]))
+            });
+            let opponents = opponents.collect_vec();
             let is_alone =
                 |at: &usize| opponents[*at].certain.is_empty() && opponents[*at].silent.is_empty();
             // A wider group goes first, as its rule may account for the narrower one's examples too.
@@ -190,12 +196,11 @@ impl Separator<'_, '_> {
         context::overlap(&one.context, &other.context, self.all[0].setting())
     }
 
-    fn opponents(&self, group: &Group, open: &[Group]) -> Opponents {
+    fn opponents<'g>(&self, group: &Group, near: impl Iterator<Item = &'g Group>) -> Opponents {
         let behaviour = &self.behaviours[group.behaviour];
         let mut opponents = Opponents::default();
-        for other in open
-            .iter()
-            .filter(|other| other.behaviour != group.behaviour && self.overlap(group, other))
+        for other in
+            near.filter(|other| other.behaviour != group.behaviour && self.overlap(group, other))
         {
             for &at in &other.members {
                 let observation = &self.all[at];

@@ -26,7 +26,7 @@ use self::plan::{Limits, Plan, Step, Then};
 use self::run::Run;
 use self::task::{Purpose, Task};
 use crate::evaluate::{Evaluator, Halt};
-use crate::{Answer, Binding, Budget, Completeness, EvalError, Fault, Value, World, keys_of};
+use crate::{Answer, Binding, Budget, Completeness, EvalError, Fault, Keys, Value, World};
 
 /// A query that is planned once, and can then be asked with any known values in any world.
 #[derive(Debug)]
@@ -145,12 +145,12 @@ impl Prepared {
     }
 
     /// Values that known variables must have for there to be a solution, or a fault.
-    pub(crate) fn keys(&self) -> Binding {
+    pub(crate) fn keys(&self) -> Keys {
         let plain_check = |step: &Step| match step {
             Step::Check(term) if term.depth() <= 2 => Some(term.clone()),
             _ => None,
         };
-        keys_of(self.plan.steps.iter().map_while(plain_check).filter(|_| self.probes().is_empty()))
+        Keys::of(self.plan.steps.iter().map_while(plain_check).filter(|_| self.probes().is_empty()))
     }
 
     /// Whether its choices alone would use up twice this many steps, mostly on values that get

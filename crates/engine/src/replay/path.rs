@@ -4,14 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use gherkinz_diagnostic::Span;
-use gherkinz_z::{Conjunct, Name, Term, Variable, definedness};
+use gherkinz_z::{Conjunct, Interval, Name, Term, Variable, definedness};
 
 use super::Condition;
 use super::layout::Layout;
 use super::points::Points;
 use super::search::Stuck;
 use super::simplify::simplify;
-use crate::{Binding, Fault, Value, World, evaluate};
+use crate::{Binding, Fault, Ranges, Value, World, evaluate};
 
 /// A name with no entry is a starting value that the script leaves out, and stands for itself.
 #[derive(Clone, Default)]
@@ -168,10 +168,15 @@ impl<'a> Path<'a> {
 
     /// The truth of a predicate over unknowns, if it is plain from the facts.
     pub fn decides(&self, predicate: &Term) -> Option<bool> {
-        predicate.as_bool().or_else(|| {
-            let is_fact = |term: &Term| self.facts.iter().any(|fact| fact.term == *term);
-            is_fact(predicate).then_some(true).or(is_fact(&predicate.negated()).then_some(false))
-        })
+        let facts = || self.facts.iter().map(|fact| &fact.term);
+        if self.facts.is_empty() || predicate.as_bool().is_some() {
+            return predicate.as_bool();
+        }
+        let said = facts().find_map(|fact| match fact == predicate {
+            true => Some(true),
+            false => fact.is_negation_of(predicate).then_some(false),
+        });
+        said.or_else(|| predicate.settled_by(facts()))
     }
 
     /// Adds a predicate over unknowns. Returns false if it plainly cannot hold.
@@ -229,5 +234,16 @@ impl<'a> Path<'a> {
             Some(value) => Some(world.literal(value, &variable.ty)),
             None => self.terms.get(&variable.name).cloned(),
         })
+    }
+}
+
+impl Ranges for Path<'_> {
+    fn range(&self, name: Name) -> Interval {
+        if self.values.get(name).is_some() {
+            return self.values.range(name);
+        }
+        let meant = self.terms.get(&name);
+        let is_meant = |term: &Term| meant.map_or(term.as_var() == Some(name), |it| it == term);
+        Interval::of(is_meant, self.facts.iter().map(|fact| &fact.term))
     }
 }

@@ -1,15 +1,17 @@
 //! An operation's conjuncts, ordered so that results are computed before they are tested.
 
-use gherkinz_z::{Conjunct, Kind, Name, Op, Operation, Role, Term, Variable, definedness};
+use gherkinz_z::{Conjunct, Name, Op, Operation, Role, Term, Variable, definedness};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::layout::{Layout, equation};
-use crate::{Binding, Count, Value};
+use crate::{Count, Keys, Table};
 
 pub(super) struct Plan {
     pub inputs: Vec<Variable>,
     pub cases: Vec<CasePlan>,
+    /// Spares attempting most cases of a large operation.
+    pub table: Table,
     /// The inputs' declared sets, over which an input that a script leaves out ranges.
     pub declared: Vec<Term>,
     pub counts: Vec<Count>,
@@ -24,8 +26,6 @@ pub(super) struct CasePlan {
     /// For each of those after-values, in the state's order, that it equals the value before.
     pub frames: Vec<(Name, Term)>,
     pub steps: Vec<Step>,
-    /// The words that its first tests ask for. A state table has a case for each.
-    words: Vec<(Name, Value)>,
 }
 
 pub(super) enum Step {
@@ -61,7 +61,14 @@ impl Plan {
         });
         let written = conjuncts().filter(|conjunct| conjunct.role == Role::Written);
         let counts = Count::within(written.map(|conjunct| &conjunct.term));
-        Self { inputs: operation.inputs.clone(), cases, declared: declared.collect(), counts }
+        let table = Table::new(cases.iter().map(CasePlan::keys));
+        Self {
+            inputs: operation.inputs.clone(),
+            cases,
+            table,
+            declared: declared.collect(),
+            counts,
+        }
     }
 }
 
@@ -101,20 +108,15 @@ impl CasePlan {
                 _ => Step::Test { term, conjunct },
             }
         }));
-        let first_tests = steps.iter().map_while(|step| match step {
-            Step::Test { term, .. } => definedness(term).is_none().then_some(term),
-            Step::Compute { .. } | Step::Choose(_) | Step::Limit { .. } => None,
-        });
-        let words = first_tests.flat_map(Term::equation_sides).filter_map(|(variable, word)| {
-            let Kind::Atom { index, .. } = word.kind() else { return None };
-            Some((variable.as_var()?, Value::Atom(*index)))
-        });
-        Self { name: schema.name, place, results, frames, words: words.collect(), steps }
+        Self { name: schema.name, place, results, frames, steps }
     }
 
-    /// A quick test that spares attempting most cases of a large operation.
-    pub fn is_ruled_out(&self, values: &Binding) -> bool {
-        self.words.iter().any(|(name, word)| values.get(*name).is_some_and(|value| value != word))
+    /// What its first tests ask for, which comes before anything that could be undefined.
+    fn keys(&self) -> Keys {
+        Keys::of(self.steps.iter().map_while(|step| match step {
+            Step::Test { term, .. } => definedness(term).is_none().then_some(term),
+            Step::Compute { .. } | Step::Choose(_) | Step::Limit { .. } => None,
+        }))
     }
 
     pub fn changes(&self, after: Name) -> bool {

@@ -3,7 +3,7 @@
 //! Most scenarios about a set or a function speak of one or two members, and following those by
 //! hand spares the solver several queries a call.
 
-use gherkinz_z::{Kind, Name, Op, Term, Type, Variable};
+use gherkinz_z::{Interval, Kind, Name, Op, Term, Type, Variable};
 
 use super::path::{Fact, Source};
 use crate::{Binding, Value, World, evaluate};
@@ -96,11 +96,16 @@ impl Points<'_> {
         }
     }
 
-    /// The barest values that the steps suggest: a collection has only the members that they name.
+    /// The barest values that the steps suggest: a collection has only the members that they name,
+    /// and a number is the nearest to 0 that they allow.
     pub fn barest(&self, unknowns: &[Variable]) -> Option<Binding> {
         let value = |Variable { name, ty }: &Variable| match ty {
             Type::Set(_) => Some((*name, Value::set(self.named_members(*name)))),
-            Type::Int => Some((*name, Value::Int(0))),
+            Type::Int => {
+                let facts = self.facts.iter().map(|fact| &fact.term);
+                let Interval { low, high } = Interval::of(|it| it.as_var() == Some(*name), facts);
+                Some((*name, Value::Int(low.max(0).min(high).try_into().ok()?)))
+            }
             Type::Bool | Type::Named(_) | Type::Tuple(_) | Type::Binding(_) => None,
         };
         unknowns.iter().map(value).collect()

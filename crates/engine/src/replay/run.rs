@@ -162,7 +162,7 @@ impl<'a> Run<'a> {
         plan: &'a Plan,
     ) -> Result<Vec<Path<'a>>, Stuck> {
         let mut wrong = Vec::new();
-        let likely = plan.cases.iter().filter(|case| !case.is_ruled_out(&path.values));
+        let likely = plan.table.matching(path).map(|place| &plan.cases[place]);
         let attempts = likely.map(|case| self.attempt(path, case, at, &mut wrong));
         let mut attempts: Vec<Attempt<'a>> = attempts.collect::<Result<_, _>>()?;
         let (mut good, mut applicable) = (Vec::new(), Vec::new());
@@ -198,7 +198,8 @@ impl<'a> Run<'a> {
         }
         if !wrong.is_empty() {
             // An explanation says why each case does not apply.
-            for case in plan.cases.iter().filter(|case| case.is_ruled_out(&path.values)) {
+            let tried: Vec<usize> = plan.table.matching(path).collect();
+            for case in plan.cases.iter().filter(|it| tried.binary_search(&it.place).is_err()) {
                 attempts.push(self.attempt(path, case, at, &mut wrong)?);
             }
             attempts.sort_by_key(|attempt| attempt.case.place);

@@ -6,8 +6,6 @@ impl Term {
     /// The negation, with a relation turned into its opposite: `x < y` gives `x ≥ y`.
     #[must_use]
     pub fn negated(&self) -> Term {
-        const OPPOSITES: [(Op, Op); 4] =
-            [(Op::Eq, Op::Neq), (Op::Lt, Op::Ge), (Op::Le, Op::Gt), (Op::In, Op::NotIn)];
         if let Some(value) = self.as_bool() {
             return Term::bool(!value);
         }
@@ -15,11 +13,21 @@ impl Term {
             if let (Op::Not, [inner]) = (op, operands) {
                 return inner.clone();
             }
-            if let Some(&(one, other)) = OPPOSITES.iter().find(|(a, b)| op == *a || op == *b) {
-                return Term::op(if op == one { other } else { one }, operands);
+            if let Some(opposite) = opposite(op) {
+                return Term::op(opposite, operands);
             }
         }
         Term::op(Op::Not, [self.clone()])
+    }
+
+    /// Whether one of the two predicates is the other [negated](Term::negated).
+    pub fn is_negation_of(&self, other: &Term) -> bool {
+        match (self.as_op(), other.as_op()) {
+            (Some((Op::Not, [inner])), _) if inner == other => true,
+            (_, Some((Op::Not, [inner]))) => inner == self,
+            (Some(mine), Some(theirs)) => opposite(mine.0) == Some(theirs.0) && mine.1 == theirs.1,
+            _ => false,
+        }
     }
 
     /// As [`Term::conjuncts`], with negations moved inward where that gives more of them.
@@ -67,4 +75,11 @@ impl Term {
             _ => None,
         }
     }
+}
+
+fn opposite(op: Op) -> Option<Op> {
+    const OPPOSITES: [(Op, Op); 4] =
+        [(Op::Eq, Op::Neq), (Op::Lt, Op::Ge), (Op::Le, Op::Gt), (Op::In, Op::NotIn)];
+    let (one, other) = OPPOSITES.into_iter().find(|(one, other)| op == *one || op == *other)?;
+    Some(if op == one { other } else { one })
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod defined;
+mod interval;
 mod logic;
 mod machine;
 mod name;
@@ -10,6 +11,7 @@ mod term;
 mod types;
 
 pub use defined::definedness;
+pub use interval::Interval;
 pub use machine::*;
 pub use name::Name;
 pub use term::*;
