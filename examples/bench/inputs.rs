@@ -19,7 +19,7 @@ fn one_file(text: String) -> Files {
 }
 
 /// One example of an operation that takes from a number, and is refused if that is too small.
-fn example(title: usize, noun: &str, rng: &mut Rng) -> String {
+fn taking(title: usize, noun: &str, rng: &mut Rng) -> String {
     let (before, amount) =
         (rng.i64(100..1000), rng.i64(1..=if title.is_multiple_of(4) { 1500 } else { 100 }));
     let result = match before - amount {
@@ -27,41 +27,90 @@ fn example(title: usize, noun: &str, rng: &mut Rng) -> String {
         after => format!("the {noun} should be {after}"),
     };
     format!(
-        "\n  Scenario: Example {title}\n    Given the desk is open\n    And the {noun} is {before}\n    When the clerk takes {amount}\n    Then {result}\n"
+        "    Given the desk is open\n    And the {noun} is {before}\n    When the clerk takes {amount}\n    Then {result}\n"
     )
 }
 
-/// One operation a file, over `variables` numbers in all.
-pub fn scenarios(files: usize, each: usize, variables: usize) -> Files {
-    let rng = &mut Rng::with_seed(7);
+/// Feature files with these tags, each of scenarios made from the file's number and their own.
+fn features(
+    (files, each): (usize, usize),
+    tags: impl Fn(usize) -> String,
+    mut steps: impl FnMut(usize, usize) -> String,
+) -> Files {
     let file = |at: usize| {
-        let examples = (0..each).map(|title| example(title, &word(at % variables), rng)).join("");
+        let scenarios =
+            (0..each).map(|own| format!("\n  Scenario: Example {own}\n{}", steps(at, own)));
         (
             format!("part{at:05}.feature"),
-            format!("@operation:Take{at}\nFeature: Part {at}\n{examples}"),
+            format!("{}Feature: Part {at}\n{}", tags(at), scenarios.format("")),
         )
     };
     (0..files).map(file).collect()
 }
 
-/// Transfers between the entries of a function, among `accounts` in all.
-pub fn transfers(scenarios: usize, accounts: usize) -> Files {
-    let rng = &mut Rng::with_seed(13);
-    let example = |title: usize| {
-        let first = rng.usize(0..accounts);
-        let (from, to) = (first, (first + rng.usize(1..accounts)) % accounts);
-        let (had, other, amount) = (rng.i64(100..1000), rng.i64(0..1000), rng.i64(1..100));
-        let entry =
-            |account, verb, value| format!("the balance of account \"A{account}\" {verb} {value}");
+fn own_operation(file: usize) -> String {
+    format!("@operation:Take{file}\n")
+}
+
+/// One operation a file, over `variables` numbers in all.
+pub fn scenarios(files: usize, each: usize, variables: usize) -> Files {
+    let rng = &mut Rng::with_seed(7);
+    features((files, each), own_operation, |file, own| taking(own, &word(file % variables), rng))
+}
+
+/// The same operation in every file.
+pub fn one_operation(files: usize, each: usize) -> Files {
+    let rng = &mut Rng::with_seed(7);
+    features((files, each), |_| String::new(), |_, own| taking(own, &word(0), rng))
+}
+
+/// One operation a file, in which each scenario states the rule for one band of a number.
+pub fn bands(files: usize, each: usize) -> Files {
+    features((files, each), own_operation, |file, own| {
+        let (noun, low) = (word(file % 20), 10 * own);
         format!(
-            "\n  Scenario: Example {title}\n    Given {}\n    And {}\n    When the clerk transfers {amount} from account \"A{from}\" to account \"A{to}\"\n    Then {}\n    And {}\n",
-            entry(from, "is", had),
-            entry(to, "is", other),
-            entry(from, "should be", had - amount),
-            entry(to, "should be", other + amount),
+            "    Given the {noun} is between {low} and {}\n    When the clerk waits\n    Then the {noun} is increased by {}\n",
+            low + 9,
+            own + 2
         )
-    };
-    one_file(format!("Feature: Transfers\n{}", (0..scenarios).map(example).join("")))
+    })
+}
+
+/// A scenario for each word, with a number that follows no rule.
+pub fn look_up(words: usize) -> Files {
+    let rng = &mut Rng::with_seed(17);
+    features((1, words), own_operation, |_, own| {
+        format!(
+            "    When the clerk selects \"{}\"\n    Then the rate should be {}\n",
+            word(own),
+            rng.u32(1..1000)
+        )
+    })
+}
+
+/// Transfers between the entries of a function, among 50 accounts.
+pub fn transfers(files: usize, each: usize) -> Files {
+    const ACCOUNTS: usize = 50;
+    let rng = &mut Rng::with_seed(13);
+    features(
+        (files, each),
+        |_| String::new(),
+        |_, _| {
+            let first = rng.usize(0..ACCOUNTS);
+            let (from, to) = (first, (first + rng.usize(1..ACCOUNTS)) % ACCOUNTS);
+            let (had, other, amount) = (rng.i64(100..1000), rng.i64(0..1000), rng.i64(1..100));
+            let entry = |account, verb, value| {
+                format!("the balance of account \"A{account}\" {verb} {value}")
+            };
+            format!(
+                "    Given {}\n    And {}\n    When the clerk transfers {amount} from account \"A{from}\" to account \"A{to}\"\n    Then {}\n    And {}\n",
+                entry(from, "is", had),
+                entry(to, "is", other),
+                entry(from, "should be", had - amount),
+                entry(to, "should be", other + amount),
+            )
+        },
+    )
 }
 
 /// An outline whose rows follow a rule, or are pure noise.

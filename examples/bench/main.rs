@@ -103,11 +103,13 @@ impl Bench {
         let sizes = [
             ("10 scenarios", inputs::scenarios(1, 10, 1)),
             (
-                "10,000 scenarios, 200 files and operations, 20 variables",
-                inputs::scenarios(200, 50, 20),
+                "10,000 scenarios in 200 files: examples of one operation",
+                inputs::one_operation(200, 50),
             ),
-            ("the same with 200 variables", inputs::scenarios(200, 50, 200)),
-            ("10,000 transfers among 50 accounts, in one file", inputs::transfers(10_000, 50)),
+            ("of 200 operations on 20 numbers", inputs::scenarios(200, 50, 20)),
+            ("of 200 operations on 200 numbers", inputs::scenarios(200, 50, 200)),
+            ("of transfers among 50 accounts", inputs::transfers(200, 50)),
+            ("each a stated rule, and so a schema", inputs::bands(200, 50)),
         ];
         for (title, files) in sizes {
             let folder = self.write(&files)?;
@@ -132,7 +134,9 @@ impl Bench {
         type Generator = fn(usize) -> Files;
         let series: [(&str, usize, &str, Generator); _] = [
             ("scenarios in one file", 2000, "generate .", |size| inputs::scenarios(1, size, 1)),
-            ("transfers", 1000, "generate .", |size| inputs::transfers(size, 50)),
+            ("transfers", 1000, "generate .", |size| inputs::transfers(1, size)),
+            ("stated bands of one operation", 100, "generate .", |size| inputs::bands(1, size)),
+            ("words with a number each", 100, "generate .", inputs::look_up),
             ("outline rows", 2000, "generate .", |size| inputs::outline(size, false)),
             ("noisy outline rows", 500, "generate .", |size| inputs::outline(size, true)),
             ("calls in a scenario", 40, "generate .", inputs::steps),

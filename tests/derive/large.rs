@@ -95,3 +95,24 @@ fn a_run_that_needs_two_counters_is_found_among_many_operations() {
     let leaves = objectives(&scratch, &[&goal[..], &search].concat());
     assert_eq!(list(&leaves[0]["case"]["path"]).len(), 6);
 }
+
+#[test]
+fn the_gap_between_two_of_many_bands_is_an_invalid_input() {
+    let band = |at: u32| {
+        format!(
+            r"[\Delta S | level \geq {} \land level < {} \land level' = {at}]",
+            2 * at,
+            2 * at + 2
+        )
+    };
+    let scratch = with_operation(&(0..50).filter(|at| *at != 31).map(band).join(r" \lor "));
+    let leaves = objectives(&scratch, &["m.tex"]);
+    let cases = leaves.iter().filter(|it| it["status"] == "case").map(|it| {
+        let level: u32 = text(&it["case"]["before"]["level"]).parse().unwrap();
+        let after = list(&it["case"]["results"]).iter().map(|result| text(&result["level'"]));
+        (level, after.map(|value| value.parse::<u32>().unwrap()).collect_vec())
+    });
+    let expected =
+        (0..100).map(|level| (level, Vec::from_iter((level / 2 != 31).then_some(level / 2))));
+    assert_eq!(cases.sorted().dedup().collect_vec(), expected.collect_vec());
+}

@@ -5,3 +5,4 @@ mod common;
 
 mod cases;
 mod questions;
+mod tables;

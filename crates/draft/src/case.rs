@@ -21,7 +21,8 @@ pub struct Case {
 pub fn cases(rules: &[Rule], all: &[Observation<'_>]) -> Vec<Case> {
     let setting = all[0].setting();
     let mut cases: Vec<Case> = Vec::new();
-    let table = Table::new(rules.iter().map(|rule| context::keys(&rule.group.context)));
+    let keys = rules.iter().map(|rule| context::keys(&rule.group.context, setting)).collect_vec();
+    let table = Table::new(keys.clone());
     for (at, rule) in rules.iter().enumerate() {
         let group = &rule.group;
         let own = context::terms(&group.context).cloned().collect_vec();
@@ -29,8 +30,7 @@ pub fn cases(rules: &[Rule], all: &[Observation<'_>]) -> Vec<Case> {
             all[group.members[0]].call.otherwise.then(|| all[group.members[0]].call.span);
         let mut guard = group.context.clone();
         let mut shadowed_by = None;
-        let keys = context::keys(&group.context);
-        let earlier = table.matching(&keys).take_while(|other| *other < at);
+        let earlier = table.matching(&keys[at]).take_while(|other| *other < at);
         for earlier in earlier.map(|other| &rules[other]).filter(|earlier| {
             earlier.group.behaviour != group.behaviour && !(earlier.exact && rule.exact)
         }) {

@@ -23,8 +23,8 @@ pub fn key<'c>(clauses: impl IntoIterator<Item = &'c Clause>) -> Key<'c> {
 }
 
 /// For a table that finds the contexts which may overlap this one.
-pub fn keys(clauses: &[Clause]) -> Keys {
-    Keys::of(terms(clauses))
+pub fn keys(clauses: &[Clause], setting: &Setting<'_>) -> Keys {
+    Keys::within(&setting.world, terms(clauses))
 }
 
 pub fn sorted<'c>(clauses: impl IntoIterator<Item = &'c Clause>) -> Vec<Term> {

@@ -21,6 +21,7 @@ const MOST_CONSTANTS_TRIED: usize = 8;
 pub struct Setting<'m> {
     pub model: &'m Model,
     pub world: World,
+    pub has_constant_tables: bool,
     nouns: FxHashMap<Name, &'m Noun>,
     /// The words of each noun that carry its meaning.
     words: FxHashMap<Name, Vec<String>>,
@@ -58,6 +59,7 @@ impl<'m> Setting<'m> {
         let mut setting = Setting {
             model,
             world,
+            has_constant_tables: model.constants.iter().any(|it| it.value.ty().sides().is_some()),
             words: nouns.iter().map(|(name, noun)| (*name, content_words(&noun.phrase))).collect(),
             nouns,
             before,

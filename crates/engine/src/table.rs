@@ -1,10 +1,12 @@
 //! Finds the rows of a table that can apply, without trying each of them.
 
+use std::borrow::Borrow;
+
 use gherkinz_z::{Interval, Name, Term};
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::{Binding, Value};
+use crate::{Binding, Value, World};
 
 /// Up to this many rows are sooner tried than looked up.
 const FEW_ROWS: usize = 8;
@@ -29,7 +31,7 @@ impl Ranges for Binding {
 pub struct Keys(SmallVec<[(Name, Interval); 2]>);
 
 impl Keys {
-    pub fn of(predicates: impl IntoIterator<Item = impl std::borrow::Borrow<Term>>) -> Self {
+    pub fn of(predicates: impl IntoIterator<Item = impl Borrow<Term>>) -> Self {
         let mut keys = Self::default();
         for predicate in predicates {
             let Some((quantity, interval)) = predicate.borrow().as_interval() else { continue };
@@ -44,6 +46,16 @@ impl Keys {
             is_same
         });
         keys
+    }
+
+    /// The same, where the world's numeric constants count as literals.
+    pub fn within(world: &World, predicates: impl IntoIterator<Item = impl Borrow<Term>>) -> Self {
+        let number = |name| Some(Term::int(world.constants.get(name)?.as_int()?));
+        let with_numbers = |term: &Term| match term.mentions(&|name| number(name).is_some()) {
+            true => term.substitute(&|variable| number(variable.name)),
+            false => term.clone(),
+        };
+        Self::of(predicates.into_iter().map(|predicate| with_numbers(predicate.borrow())))
     }
 
     pub fn allow(&self, known: &impl Ranges) -> bool {
@@ -121,7 +133,7 @@ mod tests {
     use gherkinz_z::{Op, Type};
 
     use super::*;
-    use crate::{World, holds};
+    use crate::holds;
 
     fn comparison(rng: &mut fastrand::Rng) -> Term {
         let variable = Term::var(Name::new(["x", "y"][rng.usize(..2)]), Type::Int);

@@ -66,7 +66,8 @@ impl<'a> Space<'a> {
         let results =
             state.iter().map(Variable::primed).chain(operation.outputs.clone()).collect_vec();
         let result_names = results.iter().map(|result| result.name).collect();
-        let table = Table::new(operation.cases.iter().map(|case| Keys::of(case.terms())));
+        let table =
+            Table::new(operation.cases.iter().map(|case| Keys::within(world, case.terms())));
         let branches = Vec::new();
         let mut space =
             Self { machine, world, operation, variables, results, branches, table, result_names };

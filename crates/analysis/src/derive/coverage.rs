@@ -79,7 +79,7 @@ impl<'a> Run<'a> {
         let Query { unknowns, conjuncts, .. } = &mut self.query;
         unknowns.extend(space.operation.inputs.iter().chain(&space.results).cloned());
         conjuncts.extend(terms(&call.conditions));
-        let (cases, keys) = (&space.operation.cases, Keys::of(conjuncts.iter()));
+        let (cases, keys) = (&space.operation.cases, Keys::within(&self.world, conjuncts.iter()));
         let possible = match cases.len() {
             ..=FEW_CASES => space.operation.predicate(),
             _ => Term::or(space.table.matching(&keys).map(|at| cases[at].predicate())),

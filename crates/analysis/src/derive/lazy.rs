@@ -3,10 +3,11 @@
 //! An objective inherits all the guards above it, but mostly a few of them decide it. Checking the
 //! others at one point is far cheaper than encoding them.
 
-use gherkinz_engine::{Answer, Completeness, Query, World, holds_within};
-use gherkinz_z::{Kind, Term};
+use gherkinz_engine::{Answer, Completeness, Keys, Query, World, holds_within};
+use gherkinz_z::{Kind, Op, Term, definedness};
 use itertools::Itertools;
 
+use super::branch::FEW_CASES;
 use crate::find::decide;
 
 /// Demands with no quantifier and no more symbols than this are encoded at once.
@@ -21,6 +22,24 @@ const CHECK_DIVISOR: u64 = 50;
 /// Answers a query for one solution. Its first `facts` conjuncts are never left out.
 pub fn decide_lazily(world: &World, query: Query, facts: usize) -> Answer {
     with_few(world, &query, facts).unwrap_or_else(|| decide(world, query))
+}
+
+/// The same demands, without the cases of a large table that their own comparisons rule out.
+pub fn narrowed(demands: Vec<Term>, world: &World) -> Vec<Term> {
+    let keys = Keys::within(world, demands.iter().filter(|demand| demand.depth() <= 2));
+    let may_apply = |case: &Term| {
+        let mut first_tests = case.each_conjunct().take_while(|it| definedness(it).is_none());
+        first_tests.all(|test| Keys::within(world, [test]).allow(&keys))
+    };
+    let has_many = demands.len() > FEW_CASES;
+    let narrow = |demand: &Term| match demand.as_op() {
+        Some((Op::Or, cases)) if cases.len() > FEW_CASES => {
+            Some(Term::or(cases.iter().filter(|case| may_apply(case)).cloned()))
+        }
+        Some((Op::Not, [case])) if has_many && !may_apply(case) => None,
+        _ => Some(demand.clone()),
+    };
+    demands.iter().filter_map(narrow).collect()
 }
 
 fn with_few(world: &World, query: &Query, facts: usize) -> Option<Answer> {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::branch::{FEW_CASES, Space};
 use super::expected::Oracle;
-use super::lazy::decide_lazily;
+use super::lazy::{decide_lazily, narrowed};
 use super::{Case, Standing, Tests};
 
 /// What became of one objective, and of those below it.
@@ -133,6 +133,7 @@ impl Search<'_> {
     }
 
     fn solve(&self, demands: Vec<Term>) -> Answer {
+        let demands = narrowed(demands, self.space.world);
         let unknowns = self.space.unknowns(&demands);
         let state = &self.space.machine.state;
         let conjuncts = state.terms().chain(demands).collect();

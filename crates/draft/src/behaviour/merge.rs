@@ -9,6 +9,7 @@ use super::{Behaviour, SEPARATION, general_clauses};
 use crate::alike::Alike;
 use crate::budget::Budget;
 use crate::cost::Cost;
+use crate::effect::Effect;
 use crate::evidence::{Change, Observation};
 use crate::{context, effect, place};
 
@@ -25,7 +26,7 @@ pub fn merge(
     let comparable =
         one.refusal == other.refusal && one.tabled.is_empty() && other.tabled.is_empty();
     if !comparable
-        || !words_may_agree(one, other)
+        || !results_may_agree(one, other, all)
         || state_different_changes(&all[one.members[0]], &all[other.members[0]])
         || are_contrasted(one, other, all)
         || !reaches(one, other, all)
@@ -51,7 +52,7 @@ pub fn merge(
     if !may_refit || context::key(&one.constraints) != context::key(&other.constraints) {
         return None;
     }
-    let merged = Behaviour::fit(members, all, budget);
+    let merged = Some(Behaviour::fit(members, all, budget)).filter(|it| it.tabled.is_empty())?;
     let (first, second) = (&all[one.members[0]], &all[other.members[0]]);
     let limit = match context::overlap(&first.context, &second.context, first.setting()) {
         true => one.cost() + other.cost() + SEPARATION,
@@ -59,19 +60,27 @@ pub fn merge(
             (one.cost() + other.cost()).min(one.cost().max(other.cost()) + SHARING).max(SHARING)
         }
     };
-    (merged.tabled.is_empty() && merged.cost() <= limit).then_some(merged)
+    (merged.cost() <= limit).then_some(merged)
 }
 
-/// A quick test that spares refitting the many pairs that plainly end in different words.
-fn words_may_agree(one: &Behaviour, other: &Behaviour) -> bool {
-    one.effects
-        .iter()
-        .filter(|effect| *effect.target.ty() != Type::Int && place::is_literal(&effect.formula))
-        .all(|effect| {
-            other.effect(&effect.target).is_none_or(|rival| {
-                rival.formula == effect.formula || !place::is_literal(&rival.formula)
-            })
-        })
+/// A quick test that spares refitting the many pairs that plainly end in different words, or in
+/// different numbers with nothing to work them out from.
+fn results_may_agree(one: &Behaviour, other: &Behaviour, all: &[Observation<'_>]) -> bool {
+    let (first, second) = (&all[one.members[0]], &all[other.members[0]]);
+    let may_agree = |Effect { target, formula, .. }: &Effect| {
+        let Some(rival) = other.effect(target).filter(|rival| rival.formula != *formula) else {
+            return true;
+        };
+        if *target.ty() != Type::Int {
+            return !place::is_literal(formula) || !place::is_literal(&rival.formula);
+        }
+        let results = first.result(target).zip(second.result(target));
+        results.is_none_or(|(mine, theirs)| mine.value == theirs.value)
+            || !first.numbers.is_empty()
+            || !second.numbers.is_empty()
+            || first.setting().has_constant_tables
+    };
+    one.effects.iter().all(may_agree)
 }
 
 /// A stated formula is kept as it is written, so no behaviour has two for one place.

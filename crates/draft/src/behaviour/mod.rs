@@ -8,6 +8,7 @@ use gherkinz_diagnostic::Diagnostic;
 use gherkinz_engine::Value;
 use gherkinz_z::{Name, Term, Type};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::alike::Alike;
 use crate::budget::Budget;
@@ -170,24 +171,33 @@ pub fn group(
     stated::join_stated_cases(observations, budget);
     let all = &*observations;
     let mut behaviours: Vec<Behaviour> = Vec::new();
+    // Where the behaviour of each stated rule is, which its examples try first.
+    let mut homes: FxHashMap<context::Key, usize> = FxHashMap::default();
     for unit in units(all) {
-        let earlier = behaviours.len();
+        let (earlier, context) = (behaviours.len(), &all[unit[0]].context);
+        let rule = context::terms(context).any(context::is_rule).then(|| context::key(context));
         for piece in explain(unit, all, budget).map_err(|error| vec![error])? {
-            let joined = behaviours.iter().enumerate().find_map(|(at, known)| {
+            let home = rule.as_ref().and_then(|rule| homes.get(rule).copied());
+            let joined = home.into_iter().chain(0..behaviours.len()).find_map(|at| {
                 // A new formula for two bands would only bridge the band between them by chance.
                 let may_refit = at < earlier;
-                Some((at, merge::merge(known, &piece, may_refit, all, budget)?))
+                Some((at, merge::merge(&behaviours[at], &piece, may_refit, all, budget)?))
             });
+            let at = joined.as_ref().map_or(behaviours.len(), |(at, _)| *at);
+            homes.extend(rule.clone().filter(|_| home.is_none()).map(|rule| (rule, at)));
             match joined {
-                Some((at, merged)) => behaviours[at] = merged,
+                Some((_, merged)) => behaviours[at] = merged,
                 None => behaviours.push(piece),
             }
         }
     }
-    for at in 0..behaviours.len() {
-        let restated = restated_targets(&behaviours[at], &behaviours, all);
-        behaviours[at].effects.retain(|effect| !restated.contains(&effect.target));
-        behaviours[at].tabled.extend(restated);
+    let successes = behaviours.iter_mut().filter(|behaviour| behaviour.refusal.is_none());
+    for mut bands in successes.grouped_by(|it| context::key(&all[it.members[0]].context)) {
+        if let [behaviour] = &mut bands[..] {
+            let restated = restated_targets(behaviour, all);
+            behaviour.effects.retain(|effect| !restated.contains(&effect.target));
+            behaviour.tabled.extend(restated);
+        }
     }
     for Behaviour { effects, members, .. } in &mut behaviours {
         for effect in effects.iter_mut().filter(|effect| effect.formula != effect.target) {
@@ -199,18 +209,9 @@ pub fn group(
 
 /// The places whose formula merely restates a lone example: it has a made-up number, while numbers
 /// that the example does give go unused. "Pay 25, get 4 back" does not mean that the change is 4.
-fn restated_targets(
-    behaviour: &Behaviour,
-    behaviours: &[Behaviour],
-    all: &[Observation<'_>],
-) -> Vec<Term> {
+fn restated_targets(behaviour: &Behaviour, all: &[Observation<'_>]) -> Vec<Term> {
     let first = &all[behaviour.members[0]];
-    let is_lone = behaviour.members.iter().all(|&at| all[at].equations().eq(first.equations()));
-    let is_band = |other: &&Behaviour| {
-        other.refusal.is_none()
-            && context::key(&all[other.members[0]].context) == context::key(&first.context)
-    };
-    if !is_lone || behaviour.refusal.is_some() || behaviours.iter().filter(is_band).count() > 1 {
+    if !behaviour.members.iter().all(|&at| all[at].equations().eq(first.equations())) {
         return Vec::new();
     }
     let formulas = || {

@@ -1,5 +1,6 @@
 //! What stated rules mean for the examples beside them.
 
+use gherkinz_engine::Table;
 use gherkinz_z::Term;
 use itertools::Itertools;
 
@@ -13,21 +14,27 @@ use crate::{context, place};
 pub fn join_stated_cases(all: &mut [Observation<'_>], budget: &Budget) {
     let states_rule =
         |observation: &Observation<'_>| context::terms(&observation.context).any(context::is_rule);
-    let stated = (0..all.len()).filter(|&at| states_rule(&all[at])).distinct_by(|&at| {
+    let (stated, mut examples): (Vec<_>, Vec<_>) =
+        (0..all.len()).partition(|&at| states_rule(&all[at]));
+    examples.retain(|&at| !all[at].call.otherwise);
+    if stated.is_empty() || examples.is_empty() {
+        return;
+    }
+    let stated = stated.into_iter().distinct_by(|&at| {
         (
             context::key(&all[at].context),
             all[at].changes.iter().map(|change| change.formula.clone()).collect_vec(),
         )
     });
     let stated = stated.map(|at| Behaviour::fit(vec![at], all, budget)).collect_vec();
-    for at in 0..all.len() {
+    let keys = |case: &Behaviour| context::keys(&all[case.members[0]].context, all[0].setting());
+    let table = Table::new(stated.iter().map(keys));
+    for at in examples {
         let example = &all[at];
-        let case = stated.iter().filter(|_| !states_rule(example) && !example.call.otherwise).find(
-            |case| {
-                context::all_hold_at(example, context::terms(&all[case.members[0]].context))
-                    && case.explains(example)
-            },
-        );
+        let case = table.matching(&example.before).map(|row| &stated[row]).find(|case| {
+            context::all_hold_at(example, context::terms(&all[case.members[0]].context))
+                && case.explains(example)
+        });
         if let Some(case) = case {
             all[at].context = all[case.members[0]].context.clone();
         }

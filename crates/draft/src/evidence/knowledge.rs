@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_engine::replay::{Call, Condition, Stance};
-use gherkinz_engine::{Binding, Fault, Value, evaluate};
-use gherkinz_z::{Name, Op, Term, Type};
+use gherkinz_engine::{Binding, Fault, Ranges, Value, evaluate};
+use gherkinz_z::{Interval, Name, Op, Term, Type};
 use smallvec::SmallVec;
 
 use crate::place::{self, Place};
@@ -364,6 +364,12 @@ impl<'s> Knowledge<'s> {
                 key(&fact.address).zip(key(changed)).is_some_and(|(one, other)| one != other);
             apart || !fact.place.mentions(&|name| name == root)
         });
+    }
+}
+
+impl Ranges for Knowledge<'_> {
+    fn range(&self, name: Name) -> Interval {
+        self.whole.range(name)
     }
 }
 

@@ -94,10 +94,11 @@ impl Separator<'_, '_> {
         let mut rules = Vec::new();
         let mut partial_tests = 0;
         while !open.is_empty() {
-            let table = Table::new(open.iter().map(|group| context::keys(&group.context)));
-            let opponents = open.iter().map(|group| {
-                let keys = context::keys(&group.context);
-                self.opponents(group, table.matching(&keys).map(|at| &open[at]))
+            let keys = open.iter().map(|it| context::keys(&it.context, self.all[0].setting()));
+            let keys = keys.collect_vec();
+            let table = Table::new(keys.clone());
+            let opponents = open.iter().zip(&keys).map(|(group, keys)| {
+                self.opponents(group, table.matching(keys).map(|at| &open[at]))
             });
             let opponents = opponents.collect_vec();
             let is_alone =

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::extent::{Extents, numbers_from};
 use super::predicates::{Predicate, Subject};
 use super::{Basis, Builder, Notes, Site, capitalised, distinct};
+use crate::alike::Alike;
 use crate::case::{self, Case};
 use crate::learn::Learnt;
 use crate::{SectionKind, context, place};
@@ -30,10 +31,7 @@ struct Written {
 
 impl Builder<'_> {
     pub(super) fn operations(&mut self, operations: &[Learnt<'_>], extents: &Extents) {
-        let names = operations.iter().map(|learnt| {
-            learnt.cases.iter().map(|case| self.case_name(learnt, case)).collect_vec()
-        });
-        let names = names.collect_vec();
+        let names = operations.iter().map(|learnt| self.case_names(learnt)).collect_vec();
         let written = operations.par_iter().zip(&names).map(|(learnt, names)| {
             let cases = learnt.cases.par_iter().zip(names);
             cases.map(|(case, &name)| self.write(learnt, case, name)).collect()
@@ -119,39 +117,41 @@ impl Builder<'_> {
         }
     }
 
-    fn case_name(&mut self, learnt: &Learnt<'_>, case: &Case) -> Name {
+    fn case_names(&mut self, learnt: &Learnt<'_>) -> Vec<Name> {
         if learnt.cases.len() == 1 {
-            return learnt.name;
+            return vec![learnt.name];
         }
-        let refusal = &learnt.behaviours[case.behaviour].refusal;
-        let siblings = learnt
-            .cases
-            .iter()
-            .filter(|other| learnt.behaviours[other.behaviour].refusal == *refusal)
-            .collect_vec();
-        let is_own = |term: &&Term| {
-            siblings.iter().filter(|sibling| context::terms(&sibling.guard).contains(term)).count()
-                == 1
+        let refusal = |case: &Case| &learnt.behaviours[case.behaviour].refusal;
+        let mut suffixes = vec![String::new(); learnt.cases.len()];
+        for siblings in learnt.cases.iter().enumerate().grouped_by(|(_, case)| refusal(case)) {
+            let has_siblings = siblings.len() > 1;
+            let uses = siblings.iter().flat_map(|(_, case)| context::terms(&case.guard)).counts();
+            for (number, &(at, case)) in (1..).zip(&siblings) {
+                let mut own =
+                    context::terms(&case.guard).filter(|it| has_siblings && uses[it] == 1);
+                let telling = own.find_map(|term| self.occasion(term));
+                let reason = refusal(case).as_ref().map(|reason| capitalised(&reason.shown()));
+                suffixes[at] = match (reason, telling) {
+                    (None, None) if has_siblings => format!("Case{number}"),
+                    (None, None) => "Ok".to_owned(),
+                    (reason, telling) => reason.into_iter().chain(telling).join(""),
+                };
+            }
+        }
+        let named = |suffix: &String| {
+            let suffix: String =
+                suffix.chars().filter(char::is_ascii_alphanumeric).take(60).collect();
+            self.fresh(&format!("{}{suffix}", learnt.name))
         };
-        let telling = context::terms(&case.guard)
-            .filter(|_| siblings.len() > 1)
-            .filter(is_own)
-            .find_map(|term| {
-                let (place, [word]) = case::choice(term)? else { return None };
-                let is_fact = self.setting.noun_of(place).is_some_and(|noun| noun.absent.is_some());
-                let subject = place::root(place).filter(|_| is_fact).map_or("", Name::base);
-                Some(format!("When{}{}", capitalised(subject), capitalised(&word.shown())))
-            });
-        let suffix = match (refusal.as_ref().map(|reason| capitalised(&reason.shown())), telling) {
-            (None, None) if siblings.len() > 1 => format!(
-                "Case{}",
-                1 + siblings.iter().take_while(|sibling| sibling.members != case.members).count()
-            ),
-            (None, None) => "Ok".to_owned(),
-            (reason, telling) => reason.into_iter().chain(telling).join(""),
-        };
-        let suffix: String = suffix.chars().filter(char::is_ascii_alphanumeric).take(60).collect();
-        self.fresh(&format!("{}{suffix}", learnt.name))
+        suffixes.iter().map(named).collect()
+    }
+
+    /// `WhenOpen`, for a guard that asks for one word.
+    fn occasion(&self, guard: &Term) -> Option<String> {
+        let (place, [word]) = case::choice(guard)? else { return None };
+        let is_fact = self.setting.noun_of(place).is_some_and(|noun| noun.absent.is_some());
+        let subject = place::root(place).filter(|_| is_fact).map_or("", Name::base);
+        Some(format!("When{}{}", capitalised(subject), capitalised(&word.shown())))
     }
 
     fn parameters(

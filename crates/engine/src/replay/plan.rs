@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::layout::{Layout, equation};
-use crate::{Count, Keys, Table};
+use crate::{Count, Keys, Table, World};
 
 pub(super) struct Plan {
     pub inputs: Vec<Variable>,
@@ -61,7 +61,7 @@ impl Plan {
         });
         let written = conjuncts().filter(|conjunct| conjunct.role == Role::Written);
         let counts = Count::within(written.map(|conjunct| &conjunct.term));
-        let table = Table::new(cases.iter().map(CasePlan::keys));
+        let table = Table::new(cases.iter().map(|case| case.keys(&layout.world)));
         Self {
             inputs: operation.inputs.clone(),
             cases,
@@ -112,11 +112,14 @@ impl CasePlan {
     }
 
     /// What its first tests ask for, which comes before anything that could be undefined.
-    fn keys(&self) -> Keys {
-        Keys::of(self.steps.iter().map_while(|step| match step {
-            Step::Test { term, .. } => definedness(term).is_none().then_some(term),
-            Step::Compute { .. } | Step::Choose(_) | Step::Limit { .. } => None,
-        }))
+    fn keys(&self, world: &World) -> Keys {
+        Keys::within(
+            world,
+            self.steps.iter().map_while(|step| match step {
+                Step::Test { term, .. } => definedness(term).is_none().then_some(term),
+                Step::Compute { .. } | Step::Choose(_) | Step::Limit { .. } => None,
+            }),
+        )
     }
 
     pub fn changes(&self, after: Name) -> bool {
