@@ -1,7 +1,7 @@
 //! Finds the phrases that name one noun.
 
 use gherkinz_diagnostic::Diagnostic;
-use gherkinz_scenario::english::is_among;
+use gherkinz_scenario::english::{Form, inflection, is_among, participle};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,8 +18,19 @@ const MOMENTS: &str =
 /// Words that say what is measured of a thing, and can be left out where there is no other.
 const ASPECTS: &str = "count balance level size length value points status state";
 
-/// Somewhere that two nouns cannot both stand unless they differ.
-type Spot = (usize, usize, usize);
+/// Somewhere that two nouns cannot both stand unless they differ: a plot, a section and a place in it.
+type Spot = (usize, Section, usize);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Section {
+    /// Anywhere in one claim. In the other sections, a noun is what a claim is about.
+    Claim,
+    Background,
+    Given,
+    When,
+    Change,
+    Then,
+}
 
 struct Joiner<'a> {
     census: &'a Census,
@@ -69,14 +80,14 @@ fn spots(plots: &[Plot]) -> FxHashMap<Key, FxHashSet<Spot>> {
     for (at, plot) in plots.iter().enumerate() {
         for (index, (stage, claim)) in plot.claims().enumerate() {
             for noun in claim.expr.mentions() {
-                spots.entry(noun.label.key).or_default().insert((at, 0, index));
+                spots.entry(noun.label.key).or_default().insert((at, Section::Claim, index));
             }
             let section = match stage {
-                Stage::Given if plot.story.lines()[claim.line].in_background => 1,
-                Stage::Given | Stage::Declaration(_) => 2,
-                Stage::When => 3,
-                Stage::Then if claim.expr.node == Node::Becomes => 4,
-                Stage::Then => 5,
+                Stage::Given if plot.story.lines()[claim.line].in_background => Section::Background,
+                Stage::Given | Stage::Declaration(_) => Section::Given,
+                Stage::When => Section::When,
+                Stage::Then if claim.expr.node == Node::Becomes => Section::Change,
+                Stage::Then => Section::Then,
             };
             let turn = plot.calls.partition_point(|turn| turn.line <= claim.line);
             if let Some(noun) = claim.expr.topic() {
@@ -85,6 +96,16 @@ fn spots(plots: &[Plot]) -> FxHashMap<Key, FxHashSet<Spot>> {
         }
     }
     spots
+}
+
+/// Whether a noun that only a Background gives would never count, if it were the same as another:
+/// each scenario that speaks of the other gives its own value. So it is with `alarm level` and `level`.
+fn is_always_replaced(setting: &FxHashSet<Spot>, other: &FxHashSet<Spot>) -> bool {
+    let is_set_in = |plot: usize| setting.contains(&(plot, Section::Background, 0));
+    let mut plots = other.iter().map(|spot| spot.0).filter(|plot| is_set_in(*plot)).peekable();
+    setting.iter().all(|spot| matches!(spot.1, Section::Claim | Section::Background))
+        && plots.peek().is_some()
+        && plots.all(|plot| other.contains(&(plot, Section::Given, 0)))
 }
 
 impl Joiner<'_> {
@@ -97,11 +118,15 @@ impl Joiner<'_> {
 
     fn differ(&self, one: &Usage, other: &Usage) -> bool {
         let [first, second] = [one, other].map(|noun| self.name(noun.label));
+        let (a, b) = (one.ways, other.ways);
         let together = match (self.spots.get(&first.key), self.spots.get(&second.key)) {
-            (Some(these), Some(those)) => !these.is_disjoint(those),
+            (Some(these), Some(those)) => {
+                !these.is_disjoint(those)
+                    || a.number && is_always_replaced(these, those)
+                    || b.number && is_always_replaced(those, these)
+            }
             _ => false,
         };
-        let (a, b) = (one.ways, other.ways);
         let is_stored = |ways: Ways| ways.given || ways.in_background || ways.after;
         together
             || a.number && b.word
@@ -185,7 +210,9 @@ impl Joiner<'_> {
                 .flatten()
                 .filter(|long| long.source == short.source);
             let others = others.filter(|long| {
-                self.name(long.label).key != name.key && !is_limit_of(long.label, short.label)
+                self.name(long.label).key != name.key
+                    && !is_limit_of(long.label, short.label)
+                    && !is_another_than(long, short)
             });
             if let Ok(long) = others.unique_by(|long| self.name(long.label).key).exactly_one()
                 && !self.differ(short, long)
@@ -264,12 +291,23 @@ impl Joiner<'_> {
 
 /// The `maximum speed` is never the `speed`, nor the `total price` the `price`.
 fn is_limit_of(long: Label, short: Label) -> bool {
-    const LIMITS: &str =
-        "max maximum min minimum target default previous next expected other net gross discounted";
+    const LIMITS: &str = "max maximum min minimum high low highest lowest upper lower critical safe \
+        nominal rated desired required allowed permitted average peak target default previous next \
+        expected other net gross discounted";
     let is_sum = long.without("total") != long
         && short.without("total") == short
         && !short.head().is_among("score point count");
     is_sum || long.without(LIMITS) != long && short.without(LIMITS) == short
+}
+
+/// The `backup pump` is never the `pump`. Nor is the `reserved stock` the `stock`, if both are given.
+fn is_another_than(long: &Usage, short: &Usage) -> bool {
+    const OTHERS: &str = "backup emergency spare standby auxiliary secondary reserve redundant \
+        alternate alternative second third last extra additional remote distant opposite";
+    let are_given = [long, short].iter().all(|noun| noun.ways.given || noun.ways.in_background);
+    let is_participle = |word| inflection(word).1 == Form::Past || participle(word) == word;
+    let mut added = long.label.words().rev().skip(short.label.words().count());
+    added.any(|word| is_among(word, OTHERS) || are_given && is_participle(word))
 }
 
 /// What a phrase is about, whenever and however that is measured.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::behaviour::{Behaviour, SEPARATION};
 use crate::budget::Budget;
-use crate::cost::Cost;
+use crate::cost::{self, Cost};
 use crate::effect;
 use crate::evidence::Observation;
 
@@ -17,6 +17,10 @@ const LARGEST_SEED: usize = 4;
 const MARGIN: Cost = 25;
 /// Bands by a difference need a guard that relates two quantities.
 const RELATION: Cost = 5;
+/// A band is chosen because its formula fits it, so its examples vouch for that much less.
+const CHOICE_OF_BAND: Cost = 20;
+/// All the examples together must vouch for all the formulas, and for this much at each boundary.
+const BOUNDARY: Cost = 10;
 
 type Bands = (Cost, Vec<Vec<usize>>);
 
@@ -51,13 +55,30 @@ pub fn split(
         let mut splitter = Splitter { order, target, all, budget, seeds: FxHashMap::default() };
         splitter.bands(0, MOST_BANDS, true).map(|(cost, bands)| (cost + extra, bands))
     });
-    let (_, bands) = splits.filter(|(_, bands)| bands.len() > 1).min_by_key(|(cost, _)| *cost)?;
+    let (cost, bands) =
+        splits.filter(|(_, bands)| bands.len() > 1).min_by_key(|(cost, _)| *cost)?;
+    let count = bands.len() as Cost;
+    let (formulas, boundaries) = (cost - count * SEPARATION, (count - 1) * BOUNDARY);
+    if formulas + boundaries > evidence(speaking.iter().map(|&at| &all[at]), target) {
+        return None;
+    }
     let pieces = pieces(bands, silent, all, budget)?;
     // On its own, a single example may be fitted more cheaply by its number than by its rule.
     let restates = |piece: &&Behaviour| {
         piece.members.len() == 1 && piece.effect(target).is_some_and(|effect| effect.fitted)
     };
     (pieces.iter().filter(restates).count() <= 1).then_some(pieces)
+}
+
+/// How dear a rule the examples can vouch for. A large number that moves a little is little surprise.
+fn evidence<'o>(examples: impl Iterator<Item = &'o Observation<'o>>, target: &Term) -> Cost {
+    const MOST_COUNTED: usize = 32;
+    let news = examples.take(MOST_COUNTED).filter_map(|example| {
+        let after = i128::from(example.after(target)?.as_int()?);
+        let change = after - example.number(target).map_or(0, i128::from);
+        Some(after.abs().min(change.abs()))
+    });
+    cost::evidence(&news.collect_vec(), MOST_COUNTED)
 }
 
 fn pieces(
@@ -136,8 +157,15 @@ impl Splitter<'_, '_> {
                 let length = (1..=length)
                     .rev()
                     .find(|&at| rest.get(at).is_none_or(|next| next.0 != rest[at - 1].0));
+                let is_vouched_for = |length: &usize| {
+                    let band = rest[..*length].iter().map(|(_, at)| &self.all[*at]);
+                    formula.term.as_int().is_some()
+                        || formula.cost + CHOICE_OF_BAND <= evidence(band, self.target)
+                };
                 runs.extend(
-                    length.map(|length| (start + length, formula.cost, formula.literals >= length)),
+                    length
+                        .filter(is_vouched_for)
+                        .map(|length| (start + length, formula.cost, formula.literals >= length)),
                 );
             }
             if formulas.is_empty() && size > 2 {

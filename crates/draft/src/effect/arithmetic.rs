@@ -7,7 +7,7 @@ use gherkinz_z::{Op, Term};
 use itertools::Itertools;
 
 use super::fitted::{self, Fitted};
-use super::quantities::OTHER_UNIT;
+use super::products::{products, scaled_differences};
 use crate::alike::Alike;
 use crate::budget::Budget;
 use crate::cost::{self, Cost};
@@ -16,10 +16,11 @@ use crate::place;
 const MOST_SUMMANDS: usize = 4;
 const LIMIT: Cost = 15;
 const WRAP_AROUND: Cost = 25;
-/// Going from 5 to 6 is counting, and not being raised to a floor of 6.
-const LIMIT_ONE_AWAY: Cost = 30;
+/// Going from 5 to 6 is counting, and not being raised to a floor of 6 or by a fifth.
+const ONE_AWAY: Cost = 30;
 /// A place is seldom subtracted from something, or divided into it, to give its own next value.
-const AGAINST_ITSELF: Cost = 25;
+/// Nor is a difference, which reads better the other way round.
+pub const AGAINST_ITSELF: Cost = 25;
 
 /// A quantity with its value in each example.
 #[derive(Debug, Clone)]
@@ -48,6 +49,14 @@ pub struct Problem {
     pub scales: Vec<i128>,
 }
 
+impl Problem {
+    fn moves_by_one_at_most(&self) -> bool {
+        self.columns.first().filter(|first| first.own).is_some_and(|own| {
+            own.values.iter().zip(&self.results).all(|(before, after)| (after - before).abs() <= 1)
+        })
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Formula {
     pub term: Term,
@@ -58,6 +67,12 @@ pub struct Formula {
 
 /// Formulas that fit, among them all that cost at most `margin` more than the best.
 pub fn search(problem: &Problem, margin: Cost, budget: &Budget) -> Vec<Formula> {
+    // The rows are distinct, so two with the same quantities have different results.
+    let rows = 0..problem.results.len();
+    let quantities = |&row: &usize| problem.columns.iter().map(|it| it.values[row]).collect_vec();
+    if rows.clone().distinct_by(quantities).count() < rows.len() {
+        return Vec::new();
+    }
     let allowance = cost::allowance(&problem.results);
     let mut summands = problem.columns.clone();
     let mut found = Vec::new();
@@ -65,6 +80,8 @@ pub fn search(problem: &Problem, margin: Cost, budget: &Budget) -> Vec<Formula> 
     for (round, reach) in [24, 55, 85, allowance].into_iter().enumerate() {
         if round == 1 {
             summands.extend(products(problem));
+        } else if round == 2 {
+            summands.extend(scaled_differences(problem));
         }
         let bound = reach.min(allowance);
         let mut search =
@@ -90,61 +107,6 @@ pub fn cheapest(formulas: impl Iterator<Item = Formula>, margin: Cost) -> Vec<Fo
         .filter(|formula| formula.cost <= best + margin)
         .distinct_by(|formula| formula.term.clone())
         .collect()
-}
-
-fn products(problem: &Problem) -> Vec<Column> {
-    let mut products = Vec::new();
-    for ((first, left), (second, right)) in problem.columns.iter().enumerate().tuple_combinations()
-    {
-        let base = left.cost.max(5) + right.cost.max(5) + 15;
-        let mut add = |term: Term, cost: Cost, combine: &dyn Fn(i128, i128) -> Option<i128>| {
-            let values = left
-                .values
-                .iter()
-                .zip(&right.values)
-                .map(|(&a, &b)| combine(a, b).filter(|v| i64::try_from(*v).is_ok()));
-            let values: Option<Vec<i128>> = values.collect();
-            products.extend(values.map(|values| Column {
-                term,
-                values,
-                cost,
-                mismatch: 0,
-                own: left.own || right.own,
-            }));
-        };
-        let product = Term::op(Op::Mul, [left.term.clone(), right.term.clone()]);
-        // Minutes times millilitres are not minutes.
-        let strange = if left.own && right.mismatch >= OTHER_UNIT { right.mismatch } else { 0 };
-        add(product.clone(), base + strange, &|a, b| Some(a * b));
-        for &scale in &problem.scales {
-            let term = Term::op(Op::Div, [product.clone(), Term::int(scale as i64)]);
-            let is_share = [left, right]
-                .iter()
-                .any(|factor| problem.percentages.contains(&(factor.term.clone(), scale)));
-            add(term, base + if is_share { -15 } else { 10 }, &|a, b| {
-                Some((a * b).div_euclid(scale))
-            });
-            let scaled = Term::op(Op::Mul, [left.term.clone(), Term::int(scale as i64)]);
-            let cost = base + if scale == 100 { 20 } else { 10 };
-            add(Term::op(Op::Div, [scaled, right.term.clone()]), cost, &|a, b| {
-                (b > 0).then(|| (a * scale).div_euclid(b))
-            });
-        }
-        if problem.alike.contains(&(first, second)) {
-            let sum = Term::binary(&left.term, Op::Add, &right.term);
-            add(Term::op(Op::Div, [sum, Term::int(2)]), base - 3, &|a, b| {
-                Some((a + b).div_euclid(2))
-            });
-            add(place::gap(&left.term, &right.term), base, &|a, b| Some((a - b).abs()));
-        }
-        let quotient = |a: i128, b: i128| (b > 0).then(|| a.div_euclid(b));
-        add(Term::op(Op::Div, [left.term.clone(), right.term.clone()]), base + 8, &quotient);
-        let cost = base + 12 + if left.own { AGAINST_ITSELF } else { 0 };
-        add(Term::op(Op::Div, [right.term.clone(), left.term.clone()]), cost, &|a, b| {
-            quotient(b, a)
-        });
-    }
-    products
 }
 
 /// A floor, a cap, both or neither.
@@ -251,11 +213,12 @@ impl Search<'_> {
         }
         for (at, summand) in self.summands.iter().enumerate().skip(next) {
             for negative in [false, true] {
-                let sign = match (negative, summand.own && at < plain) {
-                    (false, _) => 0,
-                    (true, false) => 1,
-                    (true, true) => AGAINST_ITSELF,
-                };
+                let sign =
+                    match (negative, summand.own && at < plain || summand.is_scaled_difference()) {
+                        (false, _) => 0,
+                        (true, false) => 1,
+                        (true, true) => AGAINST_ITSELF,
+                    };
                 let cost = cost + summand.cost + summand.mismatch + sign;
                 if cost <= self.bound {
                     let rest = rest
@@ -285,9 +248,14 @@ impl Search<'_> {
                 continue;
             }
             let unlimited = |row: usize| results[row] - rest[row] + part.value(row);
-            let is_own_alone = reads_own && chosen.len() == 1 && matches!(part, Fitted::Nothing);
-            if is_own_alone && limits.literals > 0 && rest.iter().all(|by| by.abs() <= 1) {
-                cost += LIMIT_ONE_AWAY;
+            let hides_counting = match part {
+                Fitted::Nothing => limits.literals > 0 && reads_own && chosen.len() == 1,
+                Fitted::Share { .. } | Fitted::Multiple { .. } => true,
+                Fitted::Constant(_) => false,
+            };
+            let has_product = chosen.iter().any(|(at, _)| *at >= self.problem.columns.len());
+            if (hides_counting || has_product) && self.problem.moves_by_one_at_most() {
+                cost += ONE_AWAY;
             }
             if cost > self.bound || !self.budget.spend(4) {
                 continue;
@@ -297,7 +265,7 @@ impl Search<'_> {
                 modulus = wraps_at(results, unlimited)
                     .filter(|_| limits.cost == 0 && reads_own && part.column().is_none());
                 let Some(modulus) = modulus else { continue };
-                cost += WRAP_AROUND + cost::literal(modulus);
+                cost += WRAP_AROUND + cost::modulus(modulus);
                 literals += 1;
             }
             if cost <= self.bound && literals < results.len().max(2) {

@@ -1,6 +1,8 @@
 //! The part of a formula whose numbers are worked out from the examples: a fee, a factor, a share.
 
 use gherkinz_z::{Op, Term};
+use itertools::Itertools;
+use num_integer::Integer;
 
 use super::arithmetic::Column;
 use crate::cost::{self, Cost};
@@ -19,13 +21,13 @@ pub enum Fitted<'c> {
         factor: i128,
         constant: i128,
     },
-    /// `(column * parts + carry) div whole`, added or subtracted.
+    /// `times * ((column * parts + carry) div whole)`
     Share {
         column: &'c Column,
         parts: i128,
         whole: i128,
         carry: i128,
-        negative: bool,
+        times: i128,
     },
 }
 
@@ -65,6 +67,9 @@ pub fn candidates<'c>(
             }));
         }
         found.extend(shares(rest, free, column, most));
+        if free.len() > 2 && column.cost + SHARE + cost::literal(10) <= most {
+            found.extend(blocks(rest, free, column).filter(|blocks| blocks.cost() <= most));
+        }
     }
     found
 }
@@ -73,7 +78,7 @@ pub fn candidates<'c>(
 fn shares<'c>(rest: &[i128], free: &[usize], column: &'c Column, most: Cost) -> Vec<Fitted<'c>> {
     let values = &column.values;
     let Some(&row) = free.iter().take(8).max_by_key(|&&row| values[row]) else { return Vec::new() };
-    let (size, value, negative) = (rest[row].abs(), values[row], rest[row] < 0);
+    let (size, value, times) = (rest[row].abs(), values[row], rest[row].signum());
     if size == 0 || value <= 0 || size / 3 >= value {
         return Vec::new();
     }
@@ -95,11 +100,45 @@ fn shares<'c>(rest: &[i128], free: &[usize], column: &'c Column, most: Cost) -> 
             parts,
             whole,
             carry,
-            negative,
+            times,
         });
         found.extend(roundings.find(gives).filter(|share| share.cost() <= most));
     }
     found
+}
+
+/// So much for each full block of a quantity, or for each block begun: 2 an hour, or part of one.
+fn blocks<'c>(
+    rest: &[i128],
+    free: &[usize],
+    column: &'c Column,
+) -> impl Iterator<Item = Fitted<'c>> {
+    let rows = || free.iter().map(|&row| (column.values[row], rest[row]));
+    let sign = rows().map(|(_, result)| result.signum()).find(|sign| *sign != 0).unwrap_or(0);
+    let times = sign * rows().take(8).fold(0, |common, (_, result)| result.gcd(&common));
+    let fit = move |is_begun: bool| {
+        let (mut least, mut most) = (2, i128::from(i64::MAX));
+        for (value, result) in rows() {
+            // The blocks begun are one more than the full ones before the last unit.
+            let count = result.checked_div(times).filter(|count| count * times == result)?;
+            match [value, count].map(|it| it - i128::from(is_begun)) {
+                [-1, -1] if is_begun => {}
+                [..0, _] | [_, ..0] => return None,
+                [value, full] => {
+                    least = least.max(value / (full + 1) + 1);
+                    most = most.min(value.checked_div(full).unwrap_or(most));
+                }
+            }
+            (least <= most).then_some(())?;
+        }
+        rows().map(|(_, result)| result).unique().nth(2)?;
+        let rounded =
+            [1000, 100, 50, 10, 5, 1].map(|step| Integer::next_multiple_of(&least, &step));
+        let whole = rounded.into_iter().find(|whole| *whole <= most)?;
+        let carry = if is_begun { whole - 1 } else { 0 };
+        Some(Fitted::Share { column, parts: 1, whole, carry, times })
+    };
+    [false, true].map(fit).into_iter().flatten()
 }
 
 impl<'c> Fitted<'c> {
@@ -120,9 +159,8 @@ impl<'c> Fitted<'c> {
             Fitted::Nothing => 0,
             Fitted::Constant(constant) => constant,
             Fitted::Multiple { column, factor, constant } => factor * column.values[row] + constant,
-            Fitted::Share { column, parts, whole, carry, negative } => {
-                (column.values[row] * parts + carry).div_euclid(whole)
-                    * if negative { -1 } else { 1 }
+            Fitted::Share { column, parts, whole, carry, times } => {
+                (column.values[row] * parts + carry).div_euclid(whole).saturating_mul(times)
             }
         }
     }
@@ -137,13 +175,15 @@ impl<'c> Fitted<'c> {
                     + cost::literal(factor)
                     + if constant == 0 { 0 } else { cost::literal(constant) }
             }
-            Fitted::Share { column, parts, whole, carry, .. } => {
+            Fitted::Share { column, parts, whole, carry, times } => {
                 let ratio = match whole {
                     100 => cost::literal(parts),
                     1000 => cost::literal(parts) + 10,
                     _ => cost::literal(whole) + 2,
                 };
-                column.cost.max(5) + SHARE + ratio + if carry == 0 { 0 } else { UNUSUAL_ROUNDING }
+                let rounding = if carry == 0 { 0 } else { UNUSUAL_ROUNDING };
+                let factor = if times.abs() == 1 { 0 } else { cost::literal(times) };
+                column.cost.max(5) + SHARE + ratio + rounding + factor
             }
         }
     }
@@ -152,7 +192,8 @@ impl<'c> Fitted<'c> {
         match self {
             Fitted::Nothing => 0,
             Fitted::Multiple { constant, .. } => 1 + usize::from(constant != 0),
-            Fitted::Constant(_) | Fitted::Share { .. } => 1,
+            Fitted::Share { times, .. } => 1 + usize::from(times.abs() != 1),
+            Fitted::Constant(_) => 1,
         }
     }
 
@@ -167,15 +208,12 @@ impl<'c> Fitted<'c> {
                 let multiple = (Term::op(Op::Mul, [size(factor), column.term.clone()]), factor < 0);
                 std::iter::once(multiple).chain(constant(value)).collect()
             }
-            Fitted::Share { column, parts, whole, carry, negative } => {
+            Fitted::Share { column, parts, whole, carry, times } => {
                 let steps = [(Op::Mul, parts, 1), (Op::Add, carry, 0), (Op::Div, whole, 1)];
-                let needed = steps.into_iter().filter(|(_, by, neutral)| by != neutral);
-                vec![(
-                    needed.fold(column.term.clone(), |term, (op, by, _)| {
-                        Term::op(op, [term, size(by)])
-                    }),
-                    negative,
-                )]
+                let steps = steps.into_iter().chain([(Op::Mul, times.abs(), 1)]);
+                let needed = steps.filter(|(_, by, neutral)| by != neutral);
+                let apply = |term, (op, by, _)| Term::op(op, [term, size(by)]);
+                vec![(needed.fold(column.term.clone(), apply), times < 0)]
             }
         }
     }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod familiar;
 mod fitted;
+mod products;
 mod quantities;
 
 use gherkinz_engine::Value;
@@ -112,16 +113,16 @@ pub fn formulas(
     let Some(first) = witnesses.first() else { return Vec::new() };
     let candidates = if *target.ty() == Type::Int {
         let problem = quantities::problem(target, &witnesses);
+        let is_constant = |name| first.setting().is_constant(name);
         let familiar = familiar::landmarks(target, first.setting())
             .chain(familiar::copies(&problem))
-            .chain(familiar::votes(&problem))
+            .chain(familiar::votes(&problem).filter(|vote| !vote.term.mentions(&is_constant)))
             .chain(familiar::step_to_a_stop(&problem))
             .chain(familiar::steps_towards(&problem))
             .filter(|formula| witnesses.iter().all(|one| explains(&formula.term, target, one)));
-        arithmetic::cheapest(
-            arithmetic::search(&problem, margin, budget).into_iter().chain(familiar),
-            margin,
-        )
+        let searched = arithmetic::search(&problem, margin, budget).into_iter();
+        let searched = searched.map(|it| worked_out(&it, target, first.setting()).unwrap_or(it));
+        arithmetic::cheapest(searched.chain(familiar), margin)
     } else {
         let ranked = discrete_candidates(target, first).into_iter().zip((0..).step_by(5));
         ranked.map(|(term, cost)| Formula { term, cost, literals: 0 }).collect()
@@ -136,6 +137,17 @@ pub fn formulas(
         .filter(confirmed)
         .take(if margin == 0 { 1 } else { usize::MAX })
         .collect()
+}
+
+/// The number itself, for arithmetic on constants alone that has nothing to do with the place.
+/// A fee of 13 is not the difference between two weight limits.
+fn worked_out(formula: &Formula, target: &Term, setting: &Setting<'_>) -> Option<Formula> {
+    let is_related = |part: &Term| part.as_var().is_some() && setting.share_a_word(part, target);
+    let value = setting.constant(&formula.term)?.as_int()?;
+    let is_chance = formula.term.mentions(&|_| true)
+        && place::classify(&formula.term).is_none()
+        && !formula.term.any(&mut |part| is_related(part));
+    is_chance.then(|| Formula { term: Term::int(value), literals: 1, ..*formula })
 }
 
 /// What a word, a membership or a queue might become, likeliest first.

@@ -15,6 +15,10 @@ const MOST_QUANTITIES: usize = 10;
 const REPLACED: Cost = 5;
 const INPUT: Cost = 10;
 const CONSTANT: Cost = 12;
+/// Among more constants than this, some sum or product of them gives any number by chance.
+const FEW_CONSTANTS: usize = 5;
+/// One of those, unless it has a word in common with the result.
+const ONE_OF_MANY: Cost = 22;
 const OTHER_STATE: Cost = 23;
 /// An output is computed from the state as readily as from the inputs.
 const STATE_FOR_OUTPUT: Cost = 13;
@@ -40,12 +44,11 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
     let replaces = replaces(first.call.operation);
     let known =
         observations.iter().flat_map(|observation| &observation.numbers).distinct().cloned();
-    let terms = (!is_output)
-        .then(|| target.clone())
-        .into_iter()
-        .chain(known)
-        .chain(constants(first))
-        .distinct();
+    let is_constant = |term: &Term| place::root(term).is_some_and(|it| setting.is_constant(it));
+    let constants = constants(first);
+    let are_many = constants.len() > FEW_CONSTANTS;
+    let terms =
+        (!is_output).then(|| target.clone()).into_iter().chain(known).chain(constants).distinct();
     let mut columns = terms
         .filter_map(|term| {
             let own = term == *target;
@@ -64,6 +67,12 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
                 () if own && replaces => REPLACED,
                 () if own => 0,
                 () if root.is_input() => INPUT,
+                () if setting.is_constant(root)
+                    && are_many
+                    && !setting.share_a_word(&term, target) =>
+                {
+                    ONE_OF_MANY
+                }
                 () if setting.is_constant(root) => CONSTANT,
                 () if is_output => STATE_FOR_OUTPUT,
                 () => OTHER_STATE,
@@ -96,8 +105,10 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
             })
         })
         .collect_vec();
-    columns.sort_by_key(|column| (!column.own, column.cost));
+    // A constant that is left out can be written as its value, but nothing stands in for a variable.
+    columns.sort_by_key(|it| (!it.own, is_constant(&it.term), it.cost + it.mismatch));
     columns.truncate(MOST_QUANTITIES);
+    columns.sort_by_key(|column| (!column.own, column.cost));
 
     let result = |row: usize| {
         observations[row].after(target).and_then(|value| value.as_int()).map_or(0, i128::from)
@@ -127,8 +138,10 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
         Some((column.term.clone(), setting.hundred_percent(&column.term)?.into()))
     });
     let pairs = (0..columns.len()).tuple_combinations();
-    let alike =
-        pairs.filter(|&(one, other)| setting.are_alike(&columns[one].term, &columns[other].term));
+    let alike = pairs.filter(|&(one, other)| {
+        let (one, other) = (&columns[one].term, &columns[other].term);
+        setting.are_alike(one, other) && !(is_constant(one) && is_constant(other))
+    });
     Problem {
         alike: alike.collect(),
         percentages: percentages.collect(),

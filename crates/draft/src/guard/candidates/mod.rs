@@ -99,8 +99,6 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
     let (codes, quantities): (Vec<_>, Vec<_>) =
         proposer.quantities().into_iter().partition(|quantity| proposer.is_code(&quantity.term));
     proposer.match_codes(&codes);
-    let (fixed, varying): (Vec<_>, Vec<_>) =
-        quantities.iter().partition(|quantity| separator.clues.is_fixed(&quantity.term));
     proposer.borrow(&quantities);
     for quantity in &quantities {
         proposer.thresholds(quantity);
@@ -111,12 +109,17 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
     for (one, other) in quantities.iter().tuple_combinations() {
         proposer.relate(one, other);
     }
-    let sums = varying
-        .iter()
+    // Nothing changes a sensor's reading either, but the examples differ in it.
+    let varies =
+        |it: &&Column| !separator.clues.is_fixed(&it.term) || !it.values.iter().all_equal();
+    let sums = (quantities.iter().filter(varies))
         .tuple_combinations()
         .filter(|(one, other)| proposer.may_meet(one, other))
         .flat_map(|(one, other)| {
-            [Op::Add, Op::Sub].map(|op| Term::op(op, [one.term.clone(), other.term.clone()]))
+            // Two readings are compared, and not added.
+            let is_total = [one, other].iter().all(|it| !separator.clues.is_fixed(&it.term));
+            let ops = is_total.then_some(Op::Add).into_iter().chain([Op::Sub]);
+            ops.map(|op| Term::binary(&one.term, op, &other.term))
         });
     let sums = sums.map(|term| proposer.column(term, OF_SUM)).collect_vec();
     let setting = proposer.rows[0].setting();
@@ -131,7 +134,7 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
         {
             let first = effect::summands(&formula.term).remove(0).0;
             let first = unlimited(&first);
-            let is_fixed = fixed.iter().any(|known| known.term == limit.term);
+            let is_fixed = separator.clues.is_fixed(&limit.term);
             let unit = if setting.same_unit(first, &limit.term) { 0 } else { UNRELATED };
             proposer.compare_both_ways(
                 formula,
@@ -267,7 +270,6 @@ impl Proposer<'_, '_> {
     fn relate(&mut self, one: &Column, other: &Column) {
         let (setting, clues) = (self.rows[0].setting(), self.separator.clues);
         let is_fixed = |column: &Column| clues.is_fixed(&column.term);
-        // Nothing changes a sensor's reading either, but the examples differ in it.
         let is_limit = |column: &Column| {
             is_fixed(column)
                 && (!is_fixed(one) || !is_fixed(other) || column.values.iter().all_equal())
@@ -286,7 +288,10 @@ impl Proposer<'_, '_> {
             |column: &Column| (is_limit(column), !column.term.as_var().is_some_and(Name::is_input));
         let (left, right) = if rank(one) <= rank(other) { (one, other) } else { (other, one) };
         self.compare_both_ways(left, right, cost);
-        let namesakes = setting.share_a_word(&one.term, &other.term);
+        // A reading passes a limit, and does not have to match it.
+        let is_passed = is_limit(right) && !left.term.as_var().is_some_and(Name::is_input)
+            || [one, other].iter().any(|column| self.is_named_a_limit(&column.term));
+        let namesakes = setting.share_a_word(&one.term, &other.term) && !is_passed;
         let matching = if namesakes && !clues.are_related(&one.term, &other.term) {
             -TIGHT.end() - 1
         } else {

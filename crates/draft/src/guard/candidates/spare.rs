@@ -12,8 +12,8 @@ use crate::place;
 
 /// Just cheaper than any threshold.
 const AGAINST_SPARE: Cost = 28;
-const LIMIT_WORDS: &str =
-    "max maximum min minimum limit threshold cap ceiling budget capacity allowance allowed safe";
+const LIMIT_WORDS: &str = "max maximum min minimum limit threshold cap ceiling budget capacity \
+    allowance allowed safe high low upper lower critical";
 
 impl Proposer<'_, '_> {
     pub fn spare_limits(&mut self, quantities: &[Column]) {
@@ -44,6 +44,10 @@ impl Proposer<'_, '_> {
                 return;
             }
         }
+    }
+
+    pub fn is_named_a_limit(&self, number: &Term) -> bool {
+        self.rows[0].setting().words_of(number).iter().any(|word| is_among(word, LIMIT_WORDS))
     }
 
     /// One quantity, a total, a lead or a gap, in the limit's unit or one that converts to it.
@@ -82,9 +86,8 @@ impl Proposer<'_, '_> {
                 && (whole == part || whole.is_bare() || part.is_bare())
         };
         // So many products fit by chance that the number has to be called a limit.
-        let is_limit = |word: &String| is_among(word, LIMIT_WORDS);
         let mut pairs = Vec::new();
-        if !setting.words_of(limit).iter().any(is_limit) {
+        if !self.is_named_a_limit(limit) {
             return pairs;
         }
         let terms = others.iter().map(|other| &other.term);
