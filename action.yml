@@ -34,7 +34,7 @@ runs:
         echo "hash=$hash" >> "$GITHUB_OUTPUT"
     - id: cache
       if: inputs.binary == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/gherkinz
         key: gherkinz-${{ runner.os }}-${{ runner.arch }}-${{ steps.sources.outputs.hash }}
@@ -45,7 +45,7 @@ runs:
         cargo +stable install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/gherkinz"
     # Saved now, so that a model that fails its checks does not cost a build on every push.
     - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/gherkinz
         key: ${{ steps.cache.outputs.cache-primary-key }}

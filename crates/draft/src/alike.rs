@@ -1,17 +1,17 @@
-//! Telling many examples apart. `itertools` does this with a hasher that is slow on small keys.
+//! Telling many examples apart. The standard hasher is slow on small keys.
 
 use std::hash::Hash;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub trait Alike: Iterator + Sized {
     /// The first of each kind.
     fn distinct_by<K: Hash + Eq>(
         self,
-        mut kind: impl FnMut(&Self::Item) -> K,
+        kind: impl FnMut(&Self::Item) -> K,
     ) -> impl Iterator<Item = Self::Item> {
-        let mut seen = FxHashSet::default();
-        self.filter(move |item| seen.insert(kind(item)))
+        self.unique_by_with_hasher(kind, FxBuildHasher)
     }
 
     fn distinct(self) -> impl Iterator<Item = Self::Item>

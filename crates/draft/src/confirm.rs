@@ -46,7 +46,7 @@ pub fn confirm(
         members.map(move |(case, &at)| (&learnt.observations[at], learnt, case))
     });
     let scenarios = &setting.model.scenarios;
-    let mut of_scenario = vec![SmallVec::<[Call<'_, '_>; 1]>::new(); scenarios.len()];
+    let mut of_scenario = vec![SmallVec::<Call<'_, '_>, 1>::new(); scenarios.len()];
     calls.for_each(|call| of_scenario[call.0.scenario].push(call));
     let replayer = Replayer::new(machine, &world);
     let results: Vec<_> = (scenarios.par_iter().zip(&of_scenario))

@@ -17,7 +17,7 @@ use crate::{context, effect, place};
 /// Finds calls that start alike and end differently.
 pub fn same_situation(all: &[Observation<'_>]) -> Result<(), Vec<Diagnostic>> {
     let mut places = FxHashMap::with_capacity_and_hasher(all.len(), FxBuildHasher);
-    let mut situations: Vec<SmallVec<[&Observation<'_>; 1]>> = Vec::with_capacity(all.len());
+    let mut situations: Vec<SmallVec<&Observation<'_>, 1>> = Vec::with_capacity(all.len());
     let (mut errors, mut previous) = (Vec::new(), None);
     for observation in all {
         let at = *places.entry(situation_key(observation)).or_insert(situations.len());
@@ -43,7 +43,7 @@ pub fn same_situation(all: &[Observation<'_>]) -> Result<(), Vec<Diagnostic>> {
 
 /// All that a call starts from.
 fn situation_key<'o>(observation: &'o Observation<'_>) -> impl Hash + Eq + 'o {
-    let mut numbers: SmallVec<[_; 3]> =
+    let mut numbers: SmallVec<_, 3> =
         observation.numbers.iter().map(|place| (place, observation.number(place))).collect();
     numbers.sort_unstable();
     let facts = observation.before.facts();

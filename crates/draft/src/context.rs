@@ -13,7 +13,7 @@ pub fn terms(clauses: &[Clause]) -> impl Iterator<Item = &Term> {
     clauses.iter().map(|clause| &clause.term)
 }
 
-pub type Key<'c> = SmallVec<[&'c Term; 4]>;
+pub type Key<'c> = SmallVec<&'c Term, 4>;
 
 /// A context in a form that does not depend on the order of the steps.
 pub fn key<'c>(clauses: impl IntoIterator<Item = &'c Clause>) -> Key<'c> {

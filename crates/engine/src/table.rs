@@ -28,7 +28,7 @@ impl Ranges for Binding {
 
 /// What some predicates demand of variables, other than results, by comparing them with literals.
 #[derive(Debug, Clone, Default)]
-pub struct Keys(SmallVec<[(Name, Interval); 2]>);
+pub struct Keys(SmallVec<(Name, Interval), 2>);
 
 impl Keys {
     pub fn of(predicates: impl IntoIterator<Item = impl Borrow<Term>>) -> Self {
@@ -118,11 +118,11 @@ impl Index {
         Some(Self { variable, sorted: sorted.collect(), indifferent })
     }
 
-    fn meeting(&self, known: Interval) -> SmallVec<[usize; FEW_ROWS]> {
+    fn meeting(&self, known: Interval) -> SmallVec<usize, FEW_ROWS> {
         let below = &self.sorted[..self.sorted.partition_point(|row| row.0.low <= known.high)];
         let near = &below[below.partition_point(|(_, _, reach)| *reach < known.low)..];
-        let mut places: SmallVec<_> = near.iter().map(|(_, at, _)| *at).collect();
-        places.extend_from_slice(&self.indifferent);
+        let mut places: SmallVec<_, _> = near.iter().map(|(_, at, _)| *at).collect();
+        places.extend(&self.indifferent);
         places.sort_unstable();
         places
     }

@@ -119,7 +119,7 @@ fn said_twice(section: &[Claim]) -> Vec<Key> {
         .filter_map(|claim| description(&claim.expr))
         .into_group_map_by(|(noun, ..)| noun.label.key);
     let overlap = |said: &[(Mention, &Expr, Value)]| {
-        said.iter().tuple_combinations().any(|((_, here, one), (_, there, other))| {
+        said.iter().array_combinations().any(|[(_, here, one), (_, there, other)]| {
             let (one, other) = (one.key, other.key);
             here.same_as(there)
                 && one != other

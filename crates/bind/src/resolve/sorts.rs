@@ -104,8 +104,8 @@ impl Sorts {
             return false;
         }
         let body = match (self.bodies[older.0].clone(), self.bodies[newer.0].clone()) {
-            (Body::Unknown, body) => Some(body).filter(|_| !self.occurs(older, newer)),
-            (body, Body::Unknown) => Some(body).filter(|_| !self.occurs(newer, older)),
+            (Body::Unknown, body) => (!self.occurs(older, newer)).then_some(body),
+            (body, Body::Unknown) => (!self.occurs(newer, older)).then_some(body),
             (Body::Entity(None), body @ Body::Entity(_))
             | (body @ Body::Entity(_), Body::Entity(None)) => Some(body),
             (Body::Set(a), Body::Set(b)) => self.unify(a, b).then_some(Body::Set(a)),

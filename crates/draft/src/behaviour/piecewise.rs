@@ -39,7 +39,7 @@ pub fn split(
             .collect::<Option<Vec<_>>>()
     });
     let quantities = quantities.take(6).collect_vec();
-    let combined = quantities.iter().tuple_combinations().flat_map(|(one, other)| {
+    let combined = quantities.iter().array_combinations().flat_map(|[one, other]| {
         [-1, 1]
             .map(|sign| (RELATION, one.iter().zip(other).map(|(a, b)| a + sign * b).collect_vec()))
     });
@@ -106,7 +106,7 @@ fn staircase(
     let [_, inner @ .., _] = &steps[..] else { return None };
     let is_chart = (1..=MOST_STEPS - 2).contains(&inner.len())
         && inner.iter().all(|step| step[0].0 < step[step.len() - 1].0)
-        && steps.iter().tuple_windows().all(|(low, high)| low[low.len() - 1].0 < high[0].0);
+        && steps.array_windows().all(|[low, high]| low[low.len() - 1].0 < high[0].0);
     is_chart.then(|| steps.iter().map(|step| step.iter().map(|(_, at)| *at).collect()).collect())
 }
 

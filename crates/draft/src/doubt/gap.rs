@@ -63,12 +63,12 @@ pub(super) fn overlaps(inquiry: &Inquiry<'_, '_>) -> Vec<Doubt> {
     };
     let rules =
         inquiry.learnt.rules.iter().filter(|rule| !rule.exact).take(MOST_CASES).collect_vec();
-    let pairs = rules.into_iter().tuple_combinations().filter(|(first, second)| {
+    let pairs = rules.into_iter().array_combinations().filter(|[first, second]| {
         first.group.behaviour != second.group.behaviour
             && context::overlap(&first.group.context, &second.group.context, inquiry.setting)
     });
     let unshown = pairs
-        .map(|(first, second)| (first, second, [claim(first), claim(second)].concat()))
+        .map(|[first, second]| (first, second, [claim(first), claim(second)].concat()))
         .filter(|(.., both)| !inquiry.is_shown(both));
     let doubts = unshown.map(|(first, second, both)| {
         let answers = [first, second]

@@ -215,11 +215,11 @@ impl<'a, 's> Inquiry<'a, 's> {
             .filter(|word| word.as_var().is_some())
             .distinct()
             .collect_vec();
-        let apart = words.into_iter().tuple_combinations().filter(|(one, other)| {
+        let apart = words.into_iter().array_combinations().filter(|[one, other]| {
             one.ty() == other.ty()
                 && one.mentions(&Name::is_input) != other.mentions(&Name::is_input)
         });
-        let apart = apart.map(|(one, other)| Term::op(Op::Neq, [one.clone(), other.clone()]));
+        let apart = apart.map(|[one, other]| Term::op(Op::Neq, [one.clone(), other.clone()]));
         let answered = self.learnt.observations.iter().filter(|example| {
             !example.numbers.is_empty() && context::all_hold_at(example, &required)
         });

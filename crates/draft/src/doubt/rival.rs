@@ -59,9 +59,7 @@ fn doubt(inquiry: &Inquiry<'_, '_>, case: &Case, effect: &Effect) -> Option<Doub
         .chain(inquiry.near_examples(&case.members))
         .chain([Term::or(rivals.iter().map(differs))])
         .collect();
-    let possible = Some(effect)
-        .filter(|_| is_number)
-        .map(|effect| Term::op(Op::Gt, [effect.formula.clone(), Term::int(0)]));
+    let possible = is_number.then(|| Term::op(Op::Gt, [effect.formula.clone(), Term::int(0)]));
     let preferred = possible.into_iter().chain(rivals.iter().map(differs)).collect();
     Some(between(inquiry, (behaviour, effect), &rivals, required, preferred))
 }

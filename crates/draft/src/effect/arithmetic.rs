@@ -37,7 +37,7 @@ pub struct Column {
 
 pub struct Problem {
     /// The pairs of columns that count the same thing, and so have a mean and a gap.
-    pub alike: Vec<(usize, usize)>,
+    pub alike: Vec<[usize; 2]>,
     /// The quantities that are percentages, each with the number that stands for 100%.
     pub percentages: Vec<(Term, i128)>,
     pub results: Vec<i128>,

@@ -29,8 +29,8 @@ pub fn landmarks(target: &Term, setting: &Setting<'_>) -> impl Iterator<Item = F
 
 /// A place takes over the value of another of its kind: the last dose time becomes the time.
 pub fn copies(problem: &Problem) -> impl Iterator<Item = Formula> {
-    let partners = problem.alike.iter().filter(|(one, _)| problem.columns[*one].own);
-    let partners = partners.map(|(_, other)| &problem.columns[*other]);
+    let partners = problem.alike.iter().filter(|[one, _]| problem.columns[*one].own);
+    let partners = partners.map(|[_, other]| &problem.columns[*other]);
     partners.map(|other| Formula {
         term: other.term.clone(),
         cost: COPY.max(other.cost),
@@ -97,8 +97,9 @@ pub fn steps_towards(problem: &Problem) -> Option<Formula> {
 
 /// The median and the mean of three readings of one thing.
 pub fn votes(problem: &Problem) -> impl Iterator<Item = Formula> {
-    let triples = problem.alike.iter().tuple_combinations().filter(|(one, other)| one.0 == other.0);
-    triples.flat_map(|(&(a, b), &(_, c))| {
+    let triples =
+        problem.alike.iter().array_combinations().filter(|[one, other]| one[0] == other[0]);
+    triples.flat_map(|[&[a, b], &[_, c]]| {
         let [a, b, c] = [a, b, c].map(|at| problem.columns[at].term.clone());
         let of = |op, one: &Term, other: &Term| {
             Term::op(op, [place::set_of(vec![one.clone(), other.clone()])])

@@ -16,7 +16,7 @@ const MOST_FOR_DIFFERENCES: usize = 5;
 
 pub fn products(problem: &Problem) -> Vec<Column> {
     let mut products = Vec::new();
-    for ((first, left), (second, right)) in problem.columns.iter().enumerate().tuple_combinations()
+    for [(first, left), (second, right)] in problem.columns.iter().enumerate().array_combinations()
     {
         let base = left.cost.max(5) + right.cost.max(5) + 15;
         let mut add = |term: Term, cost: Cost, combine: &dyn Fn(i128, i128) -> Option<i128>| {
@@ -40,7 +40,7 @@ pub fn products(problem: &Problem) -> Vec<Column> {
                 quotient(a * scale, b)
             });
         }
-        if problem.alike.contains(&(first, second)) {
+        if problem.alike.contains(&[first, second]) {
             let sum = Term::binary(&left.term, Op::Add, &right.term);
             add(Term::op(Op::Div, [sum, Term::int(2)]), base - 3, &|a, b| {
                 Some((a + b).div_euclid(2))

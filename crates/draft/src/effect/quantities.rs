@@ -137,8 +137,8 @@ pub fn problem(target: &Term, observations: &[&Observation<'_>]) -> Problem {
     let percentages = columns.iter().filter_map(|column| {
         Some((column.term.clone(), setting.hundred_percent(&column.term)?.into()))
     });
-    let pairs = (0..columns.len()).tuple_combinations();
-    let alike = pairs.filter(|&(one, other)| {
+    let pairs = (0..columns.len()).array_combinations();
+    let alike = pairs.filter(|&[one, other]| {
         let (one, other) = (&columns[one].term, &columns[other].term);
         setting.are_alike(one, other) && !(is_constant(one) && is_constant(other))
     });

@@ -233,12 +233,12 @@ impl<'s> Knowledge<'s> {
         if let (Op::Implies, [premise, conclusion]) = (op, operands) {
             return self.value(&Term::or([premise.negated(), conclusion.clone()]));
         }
-        let values: SmallVec<[_; 2]> = operands.iter().map(|operand| self.value(operand)).collect();
+        let values: SmallVec<_, 2> = operands.iter().map(|operand| self.value(operand)).collect();
         let decisive = Value::Bool(op == Op::Or);
         if matches!(op, Op::And | Op::Or) && values.contains(&Some(decisive.clone())) {
             return Some(decisive);
         }
-        let mut values = values.into_iter().collect::<Option<SmallVec<[_; 2]>>>()?.into_iter();
+        let mut values = values.into_iter().collect::<Option<SmallVec<_, 2>>>()?.into_iter();
         let world = &self.setting.world;
         self.setting.constant(&term.map_children(|operand| {
             values

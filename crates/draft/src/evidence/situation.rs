@@ -38,8 +38,8 @@ pub fn describe(observation: &mut Observation<'_>, naming: &Naming<'_>) -> Resul
         .named_inputs()
         .filter(|input| known.setting.is_given_set(input.ty()))
         .collect_vec();
-    for (one, other) in
-        individuals.iter().tuple_combinations().filter(|(one, other)| one.ty() == other.ty())
+    for [one, other] in
+        individuals.iter().array_combinations().filter(|[one, other]| one.ty() == other.ty())
     {
         situation.infer(&Term::equal(one.clone(), other.clone()), known);
     }

@@ -59,7 +59,8 @@ impl Clues {
 
     pub fn note_rule(&mut self, rule: &Term) {
         let names = rule.free_names();
-        self.related.extend(names.iter().copied().tuple_combinations::<(_, _)>());
+        self.related
+            .extend(names.iter().copied().array_combinations().map(|[one, other]| (one, other)));
         self.read.extend(names);
     }
 

@@ -131,10 +131,10 @@ impl Separator<'_, '_> {
             }
             rules.extend(chosen.into_iter().map(|rule| self.take(rule, &mut open)));
         }
-        if let Some((one, other)) = last
+        if let Some([one, other]) = last
             .iter()
-            .tuple_combinations()
-            .find(|(one, other)| one.behaviour != other.behaviour && self.overlap(one, other))
+            .array_combinations()
+            .find(|[one, other]| one.behaviour != other.behaviour && self.overlap(one, other))
         {
             return Err(conflict::between(&self.all[one.members[0]], &self.all[other.members[0]]));
         }
@@ -205,7 +205,7 @@ impl Separator<'_, '_> {
         {
             for &at in &other.members {
                 let observation = &self.all[at];
-                let truths: SmallVec<[_; 4]> = context::terms(&group.context)
+                let truths: SmallVec<_, 4> = context::terms(&group.context)
                     .map(|term| (term, context::holds_at(observation, term)))
                     .collect();
                 if truths.iter().any(|(_, truth)| *truth == Some(false))

@@ -247,10 +247,10 @@ impl Builder<'_> {
         let pairs = bound
             .iter()
             .map(|(_, variable)| variable)
-            .tuple_combinations()
-            .filter(|(one, other)| one.ty == other.ty);
+            .array_combinations()
+            .filter(|[one, other]| one.ty == other.ty);
         let apart =
-            Term::and(pairs.map(|(one, other)| Term::op(Op::Neq, [one.term(), other.term()])));
+            Term::and(pairs.map(|[one, other]| Term::op(Op::Neq, [one.term(), other.term()])));
         let declarations = bound
             .iter()
             .map(|(_, variable)| (variable.clone(), Term::carrier(variable.ty.clone())))

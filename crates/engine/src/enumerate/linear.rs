@@ -6,7 +6,7 @@ use gherkinz_z::{Op, Term, Type};
 use itertools::{EitherOrBoth, Itertools};
 use num_integer::gcd;
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::hazard::is_total;
 use super::plan::{Limit, Limits};
@@ -37,7 +37,7 @@ pub(super) struct System<'t> {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 struct Sum {
     /// Quantities by index, in order, each with a coefficient that is not zero.
-    parts: SmallVec<[(usize, i64); 4]>,
+    parts: SmallVec<(usize, i64), 4>,
     constant: i64,
 }
 
@@ -197,8 +197,7 @@ impl<'t> System<'t> {
 
     fn quantity(&mut self, term: &Term) -> Sum {
         let found = self.indexes.get(term).copied();
-        let sum =
-            Sum { parts: smallvec![(found.unwrap_or(self.quantities.len()), 1)], constant: 0 };
+        let sum = Sum { parts: [(found.unwrap_or(self.quantities.len()), 1)].into(), constant: 0 };
         if found.is_none() {
             let known = self.task.is_known(term);
             self.indexes.insert(term.clone(), self.quantities.len());

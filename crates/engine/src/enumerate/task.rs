@@ -22,7 +22,7 @@ pub(super) struct Goal {
     pub term: Term,
     pub purpose: Purpose,
     /// The unknowns in the term.
-    pub open: SmallVec<[Name; 4]>,
+    pub open: SmallVec<Name, 4>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -113,7 +113,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn ranges(&mut self, scope: &Scope) -> Outcome<SmallVec<[Set; 2]>> {
+    fn ranges(&mut self, scope: &Scope) -> Outcome<SmallVec<Set, 2>> {
         scope.declarations.iter().map(|(_, set)| self.set(set)).collect()
     }
 

@@ -11,7 +11,7 @@ use super::size::Size;
 use super::{Evaluator, Halt, MAX_LISTED, Outcome};
 use crate::Value;
 
-pub(super) type Images = SmallVec<[Value; 1]>;
+pub(super) type Images = SmallVec<Value, 1>;
 
 impl Evaluator<'_> {
     /// The distinct values that a relation pairs with `key`.

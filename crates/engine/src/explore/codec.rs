@@ -62,7 +62,7 @@ impl Encoding {
             Encoding::Number => u64::BITS,
             Encoding::Interned => u32::BITS,
             Encoding::Mask(element) => element.radix() as u32,
-            _ => u64::BITS - (self.radix().max(1) - 1).leading_zeros(),
+            _ => (self.radix().max(1) - 1).cast_unsigned().bit_width(),
         }
     }
 

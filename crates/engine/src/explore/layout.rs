@@ -35,7 +35,7 @@ impl Layout {
             let encoding = Encoding::of(&variable.ty, world);
             let range = (encoding == Encoding::Number).then(|| range_of(limits, world));
             let (least, bits) = match range.flatten() {
-                Some((low, high)) => (low, u64::BITS - high.abs_diff(low).leading_zeros()),
+                Some((low, high)) => (low, high.abs_diff(low).bit_width()),
                 None => (0, encoding.bits()),
             };
             let bits = bits.max(1);

@@ -1,7 +1,6 @@
 //! Turns a sighting into a path and the details that a reader needs.
 
 use gherkinz_z::{Name, Variable};
-use itertools::Itertools;
 
 use super::Problem;
 use super::harvest::{Harvest, Place, Sighting};
@@ -87,7 +86,7 @@ impl Witnesses<'_, '_> {
     fn trace_to(&mut self, state: StateId) -> Trace {
         let (model, store) = (self.model, self.store);
         let path = store.path_to(state);
-        let steps = path.iter().tuple_windows().map(|(from, to)| {
+        let steps = path.array_windows().map(|[from, to]| {
             let step = (0..model.operations.len()).find_map(|operation| {
                 self.worker.recall(store, *from, operation, &mut self.unread);
                 let row = self.worker.rows.iter().find(|row| row.after == store.get(*to))?;

@@ -57,7 +57,7 @@ impl Not for Bit {
 pub enum Gate {
     False,
     Input,
-    And(SmallVec<[Bit; 4]>),
+    And(SmallVec<Bit, 4>),
     Xor([Bit; 2]),
     /// The condition, then the two branches.
     If([Bit; 3]),
@@ -121,7 +121,7 @@ impl Circuit {
     }
 
     pub fn all(&mut self, bits: impl IntoIterator<Item = Bit>) -> Bit {
-        let mut bits: SmallVec<[Bit; 4]> = bits.into_iter().filter(|b| *b != Bit::TRUE).collect();
+        let mut bits: SmallVec<Bit, 4> = bits.into_iter().filter(|b| *b != Bit::TRUE).collect();
         bits.sort_unstable();
         bits.dedup();
         match bits[..] {

@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     // Every model is drafted before any is written, so that an error leaves all files alone.
     let jobs = Rejected::gather(models.iter().zip(places).map(|(it, at)| args.prepare(it, at)))?;
     let targets = jobs.iter().filter_map(|job| Some(&job.file.as_ref()?.0)).collect_vec();
-    if let Some((one, other)) = targets.iter().tuple_combinations().find(|(a, b)| a == b) {
+    if let Some([one, other]) = targets.iter().array_combinations().find(|[a, b]| a == b) {
         bail!("two models have the same output: {one} and {other} are one file");
     }
     let mut status = Status::Success;

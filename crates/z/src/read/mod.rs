@@ -48,8 +48,8 @@ pub(crate) fn read_lines(
     let mut reader = Reader::new(Locator::new(text, at));
     reader.vocabulary.plain_braces = true;
     let lexemes = typed::lexemes(text).collect_vec();
-    let before_colon = lexemes.iter().tuple_windows().filter(|(_, next)| next.text == ":");
-    let bound: FxHashSet<&str> = before_colon.map(|(name, _)| &text[name.range.clone()]).collect();
+    let before_colon = lexemes.array_windows().filter(|[_, next]| next.text == ":");
+    let bound: FxHashSet<&str> = before_colon.map(|[name, _]| &text[name.range.clone()]).collect();
     let is_declared = |name: Name| is_declared(name) || bound.contains(name.as_str());
     let lexemes = lexemes.into_iter().map(|lexeme| typed::spelled(lexeme, &is_declared));
     let tokens = reader.tokens(lexemes, 0..text.len());

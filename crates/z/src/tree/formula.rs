@@ -142,7 +142,7 @@ impl Formula {
         let Node::Chain(left, links) = &*self.node else { return None };
         let [(relation, right)] = &links[..] else { return None };
         let is_equation = relation.fixity == Fixity::InfixRelation && relation.name.as_str() == "=";
-        Some([left.as_word()?, right.as_word()?]).filter(|_| is_equation)
+        is_equation.then_some([left.as_word()?, right.as_word()?])
     }
 
     /// The name, if this is one that is no operator and has no generic parameters written.

@@ -75,7 +75,7 @@ impl Reader<'_, '_> {
                     && is_state(one) != is_state(other) =>
             {
                 let word = if is_state(one) { other } else { one };
-                Ok(Some(self.value_of(word, None)).filter(|_| !matches!(word, Item::Number(_))))
+                Ok((!matches!(word, Item::Number(_))).then(|| self.value_of(word, None)))
             }
             _ => Ok(None),
         }

@@ -155,7 +155,7 @@ impl Reader<'_, '_> {
             if keys == 1 {
                 self.learn(Lesson::Attribute(kind, label));
             }
-            self.column(label, Some(kind).filter(|_| keys == 1), keys, body, column, range)
+            self.column(label, (keys == 1).then_some(kind), keys, body, column, range)
         });
         Ok(Expr::all(each.collect::<Read<_>>()?))
     }

@@ -44,7 +44,7 @@ impl Proposer<'_, '_> {
             }
         }
         let is_input = |code: &&Column| code.term.mentions(&Name::is_input);
-        for (one, other) in codes.iter().sorted_by_key(|code| !is_input(code)).tuple_combinations()
+        for [one, other] in codes.iter().sorted_by_key(|code| !is_input(code)).array_combinations()
         {
             self.compare(one, Op::Neq, other, AGAINST_LIMIT, false);
             self.compare(one, Op::Eq, other, AGAINST_LIMIT, false);

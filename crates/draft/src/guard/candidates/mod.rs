@@ -106,16 +106,16 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
         proposer.multiples(quantity);
     }
     let new_values = proposer.new_values(&quantities);
-    for (one, other) in quantities.iter().tuple_combinations() {
+    for [one, other] in quantities.iter().array_combinations() {
         proposer.relate(one, other);
     }
     // Nothing changes a sensor's reading either, but the examples differ in it.
     let varies =
         |it: &&Column| !separator.clues.is_fixed(&it.term) || !it.values.iter().all_equal();
     let sums = (quantities.iter().filter(varies))
-        .tuple_combinations()
-        .filter(|(one, other)| proposer.may_meet(one, other))
-        .flat_map(|(one, other)| {
+        .array_combinations()
+        .filter(|[one, other]| proposer.may_meet(one, other))
+        .flat_map(|[one, other]| {
             // Two readings are compared, and not added.
             let is_total = [one, other].iter().all(|it| !separator.clues.is_fixed(&it.term));
             let ops = is_total.then_some(Op::Add).into_iter().chain([Op::Sub]);
@@ -123,9 +123,9 @@ pub fn tests(separator: &Separator<'_, '_>, group: &Group, opponents: &[usize]) 
         });
     let sums = sums.map(|term| proposer.column(term, OF_SUM)).collect_vec();
     let setting = proposer.rows[0].setting();
-    let gaps = (quantities.iter().tuple_combinations())
-        .filter(|(one, other)| one.crosses(other) && setting.are_alike(&one.term, &other.term))
-        .map(|(one, other)| proposer.column(place::gap(&one.term, &other.term), OF_SUM))
+    let gaps = (quantities.iter().array_combinations())
+        .filter(|[one, other]| one.crosses(other) && setting.are_alike(&one.term, &other.term))
+        .map(|[one, other]| proposer.column(place::gap(&one.term, &other.term), OF_SUM))
         .collect_vec();
     for formula in new_values.iter().chain(&sums).chain(&gaps) {
         proposer.thresholds(formula);

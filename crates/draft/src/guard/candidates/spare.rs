@@ -53,9 +53,9 @@ impl Proposer<'_, '_> {
     /// One quantity, a total, a lead or a gap, in the limit's unit or one that converts to it.
     fn sums(&self, others: &[&Column], limit: &Term) -> Vec<(Term, Term)> {
         let setting = self.rows[0].setting();
-        let pairs = others.iter().tuple_combinations();
-        let pairs = pairs.filter(|(one, other)| setting.same_unit(&one.term, &other.term));
-        let combined = pairs.flat_map(|(one, other)| {
+        let pairs = others.iter().array_combinations();
+        let pairs = pairs.filter(|[one, other]| setting.same_unit(&one.term, &other.term));
+        let combined = pairs.flat_map(|[one, other]| {
             let (a, b) = (&one.term, &other.term);
             let plain = [(a, Op::Add, b), (a, Op::Sub, b), (b, Op::Sub, a)];
             let gap = one.crosses(other).then(|| place::gap(a, b));
@@ -91,7 +91,7 @@ impl Proposer<'_, '_> {
             return pairs;
         }
         let terms = others.iter().map(|other| &other.term);
-        for (a, b) in terms.tuple_combinations().flat_map(|(a, b)| [(a, b), (b, a)]) {
+        for (a, b) in terms.array_combinations().flat_map(|[a, b]| [(a, b), (b, a)]) {
             if let Some(hundred) = setting.hundred_percent(limit) {
                 let share = (times(a, &Term::int(hundred)), times(b, limit));
                 pairs.extend(setting.same_unit(a, b).then_some(share));

@@ -41,7 +41,7 @@ pub(super) struct Memo<'a> {
     /// The budget for one question.
     pub steps: u64,
     /// For each question, by its arguments.
-    pub replies: Vec<HashTable<(SmallVec<[Word; 3]>, Costed)>>,
+    pub replies: Vec<HashTable<(SmallVec<Word, 3>, Costed)>>,
     pub remembered: usize,
 }
 

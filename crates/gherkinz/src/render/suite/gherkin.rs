@@ -138,8 +138,8 @@ impl<'a> Writer<'a> {
             Tactic::Guard => matches!(part.tactic, Tactic::Boundary | Tactic::Dnf),
             _ => it.case.is_some(),
         };
-        let above = lineage.iter().tuple_windows().filter(|(it, part)| !is_implied(it, part));
-        let parts = above.map(|(it, _)| it).chain(lineage.last());
+        let above = lineage.array_windows().filter(|[it, part]| !is_implied(it, part));
+        let parts = above.map(|[it, _]| it).chain(lineage.last());
         let read = |term| self.wording.reading(term, Some(tests.operation));
         let conditions = parts.flat_map(|it| &it.summary).map(read).join(" and ");
         let case = lineage.iter().find_map(|it| it.case.filter(|_| it.tactic == Tactic::Dnf));
