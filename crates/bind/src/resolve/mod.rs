@@ -24,6 +24,7 @@ mod phrasing;
 mod piece;
 mod placing;
 mod plot;
+mod qualifiers;
 mod read;
 mod resolved;
 mod script;

@@ -16,6 +16,7 @@ const STOP_IS_SHOWN: Cost = 8;
 const COPY: Cost = 23;
 const TOWARDS: Cost = 30;
 const VOTE: Cost = 50;
+const WEIGHTS: Cost = 10;
 
 /// Values that are no made-up numbers for a place: a tank is filled to the top of its declared
 /// range, and a counter goes back to where it starts.
@@ -107,5 +108,35 @@ pub fn votes(problem: &Problem) -> impl Iterator<Item = Formula> {
         let median = of(Op::Max, &of(Op::Min, &a, &b), &of(Op::Min, &of(Op::Max, &a, &b), &c));
         let mean = Term::op(Op::Div, [sum(vec![(a, false), (b, false), (c, false)]), Term::int(3)]);
         [median, mean].map(|term| Formula { term, cost: VOTE, literals: 0 })
+    })
+}
+
+/// So much for each of one thing and so much for each of another, perhaps added to a total.
+pub fn weighted_sums(problem: &Problem) -> impl Iterator<Item = Formula> {
+    let varying = problem.columns.iter().filter(|it| !it.own && !it.values.iter().all_equal());
+    let totals = [None].into_iter().chain(problem.columns.iter().filter(|it| it.own).map(Some));
+    let choices = varying.array_combinations().cartesian_product(totals);
+    choices.filter_map(|([one, other], total)| {
+        let row = |at: usize| {
+            let gained = problem.results[at] - total.map_or(0, |total| total.values[at]);
+            (one.values[at], other.values[at], gained)
+        };
+        // Any two rows have some weights, so there must be a third to confirm them.
+        let rows =
+            (problem.results.len() > 2).then(|| (0..problem.results.len().min(8)).map(row))?;
+        let weights = rows.array_combinations().find_map(|[(a, b, r), (c, d, s)]| {
+            let cross = |p: i128, q, x: i128, y| p.checked_mul(q)?.checked_sub(x.checked_mul(y)?);
+            let whole = cross(a, d, b, c)?;
+            Some([cross(r, d, b, s)?.checked_div(whole)?, cross(a, s, r, c)?.checked_div(whole)?])
+        })?;
+        let mut summands = Vec::from_iter(total.map(|total| (total.term.clone(), false)));
+        let mut cost = WEIGHTS + total.map_or(problem.forgetting, |total| total.cost);
+        for (column, weight) in [one, other].into_iter().zip(weights) {
+            let size = i64::try_from(weight.checked_abs()?).ok().filter(|size| *size > 1)?;
+            summands.push((Term::binary(&Term::int(size), Op::Mul, &column.term), weight < 0));
+            cost += column.cost + cost::literal(weight);
+        }
+        let is_vouched_for = cost <= cost::allowance(&problem.results);
+        is_vouched_for.then(|| Formula { term: sum(summands), cost, literals: 2 })
     })
 }

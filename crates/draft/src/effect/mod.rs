@@ -117,6 +117,7 @@ pub fn formulas(
         let familiar = familiar::landmarks(target, first.setting())
             .chain(familiar::copies(&problem))
             .chain(familiar::votes(&problem).filter(|vote| !vote.term.mentions(&is_constant)))
+            .chain(familiar::weighted_sums(&problem))
             .chain(familiar::step_to_a_stop(&problem))
             .chain(familiar::steps_towards(&problem))
             .filter(|formula| witnesses.iter().all(|one| explains(&formula.term, target, one)));

@@ -10,6 +10,7 @@ use crate::place;
 
 /// How many vials a dose needs is asked nearly as often as how many it fills.
 const ROUNDING_UP: Cost = 10;
+const REMAINDER: Cost = 22;
 const SCALED_DIFFERENCE: Cost = 28;
 /// With more quantities than this, some three of them fit by chance.
 const MOST_FOR_DIFFERENCES: usize = 5;
@@ -53,6 +54,8 @@ pub fn products(problem: &Problem) -> Vec<Column> {
         add(Term::binary(&raised, Op::Div, &right.term), base + 8 + ROUNDING_UP, &|a, b| {
             quotient(a + b - 1, b)
         });
+        let remainder = Term::binary(&left.term, Op::Mod, &right.term);
+        add(remainder, base + REMAINDER, &|a, b| (a >= 0 && b > 0).then(|| a % b));
         let cost = base + 12 + if left.own { AGAINST_ITSELF } else { 0 };
         add(Term::op(Op::Div, [right.term.clone(), left.term.clone()]), cost, &|a, b| {
             quotient(b, a)

@@ -30,6 +30,7 @@ const NEXT_IN_ORDER: Cost = 30;
 const ADDED: Cost = 42;
 const OF_NEW_VALUE: Cost = 0;
 const OF_SUM: Cost = 24;
+const MIRRORED: Cost = 4;
 const LOWER_BOUND: Cost = 2;
 const UNRELATED: Cost = 52;
 const LEFT_OUT: Cost = 8;
@@ -288,6 +289,11 @@ impl Proposer<'_, '_> {
             |column: &Column| (is_limit(column), !column.term.as_var().is_some_and(Name::is_input));
         let (left, right) = if rank(one) <= rank(other) { (one, other) } else { (other, one) };
         self.compare_both_ways(left, right, cost);
+        // A dead band or a tolerance reaches as far below zero as above it.
+        if is_limit(right) && left.values.iter().flatten().any(|value| *value < 0) {
+            let mirrored = self.column(Term::op(Op::Neg, [right.term.clone()]), 0);
+            self.compare_both_ways(left, &mirrored, cost + MIRRORED);
+        }
         // A reading passes a limit, and does not have to match it.
         let is_passed = is_limit(right) && !left.term.as_var().is_some_and(Name::is_input)
             || [one, other].iter().any(|column| self.is_named_a_limit(&column.term));
