@@ -117,6 +117,7 @@ fn blocks<'c>(
     let sign = rows().map(|(_, result)| result.signum()).find(|sign| *sign != 0).unwrap_or(0);
     let times = sign * rows().take(8).fold(0, |common, (_, result)| result.gcd(&common));
     let fit = move |is_begun: bool| {
+        i64::try_from(times.abs()).ok()?;
         let (mut least, mut most) = (2, i128::from(i64::MAX));
         for (value, result) in rows() {
             // The blocks begun are one more than the full ones before the last unit.
@@ -160,7 +161,7 @@ impl<'c> Fitted<'c> {
             Fitted::Constant(constant) => constant,
             Fitted::Multiple { column, factor, constant } => factor * column.values[row] + constant,
             Fitted::Share { column, parts, whole, carry, times } => {
-                (column.values[row] * parts + carry).div_euclid(whole).saturating_mul(times)
+                (column.values[row] * parts + carry).div_euclid(whole) * times
             }
         }
     }
