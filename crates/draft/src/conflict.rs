@@ -236,3 +236,25 @@ pub fn uneven_examples(behaviour: &Behaviour, all: &[Observation<'_>]) -> Result
     .at(other.span(), format!("this gives other numbers: {}", situation(other)))
     .hint("state the rule in a `Then` step, or give the same numbers in every example"))
 }
+
+/// A table cannot name individuals either, since a given set has no named members.
+pub fn tabled_individuals(
+    behaviour: &Behaviour,
+    all: &[Observation<'_>],
+) -> Result<(), Diagnostic> {
+    let members = behaviour.members.iter().map(|&at| &all[at]);
+    let named = behaviour.tabled.iter().cartesian_product(members).find_map(|(target, member)| {
+        let (setting, seen) = (member.setting(), member.result(target)?);
+        let names = setting.names_individual(&setting.world.literal(&seen.value, target.ty()));
+        names.then_some((setting.phrase(target), member, seen.span))
+    });
+    let Some((phrase, member, step)) = named else { return Ok(()) };
+    Err(Diagnostic::error(format!(
+        "no rule was found for the {phrase} in {}",
+        member.call.operation
+    ))
+    .at(step, "nothing says how the operation picks these")
+    .hint(format!(
+        "say in a `Given` what the {phrase} is at the start, or state the rule in a `Then` step"
+    )))
+}

@@ -199,6 +199,9 @@ pub fn group(
             behaviour.tabled.extend(restated);
         }
     }
+    for behaviour in &behaviours {
+        conflict::tabled_individuals(behaviour, all).map_err(|error| vec![error])?;
+    }
     for Behaviour { effects, members, .. } in &mut behaviours {
         for effect in effects.iter_mut().filter(|effect| effect.formula != effect.target) {
             effect.inferred |= silent_example(effect, members, all).is_some();

@@ -81,7 +81,12 @@ pub fn fit(target: &Term, observations: &[&Observation<'_>], budget: &Budget) ->
         [] => {
             let best = formulas(target, observations, 0, budget).into_iter().next()?;
             let setting = observations.first()?.setting();
-            let as_written = *target.ty() != Type::Int && place::is_literal(&best.term);
+            // One order that follows another is an example of a rule, as a number is.
+            let is_reordered = setting.is_sequence(target)
+                && best.term.children().next().is_some()
+                && observations.iter().all(|observation| observation.value(target).is_some());
+            let as_written =
+                *target.ty() != Type::Int && place::is_literal(&best.term) && !is_reordered;
             let attributed = observations
                 .iter()
                 .filter_map(|observation| observation.result(target))
@@ -174,7 +179,9 @@ fn discrete_candidates(target: &Term, observation: &Observation<'_>) -> Vec<Term
             candidates.push(Term::op(Op::Concat, [single, target.clone()]));
             candidates.push(Term::op(Op::Filter, [target.clone(), others]));
         }
-        candidates.extend([Op::Tail, Op::Front].map(|op| Term::op(op, [target.clone()])));
+        let of = |op| Term::op(op, [target.clone()]);
+        let rotated = Term::op(Op::Concat, [of(Op::Tail), Term::op(Op::SeqOf, [of(Op::Head)])]);
+        candidates.extend([of(Op::Tail), of(Op::Front), rotated, of(Op::Reverse)]);
     }
     let literal = observation.after(target).map(|value: Value| setting.world.literal(&value, ty));
     candidates.extend(literal.filter(|literal| !setting.names_individual(literal)));
