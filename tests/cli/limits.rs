@@ -18,9 +18,29 @@ fn steps() {
         (format!("Then {}", "word ".repeat(2_001)), "more than 2000 words"),
         (format!("Then the fee is {}1{}", "(".repeat(65), ")".repeat(65)), "more than 64"),
         (format!("Then the fee is {}", "9".repeat(19)), "more than 18 figures"),
+        ("Then add 2 to the fee\n".repeat(401), "nest more than 400"),
         ("When I click 101 times".into(), "from 1 to 100 times"),
     ] {
         refused("f.feature", &format!("{FEATURE}{step}"), "generate f.feature", message);
+    }
+}
+
+#[test]
+fn a_draft_that_is_written_is_not_too_deep_to_open() {
+    let scratch = Scratch::new();
+    let changes = ["Then multiply the total by 1\n", "Then add the amount to the total\n"];
+    for (count, fits) in [(60, true), (120, true), (150, false), (390, false)] {
+        let steps = changes.iter().cycle().take(count).join("");
+        scratch
+            .write("f.feature", format!("Feature: f\nScenario: s\nWhen I pay an amount\n{steps}"));
+        let run = scratch.run(&format!("generate f.feature -o {count}.tex"));
+        assert_eq!(scratch.path(format!("{count}.tex")).exists(), fits);
+        match fits {
+            true => scratch.run(&format!("find {count}.tex")).exits(0),
+            false => {
+                run.exits(2).says("nest more than 200").says(&format!("f.feature:{}:", count + 3))
+            }
+        };
     }
 }
 

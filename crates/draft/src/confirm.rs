@@ -6,6 +6,7 @@ use gherkinz_bind::{Assumption, DeclarationKind, Scenario};
 use gherkinz_diagnostic::Diagnostic;
 use gherkinz_engine::replay::{Condition, Replayer, Script, Stance};
 use gherkinz_engine::{Query, World, solve};
+use gherkinz_z::limits::{MAX_NESTING, nests_too_deep};
 use gherkinz_z::{Machine, Name, Op, Term, Type};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -16,10 +17,21 @@ use crate::case::Case;
 use crate::evidence::Observation;
 use crate::learn::Learnt;
 use crate::setting::Setting;
-use crate::{context, effect, place};
+use crate::{Origin, context, effect, place};
 
 /// A call, with the operation and the case that were learnt from it.
 type Call<'a, 's> = (&'a Observation<'s>, &'a Learnt<'s>, &'a Case);
+
+/// Many changes to one variable in one call make one formula, which may outgrow the reader.
+pub fn can_be_read_again(origins: &[Origin]) -> Result<(), Vec<Diagnostic>> {
+    let Some(origin) = origins.iter().find(|origin| nests_too_deep(&origin.term)) else {
+        return Ok(());
+    };
+    let error =
+        Diagnostic::error(format!("the drafted formula would nest more than {MAX_NESTING} deep"));
+    let error = error.at(origin.steps.last().copied(), "it ends with this step");
+    Err(vec![error.hint("state the result in fewer steps, or share them among several calls")])
+}
 
 /// Returns what had to be assumed about the start of scenarios that leave something out.
 pub fn confirm(

@@ -46,6 +46,7 @@ pub fn draft(model: &Model) -> Result<Draft, Vec<Diagnostic>> {
     let schema::Builder { specification, sections, origins, notes, .. } =
         schema::build(&setting, &lesson.operations);
     let schema::Notes { mut assumptions, warnings } = notes;
+    confirm::can_be_read_again(&origins)?;
     let machine = elaborate(&specification)?;
     assumptions.extend(confirm::confirm(&setting, &lesson.operations, &machine)?);
     // Freeing the evidence of a large model takes as long as some phases do.

@@ -1,5 +1,9 @@
 //! The sizes past which Z is refused.
 
+use gherkinz_diagnostic::Sources;
+
+use crate::{Notation, Term, print_formula, quote, read};
+
 /// How many brackets and other signs a file may have. Each may be a token, and all are held at once.
 pub const MAX_SIGNS: usize = 2_000_000;
 
@@ -27,3 +31,15 @@ pub const MAX_CASES: usize = 256;
 
 /// How many errors one run reports.
 pub const MAX_ERRORS: usize = 100;
+
+/// Whether a predicate could not be read again once it is written, with the brackets that it needs.
+pub fn nests_too_deep(predicate: &Term) -> bool {
+    let is_unreadable = || {
+        let (mut sources, text) =
+            (Sources::default(), print_formula(&quote(predicate), Notation::Latex));
+        let file = sources.add("", format!(r"\begin{{zed}} {text} \end{{zed}}"));
+        read(&sources, file).is_err()
+    };
+    predicate.depth() > MAX_EXPANDED_NESTING
+        || predicate.depth() > MAX_NESTING / 4 && is_unreadable()
+}

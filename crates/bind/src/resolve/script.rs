@@ -2,6 +2,7 @@
 
 use gherkinz_diagnostic::{Diagnostic, Span};
 use gherkinz_engine::replay::{Call, Condition, Script, Stance};
+use gherkinz_z::limits::MAX_EXPANDED_NESTING;
 use gherkinz_z::{Kind, Name, Op, Term, Type};
 
 use super::background;
@@ -166,6 +167,10 @@ impl Teller<'_> {
                     self.lowerer.term(&claim.expr.operands[0].clone().at(Time::Before))
             {
                 let (after, value) = (after.clone(), value.clone());
+                if value.depth() > MAX_EXPANDED_NESTING {
+                    self.told.errors.push((claim.line, too_many_changes(self.span(claim.line))));
+                    break;
+                }
                 if let Some((_, replaced)) =
                     self.lowerer.changes.iter().rfind(|(place, _)| *place == before)
                 {
@@ -209,6 +214,11 @@ impl Teller<'_> {
             expected.push(Condition { term, span, stance: Stance::Rule });
         }
     }
+}
+
+fn too_many_changes(step: Span) -> Diagnostic {
+    let message = format!("the changes of this call nest more than {MAX_EXPANDED_NESTING} deep");
+    Diagnostic::error(message).at(step, "").hint("state the result in fewer steps")
 }
 
 fn stance(claim: &Expr, term: &Term) -> Stance {
