@@ -81,12 +81,7 @@ pub fn fit(target: &Term, observations: &[&Observation<'_>], budget: &Budget) ->
         [] => {
             let best = formulas(target, observations, 0, budget).into_iter().next()?;
             let setting = observations.first()?.setting();
-            // One order that follows another is an example of a rule, as a number is.
-            let is_reordered = setting.is_sequence(target)
-                && best.term.children().next().is_some()
-                && observations.iter().all(|observation| observation.value(target).is_some());
-            let as_written =
-                *target.ty() != Type::Int && place::is_literal(&best.term) && !is_reordered;
+            let as_written = *target.ty() != Type::Int && place::is_literal(&best.term);
             let attributed = observations
                 .iter()
                 .filter_map(|observation| observation.result(target))
@@ -167,6 +162,7 @@ fn discrete_candidates(target: &Term, observation: &Observation<'_>) -> Vec<Term
     if let Some((Type::Int, member)) =
         ty.sides().filter(|_| observation.assumed_value(target).is_some())
     {
+        let (of, mut windows) = (|op| Term::op(op, [target.clone()]), Vec::new());
         for input in
             observation.before.facts().filter(|fact| fact.is_input() && fact.place.ty() == member)
         {
@@ -175,16 +171,21 @@ fn discrete_candidates(target: &Term, observation: &Observation<'_>) -> Vec<Term
                 Op::Minus,
                 [Term::carrier(member.clone()), place::set_of(vec![input.place.clone()])],
             );
-            candidates.push(Term::op(Op::Concat, [target.clone(), single.clone()]));
-            candidates.push(Term::op(Op::Concat, [single, target.clone()]));
+            candidates.push(Term::binary(target, Op::Concat, &single));
+            candidates.push(Term::binary(&single, Op::Concat, target));
+            windows.push(Term::binary(&of(Op::Tail), Op::Concat, &single));
+            windows.push(Term::binary(&single, Op::Concat, &of(Op::Front)));
             candidates.push(Term::op(Op::Filter, [target.clone(), others]));
         }
-        let of = |op| Term::op(op, [target.clone()]);
         let rotated = Term::op(Op::Concat, [of(Op::Tail), Term::op(Op::SeqOf, [of(Op::Head)])]);
         candidates.extend([of(Op::Tail), of(Op::Front), rotated, of(Op::Reverse)]);
+        candidates.extend(windows);
     }
     let literal = observation.after(target).map(|value: Value| setting.world.literal(&value, ty));
-    candidates.extend(literal.filter(|literal| !setting.names_individual(literal)));
+    // One listing that follows another is an example of a rule, and is not the rule itself.
+    let follows_a_listing = setting.is_sequence(target) && observation.value(target).is_some();
+    let is_example = |literal: &Term| follows_a_listing && literal.children().next().is_some();
+    candidates.extend(literal.filter(|it| !setting.names_individual(it) && !is_example(it)));
     let others = observation
         .before
         .facts()

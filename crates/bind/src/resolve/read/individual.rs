@@ -235,7 +235,11 @@ impl Reader<'_, '_> {
             }
             _ => return None,
         };
-        Some(self.value_of(name, kind))
+        let mut named = self.value_of(name, kind);
+        if matches!(name, Item::Quoted(_)) && kind.is_some_and(is_for_people) {
+            self.individualise(&mut named);
+        }
+        Some(named)
     }
 
     /// One item as a word, whatever it is.
@@ -305,6 +309,13 @@ impl Reader<'_, '_> {
             _ => None,
         }
     }
+}
+
+/// `patient "Bob"` is one of any number, where `tier "gold"` is one of a few.
+fn is_for_people(kind: Label) -> bool {
+    const ROLES: &str = "patient nurse doctor passenger driver pilot operator engineer technician \
+        officer employee worker student teacher member guest resident";
+    kind.is_among(ACTORS) || kind.is_among(ROLES)
 }
 
 /// `T1` or `B`.
