@@ -6,6 +6,7 @@ use gherkinz_scenario::Keyword;
 use gherkinz_scenario::sentence::{Clause, Determiner, Expression, Item, Phrase, Word};
 use gherkinz_z::Op;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::{Read, Reader, formless, words_of};
 use crate::Unit;
@@ -76,6 +77,37 @@ impl Reader<'_, '_> {
                     self.learn(Lesson::Described(label.head(), label));
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// `patient "Bob"` is one of any number if the state names him too. A `passenger "child"` that
+    /// only a call names is a choice, which may decide the result.
+    pub(super) fn notice_people(&mut self) {
+        let story = self.plot.story;
+        let phrases = |of_calls: bool| {
+            let steps = story.lines().iter().zip(&story.sentences);
+            let steps =
+                steps.filter(move |(line, _)| (line.step().keyword == Keyword::When) == of_calls);
+            steps.flat_map(|(_, said)| said.clauses()).flat_map(Clause::phrases)
+        };
+        let people = phrases(true).filter_map(|phrase| match &phrase.items[..] {
+            [Item::Word(role), Item::Quoted(name)] => {
+                Some((value_key(&name.text), self.aliases.noun(Label::new(&role.text))))
+            }
+            _ => None,
+        });
+        let people: FxHashMap<Key, Label> =
+            people.filter(|(_, role)| is_for_people(*role)).collect();
+        if people.is_empty() {
+            return;
+        }
+        for item in phrases(false).flat_map(|phrase| &phrase.items) {
+            if let Item::Quoted(name) = item
+                && let Some((&key, &role)) = people.get_key_value(&value_key(&name.text))
+            {
+                self.learn(Lesson::Individual(key, Some(role)));
+                self.learn(Lesson::Kind(role));
             }
         }
     }
@@ -235,11 +267,7 @@ impl Reader<'_, '_> {
             }
             _ => return None,
         };
-        let mut named = self.value_of(name, kind);
-        if matches!(name, Item::Quoted(_)) && kind.is_some_and(is_for_people) {
-            self.individualise(&mut named);
-        }
-        Some(named)
+        Some(self.value_of(name, kind))
     }
 
     /// One item as a word, whatever it is.
@@ -311,7 +339,6 @@ impl Reader<'_, '_> {
     }
 }
 
-/// `patient "Bob"` is one of any number, where `tier "gold"` is one of a few.
 fn is_for_people(kind: Label) -> bool {
     const ROLES: &str = "patient nurse doctor passenger driver pilot operator engineer technician \
         officer employee worker student teacher member guest resident";

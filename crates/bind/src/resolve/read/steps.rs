@@ -52,6 +52,7 @@ pub fn read<'a>(
     };
     reader.notice_names();
     reader.notice_things();
+    reader.notice_people();
     let mut pending = Pending::default();
     for line in 0..story.lines().len() {
         reader.line = line;
