@@ -1,6 +1,5 @@
 //! Turns a decision list into cases, each with a guard that stands on its own.
 
-use gherkinz_engine::Table;
 use gherkinz_z::{Interval, Kind, Op, Term};
 use itertools::Itertools;
 
@@ -21,8 +20,7 @@ pub struct Case {
 pub fn cases(rules: &[Rule], all: &[Observation<'_>]) -> Vec<Case> {
     let setting = all[0].setting();
     let mut cases: Vec<Case> = Vec::new();
-    let keys = rules.iter().map(|rule| context::keys(&rule.group.context, setting)).collect_vec();
-    let table = Table::new(keys.clone());
+    let table = context::table(rules.iter().map(|rule| &rule.group.context), setting);
     for (at, rule) in rules.iter().enumerate() {
         let group = &rule.group;
         let own = context::terms(&group.context).cloned().collect_vec();
@@ -30,7 +28,7 @@ pub fn cases(rules: &[Rule], all: &[Observation<'_>]) -> Vec<Case> {
             all[group.members[0]].call.otherwise.then(|| all[group.members[0]].call.span);
         let mut guard = group.context.clone();
         let mut shadowed_by = None;
-        let earlier = table.matching(&keys[at]).take_while(|other| *other < at);
+        let earlier = table.overlapping(at).take_while(|other| *other < at);
         for earlier in earlier.map(|other| &rules[other]).filter(|earlier| {
             earlier.group.behaviour != group.behaviour && !(earlier.exact && rule.exact)
         }) {

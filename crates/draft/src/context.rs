@@ -1,6 +1,6 @@
 //! Reasons about contexts: conjunctions of word values, memberships and stated rules.
 
-use gherkinz_engine::{Keys, Value};
+use gherkinz_engine::{Keys, Table, Value};
 use gherkinz_z::{Op, Term, Type};
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -22,9 +22,9 @@ pub fn key<'c>(clauses: impl IntoIterator<Item = &'c Clause>) -> Key<'c> {
     key
 }
 
-/// For a table that finds the contexts which may overlap this one.
-pub fn keys(clauses: &[Clause], setting: &Setting<'_>) -> Keys {
-    Keys::within(&setting.world, terms(clauses))
+/// A row for each context, to find those that may hold somewhere without trying them all.
+pub fn table<'c>(contexts: impl Iterator<Item = &'c Vec<Clause>>, setting: &Setting<'_>) -> Table {
+    Table::new(contexts.map(|clauses| Keys::within(&setting.world, terms(clauses))))
 }
 
 pub fn sorted<'c>(clauses: impl IntoIterator<Item = &'c Clause>) -> Vec<Term> {

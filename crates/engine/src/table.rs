@@ -98,6 +98,11 @@ impl Table {
         let all = 0..if found.is_some() { 0 } else { self.rows.len() };
         found.into_iter().flatten().chain(all).filter(|at| self.rows[*at].allow(known))
     }
+
+    /// The places, in order, of the rows that may apply together with the one at this place.
+    pub fn overlapping(&self, at: usize) -> impl Iterator<Item = usize> {
+        self.matching(&self.rows[at])
+    }
 }
 
 impl Index {

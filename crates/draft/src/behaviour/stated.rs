@@ -1,6 +1,5 @@
 //! What stated rules mean for the examples beside them.
 
-use gherkinz_engine::Table;
 use gherkinz_z::Term;
 use itertools::Itertools;
 
@@ -27,8 +26,8 @@ pub fn join_stated_cases(all: &mut [Observation<'_>], budget: &Budget) {
         )
     });
     let stated = stated.map(|at| Behaviour::fit(vec![at], all, budget)).collect_vec();
-    let keys = |case: &Behaviour| context::keys(&all[case.members[0]].context, all[0].setting());
-    let table = Table::new(stated.iter().map(keys));
+    let contexts = stated.iter().map(|case| &all[case.members[0]].context);
+    let table = context::table(contexts, all[0].setting());
     for at in examples {
         let example = &all[at];
         let case = table.matching(&example.before).map(|row| &stated[row]).find(|case| {

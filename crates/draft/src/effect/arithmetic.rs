@@ -74,6 +74,7 @@ pub fn search(problem: &Problem, margin: Cost, budget: &Budget) -> Vec<Formula> 
         return Vec::new();
     }
     let allowance = cost::allowance(&problem.results);
+    let is_counting = problem.moves_by_one_at_most();
     let mut summands = problem.columns.clone();
     let mut found = Vec::new();
     // Most rules are cheap, so the wide search is put off until the narrow ones fail.
@@ -84,8 +85,15 @@ pub fn search(problem: &Problem, margin: Cost, budget: &Budget) -> Vec<Formula> 
             summands.extend(scaled_differences(problem));
         }
         let bound = reach.min(allowance);
-        let mut search =
-            Search { problem, summands: &summands, budget, margin, bound, found: Vec::new() };
+        let mut search = Search {
+            problem,
+            summands: &summands,
+            budget,
+            margin,
+            is_counting,
+            bound,
+            found: Vec::new(),
+        };
         for limits in Limits::all(problem) {
             search.extend(&limits, &mut Vec::new(), &problem.results, limits.cost);
         }
@@ -189,6 +197,7 @@ struct Search<'p> {
     summands: &'p [Column],
     budget: &'p Budget,
     margin: Cost,
+    is_counting: bool,
     bound: Cost,
     found: Vec<Formula>,
 }
@@ -254,7 +263,7 @@ impl Search<'_> {
                 Fitted::Constant(_) => false,
             };
             let has_product = chosen.iter().any(|(at, _)| *at >= self.problem.columns.len());
-            if (hides_counting || has_product) && self.problem.moves_by_one_at_most() {
+            if self.is_counting && (hides_counting || has_product) {
                 cost += ONE_AWAY;
             }
             if cost > self.bound || !self.budget.spend(4) {

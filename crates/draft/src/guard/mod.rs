@@ -11,7 +11,6 @@ mod quantities;
 
 use gherkinz_bind::{Divide, Number};
 use gherkinz_diagnostic::Diagnostic;
-use gherkinz_engine::Table;
 use gherkinz_z::Term;
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -94,11 +93,9 @@ impl Separator<'_, '_> {
         let mut rules = Vec::new();
         let mut partial_tests = 0;
         while !open.is_empty() {
-            let keys = open.iter().map(|it| context::keys(&it.context, self.all[0].setting()));
-            let keys = keys.collect_vec();
-            let table = Table::new(keys.clone());
-            let opponents = open.iter().zip(&keys).map(|(group, keys)| {
-                self.opponents(group, table.matching(keys).map(|at| &open[at]))
+            let table = context::table(open.iter().map(|it| &it.context), self.all[0].setting());
+            let opponents = open.iter().enumerate().map(|(at, group)| {
+                self.opponents(group, table.overlapping(at).map(|other| &open[other]))
             });
             let opponents = opponents.collect_vec();
             let is_alone =
